@@ -1,0 +1,1 @@
+"""Teach a rigged creature a looping animation by moving it."""

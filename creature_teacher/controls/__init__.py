@@ -1,0 +1,1 @@
+"""What a frame of input is: time, head, two hands, a stick and actions."""

@@ -1,0 +1,1 @@
+"""Skeleton, skin, body parts, anatomy, and forward and inverse kinematics."""

@@ -1,0 +1,1 @@
+"""Sources of input frames: the desktop window and SteamVR."""

@@ -1,0 +1,1 @@
+"""Game controllers that play baked clips."""

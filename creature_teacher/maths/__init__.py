@@ -1,0 +1,1 @@
+"""Quaternions, transforms, interpolation and springs, on arrays."""

@@ -1,0 +1,1 @@
+"""Loop detection, layers, clips, edits of them, and baking."""

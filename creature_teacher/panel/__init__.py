@@ -1,0 +1,1 @@
+"""The ImGui panel, drawn into a texture."""

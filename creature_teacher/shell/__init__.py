@@ -1,0 +1,1 @@
+"""Commands, wiring, the frame loop and autosave. No editing rule lives here."""

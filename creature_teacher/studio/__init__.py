@@ -1,0 +1,1 @@
+"""State, undo history, the step function, and the view of it that is drawn."""

@@ -1,0 +1,1 @@
+"""Selection, the handle bar and gestures: hands in, layers out."""
