@@ -1,0 +1,94 @@
+"""The studio's detector: it searches all periods, confirms the likeliest, and decides when to replace what it holds."""
+
+import math
+from collections import deque
+from functools import partial
+
+import numpy as np
+
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.motion.loops import confirm, search
+from creature_teacher.motion.loops.cycle import BLEND, close_cycle, sample_count
+from creature_teacher.motion.loops.history import RATE_HZ, History
+from creature_teacher.motion.loops.loop import Loop
+from creature_teacher.motion.loops.search import Dip
+
+LOOK_EVERY_S = 0.03
+# Periods within this factor of each other are one loop at an uneven tempo.
+SAME_TEMPO = 1.3
+# In cycles: how often a loop that goes on is replaced by its newest cycle, and how far back the seam may be put.
+REFRESH = 0.15
+SEAM_REACH = 0.3
+# A cycle that repeats this many times worse than the best of the last `MEMORY` cycles is a hand letting go.
+FALTER = 2.0
+FALTER_FLOOR = 0.004
+MEMORY = 1.0
+
+
+class AdaptiveDetector:
+    """Independent of the movement's size and direction and of the sample rate, at a fixed cost a sample."""
+
+    def __init__(self) -> None:
+        self.loop: Loop | None = None
+        self.progress = 0.0
+        self._history = History(search.REACH_S)
+        self._looked_s = -math.inf
+        self._kept_s = -math.inf
+        self._recent: deque[tuple[float, float]] = deque()  # (time, mismatch) of the held loop's confirmed cycles
+
+    def feed(self, t_s: float, sample: Floats) -> Loop | None:
+        if not self._history.add(t_s, sample) or t_s - self._looked_s < LOOK_EVERY_S:
+            return None
+        self._looked_s = t_s
+        self._history.catch_up()
+        steps = self._history.values.shape[1]
+        means = search.bin_means(self._history.sums)
+        dip = self._choose(search.find_dips(means, steps), t_s)
+        if dip is not None and not self._falters(dip, t_s):
+            self.loop, self.progress, self._kept_s = self._cut(dip), 1.0, t_s
+            return self.loop
+        if self.loop is None:
+            # The sign fills at once and drains gently, and is full only when there is a loop.
+            self.progress = max(0.95 * search.repeated_share(means, steps), 0.85 * self.progress)
+        return None
+
+    def _choose(self, dips: list[Dip], t_s: float) -> Dip | None:
+        """The shortest period that holds up, unless a longer one is clearly better: an eight, and not its lobe."""
+        if not dips:
+            return None
+        shortest, best = dips[0], min(dips, key=lambda dip: dip.mismatch)
+        if best is shortest or shortest.mismatch < confirm.SCATTER:
+            candidates = [shortest]
+        else:
+            candidates = [best, shortest]
+        for dip in candidates:
+            if self._is_held(dip) and t_s - self._kept_s < REFRESH * dip.period_steps / RATE_HZ:
+                return None
+            if confirm.is_repeat(self._history.sums, dip) and not confirm.is_several_cycles(self._history.values, dip):
+                return dip
+        return None
+
+    def _is_held(self, dip: Dip) -> bool:
+        return self.loop is not None and 1 / SAME_TEMPO < dip.period_steps / RATE_HZ / self.loop.period_s < SAME_TEMPO
+
+    def _falters(self, dip: Dip, t_s: float) -> bool:
+        """Notes a confirmed cycle, and says whether it is too much worse than those just before it to replace them."""
+        if not self._is_held(dip):
+            self._recent.clear()
+        while self._recent and t_s - self._recent[0][0] > MEMORY * dip.period_steps / RATE_HZ:
+            self._recent.popleft()
+        self._recent.append((t_s, dip.mismatch))
+        return dip.mismatch > FALTER * min(mismatch for _, mismatch in self._recent) + FALTER_FLOOR
+
+    def _cut(self, dip: Dip) -> Loop:
+        """The latest cycle, with its seam where the hand best retraced the cycle before."""
+        values, lag = self._history.values, round(dip.period_steps)
+        blend, reach = math.ceil(BLEND * lag), math.ceil(SEAM_REACH * lag)
+        change = values[:, -reach - blend :] - values[:, -reach - blend - lag : -lag]
+        unlike = np.square(change).sum(axis=0).cumsum()
+        back = int((unlike[blend:] - unlike[:-blend])[::-1].argmin())
+        end = values.shape[1] - back
+        path = values[:, max(end - lag - blend - 2, 0) : end].T.copy()
+        period_s = dip.period_steps / RATE_HZ
+        start_s = self._history.newest_s - back / RATE_HZ - period_s
+        return Loop(start_s, period_s, partial(close_cycle, path, dip.period_steps, sample_count(period_s)))

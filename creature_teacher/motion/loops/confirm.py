@@ -1,0 +1,84 @@
+"""A close look at one period: is this the same movement twice, and is it one movement and not several?"""
+
+import math
+
+import numpy as np
+
+from creature_teacher.maths.arrays import TINY, Floats, length
+from creature_teacher.motion.loops.search import MATCHED, Dip
+
+BINS = 40
+MATCHED_BINS = round(MATCHED * BINS)
+# How far, in bins, one cycle may run ahead of the other.
+BAND = 4
+MOST_WARPED_MISMATCH = 0.08
+LEAST_EXTENT_M = 0.0075
+# The last cycle's size over that of the one before. Corrections that home in on a pose shrink faster than this.
+LEAST_GROWTH = 0.75
+# The share of the cycle's path that must lie in the part done twice. Out, back and out again has only half.
+LEAST_RETRACED = 0.65
+# Parts of a cycle that are this alike are cycles themselves, unless the whole repeats `CLEARLY_BETTER` times as well.
+PARTS_ALIKE = 0.6
+CLEARLY_BETTER = 10.0
+# Differences this small are the hand's ordinary scatter, however exact the rest may be.
+SCATTER = 0.02
+
+_CYCLES_AGO = np.arange(BINS + MATCHED_BINS + 1) / BINS
+_FINE = 256
+
+
+def is_repeat(sums: Floats, dip: Dip) -> bool:
+    """Whether the last cycle has the size and, tempo and drift aside, the shape of the one before."""
+    path = _binned(sums, dip.period_steps)
+    drift = (path[:MATCHED_BINS] - path[BINS:]).mean(axis=0)
+    path += _CYCLES_AGO[:-1, None] * drift
+    path -= path[:MATCHED_BINS].mean(axis=0)
+    last, earlier = path[:MATCHED_BINS], path[BINS:]
+    last_power, earlier_power = float(np.vdot(last, last)), float(np.vdot(earlier, earlier))
+    travel = length(np.diff(path[: BINS + 1], axis=0))
+    squares = np.square(path).sum(axis=1)
+    apart = squares[:, None] + squares - 2 * path @ path.T
+    return bool(
+        last_power > LEAST_GROWTH**2 * earlier_power
+        and apart[:BINS, :BINS].max() > LEAST_EXTENT_M**2
+        and travel[:MATCHED_BINS].sum() > LEAST_RETRACED * travel.sum()
+        and _warped_cost(apart) < MOST_WARPED_MISMATCH * (last_power + earlier_power)
+    )
+
+
+def is_several_cycles(values: Floats, dip: Dip) -> bool:
+    """Whether the stretch that repeats at this period also repeats at a half, a third or less of it."""
+    span = min((1 + MATCHED) * dip.period_steps, values.shape[1] - 1)
+    path = values[:, -1 - (np.arange(_FINE) * (span / _FINE)).astype(int)]
+    ramp = np.arange(_FINE) - (_FINE - 1) / 2
+    path = path - path.mean(axis=1, keepdims=True) - np.outer(path @ ramp / (ramp @ ramp), ramp)
+    lags = int(0.6 * _FINE / (1 + MATCHED))
+    products = np.fft.irfft(np.square(np.abs(np.fft.rfft(path, 2 * _FINE))).sum(axis=0))[1:lags]
+    power = np.square(path).sum(axis=0).cumsum()
+    mismatch = 1 - 2 * products / (power[-2 : -lags - 1 : -1] + power[-1] - power[: lags - 1] + TINY)
+    # Any path is like itself a moment ago; only a likeness that comes back after being lost is a repeat.
+    returned = mismatch[np.maximum.accumulate(mismatch) > 1]
+    return bool(returned.size and returned.min() < min(PARTS_ALIKE, CLEARLY_BETTER * (dip.mismatch + SCATTER)))
+
+
+def _binned(sums: Floats, period_steps: float) -> Floats:
+    """(bins, C) means, newest first. A mean, unlike a sample, has little noise and cannot miss a brief stamp."""
+    edges = np.maximum(sums.shape[1] - 1 - _CYCLES_AGO * period_steps, 0)
+    below = np.minimum(edges.astype(int), sums.shape[1] - 2)
+    at_edges = sums[:, below] + (sums[:, below + 1] - sums[:, below]) * (edges - below)
+    return (np.diff(at_edges) / np.minimum(np.diff(edges), -TINY)).T
+
+
+def _warped_cost(apart: Floats) -> float:
+    """Dynamic time warping: the least sum of squared distances from each of the last bins to one about a cycle ago.
+
+    Each step moves on by none, one or two of the earlier bins, and the alignment may start and end anywhere in the band.
+    """
+    rows = np.arange(MATCHED_BINS)[:, None]
+    band = apart[rows, np.minimum(rows + BINS + np.arange(-BAND, BAND + 1), len(apart) - 1)].tolist()
+    # Plain lists: rows of nine numbers are too short for numpy to pay.
+    totals = band[0]
+    for costs in band[1:]:
+        nearest = map(min, [math.inf, *totals], totals, [*totals[1:], math.inf])
+        totals = [cost + best for cost, best in zip(costs, nearest, strict=True)]
+    return float(min(totals))
