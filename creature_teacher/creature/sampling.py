@@ -1,0 +1,57 @@
+"""Plays a file's own clips from their own samplers, as glTF defines them."""
+
+import numpy as np
+
+from creature_teacher.creature.model import NodePose, Skeleton, SourceClip, Track
+from creature_teacher.maths import quat
+from creature_teacher.maths.arrays import Floats, unit
+
+
+def rest_poses(skeleton: Skeleton, count: int) -> NodePose:
+    """`count` copies of the rest pose, free to be written to."""
+    rest = skeleton.rest
+    channels = (rest.translation, rest.rotation, rest.scale, rest.morph)
+    return NodePose(*(np.repeat(channel[None].astype(float), count, 0) for channel in channels))
+
+
+def sample_clip(skeleton: Skeleton, clip: SourceClip, times_s: Floats) -> NodePose:
+    pose = rest_poses(skeleton, len(times_s))
+    for tracks in _alike(clip):
+        values = _sample_tracks(tracks, times_s)
+        if tracks[0].path == "weights":
+            start, stop = skeleton.morph_spans[tracks[0].node]
+            pose.morph[:, start:stop] = values[:, 0]
+        else:
+            getattr(pose, tracks[0].path)[:, [track.node for track in tracks]] = values
+    return pose
+
+
+def _alike(clip: SourceClip) -> list[list[Track]]:
+    """Tracks that can be sampled as one array. Exporters give most tracks of a clip the same key times."""
+    groups: dict[object, list[Track]] = {}
+    for track in clip.tracks:
+        own_width = track.node if track.path == "weights" else None
+        groups.setdefault((track.path, track.interpolation, own_width, track.times_s.tobytes()), []).append(track)
+    return list(groups.values())
+
+
+def _sample_tracks(tracks: list[Track], times_s: Floats) -> Floats:
+    """(times, tracks, width)"""
+    kind, keys_s = tracks[0], tracks[0].times_s
+    before = np.clip(np.searchsorted(keys_s, times_s, side="right") - 1, 0, len(keys_s) - 1)
+    after = np.minimum(before + 1, len(keys_s) - 1)
+    span_s = (keys_s[after] - keys_s[before]).astype(float)[:, None, None]
+    share = np.clip((times_s - keys_s[before])[:, None, None] / np.maximum(span_s, 1e-9), 0, 1)
+    values = np.stack([track.values for track in tracks], axis=1)
+    a, b = values[before].astype(float), values[after].astype(float)
+    if kind.interpolation == "STEP":
+        sampled = a
+    elif kind.interpolation == "CUBICSPLINE":
+        rest = 1 - share
+        sampled = rest**2 * ((1 + 2 * share) * a[:, :, 1] + share * span_s * a[:, :, 2])
+        sampled += share**2 * ((1 + 2 * rest) * b[:, :, 1] - rest * span_s * b[:, :, 0])
+    elif kind.path == "rotation":
+        sampled = quat.slerp(unit(a), unit(b), share)
+    else:
+        sampled = a + (b - a) * share
+    return unit(sampled) if kind.path == "rotation" else sampled

@@ -1,0 +1,31 @@
+"""A layer copied to the creature's other side."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from creature_teacher.motion.effects import Effect
+from creature_teacher.motion.layers.layer import Layer
+
+if TYPE_CHECKING:
+    from creature_teacher.motion.expansion import Expansion
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mirror(Layer):
+    """Follows every edit of its source. Its phase is a share of the source's period."""
+
+    kind = "mirror"
+
+    source: int
+
+    @property
+    def sources(self) -> tuple[int, ...]:
+        return (self.source,)
+
+    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+        source = expansion.clip.layer(self.source)
+        for effect in expansion.effects_of(source):
+            mirrored = effect.mirrored(expansion.anatomy, self.phase * source.period_beats, self.strength)
+            if mirrored is not None:
+                yield mirrored
