@@ -20,7 +20,7 @@ SAME_TEMPO = 1.3
 REFRESH = 0.15
 SEAM_REACH = 0.3
 # A cycle that repeats this many times worse than the best of the last `MEMORY` cycles is a hand letting go.
-FALTER = 2.0
+FALTER = 4.0
 FALTER_FLOOR = 0.004
 MEMORY = 1.0
 
@@ -57,11 +57,8 @@ class AdaptiveDetector:
         if not dips:
             return None
         shortest, best = dips[0], min(dips, key=lambda dip: dip.mismatch)
-        if best is shortest or shortest.mismatch < confirm.SCATTER:
-            candidates = [shortest]
-        else:
-            candidates = [best, shortest]
-        for dip in candidates:
+        settled = best is shortest or shortest.mismatch < confirm.SCATTER
+        for dip in [shortest] if settled else [best, shortest]:
             if self._is_held(dip) and t_s - self._kept_s < REFRESH * dip.period_steps / RATE_HZ:
                 return None
             if confirm.is_repeat(self._history.sums, dip) and not confirm.is_several_cycles(self._history.values, dip):

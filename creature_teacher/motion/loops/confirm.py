@@ -11,12 +11,12 @@ BINS = 40
 MATCHED_BINS = round(MATCHED * BINS)
 # How far, in bins, one cycle may run ahead of the other.
 BAND = 4
-MOST_WARPED_MISMATCH = 0.08
+MOST_WARPED_MISMATCH = 0.1
 LEAST_EXTENT_M = 0.0075
 # The last cycle's size over that of the one before. Corrections that home in on a pose shrink faster than this.
 LEAST_GROWTH = 0.75
 # The share of the cycle's path that must lie in the part done twice. Out, back and out again has only half.
-LEAST_RETRACED = 0.65
+LEAST_RETRACED = 0.7
 # Parts of a cycle that are this alike are cycles themselves, unless the whole repeats `CLEARLY_BETTER` times as well.
 PARTS_ALIKE = 0.6
 CLEARLY_BETTER = 10.0
@@ -24,6 +24,7 @@ CLEARLY_BETTER = 10.0
 SCATTER = 0.02
 
 _CYCLES_AGO = np.arange(BINS + MATCHED_BINS + 1) / BINS
+_NEWER, _OLDER = (np.clip(np.arange(BINS + MATCHED_BINS) + offset, 0, BINS + MATCHED_BINS - 1) for offset in (-2, 2))
 _FINE = 256
 
 
@@ -33,17 +34,17 @@ def is_repeat(sums: Floats, dip: Dip) -> bool:
     drift = (path[:MATCHED_BINS] - path[BINS:]).mean(axis=0)
     path += _CYCLES_AGO[:-1, None] * drift
     path -= path[:MATCHED_BINS].mean(axis=0)
-    last, earlier = path[:MATCHED_BINS], path[BINS:]
-    last_power, earlier_power = float(np.vdot(last, last)), float(np.vdot(earlier, earlier))
-    travel = length(np.diff(path[: BINS + 1], axis=0))
-    squares = np.square(path).sum(axis=1)
-    apart = squares[:, None] + squares - 2 * path @ path.T
-    return bool(
-        last_power > LEAST_GROWTH**2 * earlier_power
-        and apart[:BINS, :BINS].max() > LEAST_EXTENT_M**2
-        and travel[:MATCHED_BINS].sum() > LEAST_RETRACED * travel.sum()
-        and _warped_cost(apart) < MOST_WARPED_MISMATCH * (last_power + earlier_power)
-    )
+    apart, travel = _squared_distances(path), length(np.diff(path[: BINS + 1], axis=0))
+    if (
+        _power(path[:MATCHED_BINS]) <= LEAST_GROWTH**2 * _power(path[BINS:])
+        or apart[:BINS, :BINS].max() <= LEAST_EXTENT_M**2
+        or travel[:MATCHED_BINS].sum() <= LEAST_RETRACED * travel.sum()
+    ):
+        return False
+    # Two unrelated trips out and back pass much the same places; it is how they move there that tells them apart.
+    velocity = (path[_NEWER] - path[_OLDER]) / (_OLDER - _NEWER)[:, None]
+    unlike = apart / _matched_power(path) + _squared_distances(velocity) / _matched_power(velocity)
+    return _warped_cost(unlike) / 2 < MOST_WARPED_MISMATCH
 
 
 def is_several_cycles(values: Floats, dip: Dip) -> bool:
@@ -61,6 +62,19 @@ def is_several_cycles(values: Floats, dip: Dip) -> bool:
     return bool(returned.size and returned.min() < min(PARTS_ALIKE, CLEARLY_BETTER * (dip.mismatch + SCATTER)))
 
 
+def _power(rows: Floats) -> float:
+    return float(np.vdot(rows, rows))
+
+
+def _matched_power(rows: Floats) -> float:
+    return _power(rows[:MATCHED_BINS]) + _power(rows[BINS:]) + TINY
+
+
+def _squared_distances(rows: Floats) -> Floats:
+    squares = np.square(rows).sum(axis=1)
+    return squares[:, None] + squares - 2 * rows @ rows.T
+
+
 def _binned(sums: Floats, period_steps: float) -> Floats:
     """(bins, C) means, newest first. A mean, unlike a sample, has little noise and cannot miss a brief stamp."""
     edges = np.maximum(sums.shape[1] - 1 - _CYCLES_AGO * period_steps, 0)
@@ -72,7 +86,7 @@ def _binned(sums: Floats, period_steps: float) -> Floats:
 def _warped_cost(apart: Floats) -> float:
     """Dynamic time warping: the least sum of squared distances from each of the last bins to one about a cycle ago.
 
-    Each step moves on by none, one or two of the earlier bins, and the alignment may start and end anywhere in the band.
+    Each step moves on by none, one or two of the earlier bins. The alignment may start and end anywhere in the band.
     """
     rows = np.arange(MATCHED_BINS)[:, None]
     band = apart[rows, np.minimum(rows + BINS + np.arange(-BAND, BAND + 1), len(apart) - 1)].tolist()

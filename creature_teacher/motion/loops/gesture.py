@@ -43,7 +43,7 @@ def close_gesture(times_s: Floats, samples: Floats) -> Loop:
 
 
 def _extent(samples: Floats) -> float:
-    """About the greatest distance between two samples: from the one furthest from the centre to the one furthest from it."""
+    """About the greatest distance between two samples, without comparing every pair."""
     outermost = samples[length(samples - samples.mean(axis=0)).argmax()]
     return float(length(samples - outermost).max())
 

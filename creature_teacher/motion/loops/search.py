@@ -20,7 +20,7 @@ MATCHED = MATCHED_BINS / BINS
 # Root-mean-square distance from the centre. A 1 cm stroke has 3.5 mm, and a brief 1 cm stamp 2.5 mm.
 LEAST_SPREAD_M = 0.002
 # Drift a cycle, in spreads. A hand that travels further than this is on its way somewhere.
-MOST_DRIFT = 1.5
+MOST_DRIFT = 2.0
 MOST_MISMATCH = 0.4
 
 # Periods in grid steps, 3% apart, with room beyond both limits for a dip to have two sides.
