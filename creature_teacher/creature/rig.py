@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.flesh import Flesh
 from creature_teacher.creature.model import Model, Skeleton
 from creature_teacher.creature.parts import PartTree
-from creature_teacher.maths.arrays import Floats
+from creature_teacher.creature.surface import Surface, sample_surface
+from creature_teacher.maths.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,8 @@ class Rig:
     parts: PartTree
     anatomy: Anatomy  # as found; a project may hold a corrected one
     bounds: Floats  # (2, 3) lowest and highest corner of the mesh at rest, model space
+    flesh: Flesh
+    binding_parts: Ints  # (B,) the part whose tint each of the model's bindings takes
 
     @property
     def skeleton(self) -> Skeleton:
@@ -26,3 +30,8 @@ class Rig:
     def size(self) -> float:
         """The diagonal of the bounds, in model units: what every tolerance is a share of."""
         return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
+
+    @cached_property
+    def surface(self) -> Surface:
+        """What picking works on. Making it takes several frames' time, so touch it before the frame loop starts."""
+        return sample_surface(self.parts, self.flesh)

@@ -1,0 +1,112 @@
+"""Which nodes are body parts, and which part each piece of mesh belongs to."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from creature_teacher.creature.model import Model
+from creature_teacher.errors import InputError
+from creature_teacher.maths.arrays import Bools, Floats, Ints
+
+# Automatic weighting leaves traces on helper bones. A joint needs a firm hold on some vertex to count as deforming,
+# though any hold will do for one in the middle of a limb.
+_FIRM_WEIGHT = 0.15
+_FAINT_WEIGHT = 0.01
+
+
+def top_down(parents: Ints) -> list[int]:
+    """Every node of a forest, depth first, so each comes after its parent."""
+    children: dict[int, list[int]] = defaultdict(list)
+    for node, parent in enumerate(parents.tolist()):
+        children[parent].append(node)
+    order, waiting = [], children[-1][::-1]
+    while waiting:
+        order.append(waiting.pop())
+        waiting.extend(reversed(children[order[-1]]))
+    return order
+
+
+def nearest_above(parents: Ints, marked: Bools) -> Ints:
+    """(N,) each node's nearest marked ancestor, or -1."""
+    above = np.array(parents, np.intp)
+    while (passing := (above >= 0) & ~marked[above]).any():
+        above[passing] = above[above[passing]]
+    return above
+
+
+def total_below(parents: Ints, amounts: Floats | Ints | Bools) -> Floats:
+    """(N,) the sum over each node and all its descendants."""
+    totals = [*amounts.astype(float).tolist(), 0.0]  # the last entry takes what the roots hand up
+    parent_of = parents.tolist()
+    for node in reversed(top_down(parents)):
+        totals[parent_of[node]] += totals[node]
+    return np.array(totals[:-1])
+
+
+def find_members(model: Model) -> tuple[Bools, Ints]:
+    """Whether each node is a part (N,), and the part that each binding belongs to (B,), or -1."""
+    parents = model.skeleton.parents
+    nodes = np.arange(len(parents))
+    joints = np.isin(nodes, list(model.skeleton.joints))
+    rigid = np.isin(nodes, [mesh.node for mesh in model.meshes if not mesh.skinned and len(mesh.triangles)])
+    hold = _strongest_holds(model)
+    holders = _rigid_holders(model, rigid, joints)
+    members = hold >= _FIRM_WEIGHT
+    members[holders[rigid]] = True
+    members |= (hold >= _FAINT_WEIGHT) & (nearest_above(parents, members) >= 0) & (total_below(parents, members) > 0)
+    if members.sum() < 2:  # with so little to go by, offer everything that could move
+        holders = np.where(joints[holders], holders, nodes)
+        members = joints | (hold > 0) | (rigid & (holders == nodes))
+    if members.sum() < 2 and not joints.any():
+        raise InputError(
+            "it has no skeleton and no separate parts, so nothing in it can be posed. Rig it first: "
+            "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"
+        )
+    owners = np.where(members, nodes, nearest_above(parents, members))
+    return members, owners[holders[model.binding_nodes]]
+
+
+def _strongest_holds(model: Model) -> Floats:
+    """(N,) the greatest skin weight that each node has on any vertex; 1 where it is some vertex's heaviest."""
+    hold = np.zeros(len(model.skeleton.parents), np.float32)
+    for mesh in model.meshes:
+        if mesh.skinned and len(mesh.triangles):
+            nodes = model.binding_nodes[mesh.bindings]
+            np.maximum.at(hold, nodes.ravel(), mesh.weights.ravel())
+            hold[nodes[:, 0]] = 1
+    return hold
+
+
+def _rigid_holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
+    """(N,) the joint or pivot that each rigid mesh on a leaf belongs to; any other node holds itself."""
+    parents = model.skeleton.parents
+    holders = np.arange(len(parents))
+    if not rigid.any():
+        return holders
+    moved = _moved_by_clips(model)
+    leaves = rigid & ~joints & (total_below(parents, rigid | joints) == 1)
+    shown_on: dict[int, list[int]] = defaultdict(list)
+    for node in np.flatnonzero(rigid & (parents >= 0)).tolist():
+        shown_on[int(parents[node])].append(node)
+    for pivot, shown in shown_on.items():
+        # Meshes side by side, each about an origin of its own, are limbs in a group and not one limb's pieces.
+        origins = model.skeleton.rest.translation[shown]
+        one_piece = moved[pivot] or bool((origins == origins[0]).all())
+        if not rigid[pivot] and leaves[shown].all() and not moved[shown].any() and one_piece:
+            holders[shown] = pivot
+    held = np.zeros(len(parents), bool)
+    held[holders[rigid]] = True
+    bearer = nearest_above(parents, held | joints | moved)[holders]
+    alone = total_below(parents, held | joints)[holders] == 1
+    on_joint = leaves & alone & ~joints[holders] & (bearer >= 0) & joints[bearer] & ~moved[holders]
+    return np.where(on_joint, bearer, holders)
+
+
+def _moved_by_clips(model: Model) -> Bools:
+    moved = np.zeros(len(model.skeleton.parents), bool)
+    for clip in model.clips:
+        for track in clip.tracks:
+            if track.path == "rotation" and not moved[track.node] and track.node not in model.skeleton.joints:
+                values = track.values[:, 1] if track.interpolation == "CUBICSPLINE" else track.values
+                moved[track.node] = len(values) > 1 and np.ptp(np.abs(values), axis=0).max() > 1e-3
+    return moved

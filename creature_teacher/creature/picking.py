@@ -1,0 +1,157 @@
+"""Which part a hand or a ray means. Everything is in model space."""
+
+import numpy as np
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, unit
+
+_FORGIVENESS = 0.012  # of the creature's size: how far a ray that hits nothing may pass from a part
+
+
+def _dots(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def _norms(vectors: Floats) -> Floats:
+    return np.sqrt(_dots(vectors, vectors))
+
+
+def _from_segment(points: Floats, start: Floats, end: Floats) -> Floats:
+    """The vector to each point from the nearest place on the segment."""
+    offsets, span = points - start, end - start
+    return offsets - np.clip(offsets @ span / max(float(span @ span), TINY), 0, 1)[..., None] * span
+
+
+def _disc_distances(offsets: Floats, normals: Floats, radii: Floats) -> Floats:
+    """From points at these offsets to the discs."""
+    height = _dots(offsets, normals) ** 2
+    beside = np.sqrt(np.maximum(_dots(offsets, offsets) - height, 0)) - radii
+    return np.sqrt(height + np.maximum(beside, 0) ** 2)
+
+
+class Picker:
+    """Queries on one pose. `posed_from_rest` (N, 4, 4) moves each node's flesh from rest into that pose."""
+
+    def __init__(self, rig: Rig, posed_from_rest: Floats, excluded: frozenset[int] = frozenset()) -> None:
+        self._surface = surface = rig.surface
+        self._size = rig.size
+        self._matrices = posed_from_rest
+        self._patches = np.arange(len(surface.patch_parts))
+        self._core_rows = np.arange(len(surface.core_parts))
+        if excluded:
+            allowed = np.ones(len(posed_from_rest), bool)
+            allowed[list(excluded)] = False
+            self._patches = self._patches[allowed[surface.patch_parts]]
+            self._core_rows = self._core_rows[allowed[surface.core_parts]]
+        self._parts = surface.patch_parts[self._patches]
+        linear = posed_from_rest[:, :3, :3]
+        self._scales = np.sqrt(np.einsum("nij,nij->nj", linear, linear).max(1))
+        self._centres = self._posed(self._parts, surface.patch_centres.take(self._patches, 0))
+        self._radii = surface.patch_radii[self._patches] * self._scales[self._parts]
+
+    def nearest(self, point: Floats) -> tuple[int, float] | None:
+        """The part nearest the point and the distance to its flesh, which is 0 inside it."""
+        core_parts, cores, core_radii = self._cores()
+        if not len(cores):
+            return None
+        to_cores = _norms(cores - point)
+        part, least = core_parts[to_cores.argmin()], to_cores.min()
+        distance = (to_cores - core_radii).min()
+        to_patches = _norms(self._centres - point)
+        near = to_patches - self._radii <= (to_patches + self._radii).min(initial=least)
+        if near.any():
+            parts, points, normals, radii = self._discs(near)
+            to_points = _norms(points - point)
+            patch, disc = divmod(int(to_points.argmin()), points.shape[1])
+            if to_points[patch, disc] < least:
+                part = parts[patch]
+            to_disc = _disc_distances(points[patch, disc] - point, normals[patch, disc], radii[patch, 0])
+            distance = min(distance, to_disc)
+        return int(part), max(float(distance), 0.0)
+
+    def swept(self, start: Floats, end: Floats, radius: float) -> list[int]:
+        """Every part that a ball touches on its way from `start` to `end`, in the order of their nodes."""
+        core_parts, cores, core_radii = self._cores()
+        inside = core_parts[_norms(_from_segment(cores, start, end)) <= radius + core_radii]
+        near = _norms(_from_segment(self._centres, start, end)) <= radius + self._radii
+        parts, points, normals, radii = self._discs(near)
+        touched = (_disc_distances(_from_segment(points, start, end), normals, 0.7 * radii) <= radius).any(1)
+        return sorted(
+            {*inside.tolist(), *parts[touched].tolist(), *self._pierced(parts, points, normals, radii, start, end)}
+        )
+
+    def pointed(self, origin: Floats, direction: Floats) -> tuple[int, float] | None:
+        """The first part that the ray hits, or else one that it only just misses, and how far away that is."""
+        direction = unit(np.asarray(direction, float))
+        slack = _FORGIVENESS * self._size
+        offsets = self._centres - origin
+        ahead = offsets @ direction
+        near = (_dots(offsets, offsets) - ahead**2 <= (self._radii + slack) ** 2) & (ahead > -self._radii)
+        if not near.any():
+            return None
+        parts, points, normals, radii = self._discs(near)
+        offsets = points - origin
+        depths, misses = _crossings(offsets, normals, direction)
+        hit = (misses <= radii) & (depths > 0)
+        if hit.any():
+            # Discs overlap, so of those in the front layer the one hit nearest its centre is what is seen.
+            front = depths[hit].min()
+            misses = np.where(hit & (depths <= front + 0.5 * radii), misses, np.inf)
+        else:
+            depths = offsets @ direction
+            misses = _norms(offsets - depths[..., None] * direction)
+            misses[(depths <= 0) | (misses > slack + 0.5 * radii)] = np.inf
+        patch, disc = divmod(int(misses.argmin()), points.shape[1])
+        return (int(parts[patch]), float(depths[patch, disc])) if np.isfinite(misses[patch, disc]) else None
+
+    @staticmethod
+    def _pierced(parts: Ints, points: Floats, normals: Floats, radii: Floats, start: Floats, end: Floats) -> list[int]:
+        depths, misses = _crossings(points - start, normals, unit(end - start))
+        crossed = (misses <= radii) & (depths > 0) & (depths <= np.linalg.norm(end - start))
+        return parts[crossed.any(1)].tolist()
+
+    def _posed(self, parts: Ints, points: Floats) -> Floats:
+        matrices = self._matrices.take(parts, 0)
+        return np.einsum("nij,nj->ni", matrices[:, :3, :3], points) + matrices[:, :3, 3]
+
+    def _cores(self) -> tuple[Ints, Floats, Floats]:
+        surface, rows = self._surface, self._core_rows
+        parts = surface.core_parts[rows]
+        return parts, self._posed(parts, surface.cores.take(rows, 0)), surface.core_radii[rows] * self._scales[parts]
+
+    def _discs(self, chosen: Bools) -> tuple[Ints, Floats, Floats, Floats]:
+        """For the chosen patches, posed: parts (g,), centres and normals (g, discs, 3), and radii (g, 1)."""
+        surface, patches, parts = self._surface, self._patches[chosen], self._parts[chosen]
+        matrices, scales = self._matrices.take(parts, 0), self._scales[parts, None]
+        linear = np.ascontiguousarray(matrices[:, :3, :3].transpose(0, 2, 1))
+        points = surface.points.take(patches, 0) @ linear + matrices[:, None, :3, 3]
+        normals = surface.normals.take(patches, 0) @ (linear / np.maximum(scales, TINY)[..., None])
+        return parts, points, normals, surface.disc_radii[patches, None] * scales
+
+
+def _crossings(offsets: Floats, normals: Floats, direction: Floats) -> tuple[Floats, Floats]:
+    """How far along a ray it crosses the plane of each disc at these offsets, and how far from the disc's centre."""
+    facing = normals @ direction
+    edge_on = np.abs(facing) < 1e-6
+    depths = np.where(edge_on, offsets @ direction, _dots(offsets, normals) / np.where(edge_on, 1.0, facing))
+    return depths, _norms(depths[..., None] * direction - offsets)
+
+
+def pick_point(rig: Rig, part: int) -> Floats:
+    """A place in or on the part, at rest, that is as far as can be from every other part."""
+    surface = rig.surface
+    own_cores, own_patches = surface.core_parts == part, surface.patch_parts == part
+    skin = surface.points[own_patches].reshape(-1, 3)
+    candidates = np.vstack([surface.cores[own_cores], skin[:: len(skin) // 48 + 1]])
+    rivals = surface.cores[~own_cores]
+    if not len(rivals):
+        return candidates[0]
+    # No candidate's nearest rival is farther from the middle than this.
+    middle = candidates.mean(0)
+    to_rivals = _norms(rivals - middle)
+    reach = to_rivals.min() + 2 * _norms(candidates - middle).max()
+    near = ~own_patches & (_norms(surface.patch_centres - middle) - surface.patch_radii <= reach)
+    rivals = np.vstack([rivals[to_rivals <= reach], surface.points[near].reshape(-1, 3)]) - middle
+    offsets = candidates - middle
+    margins = (_dots(rivals, rivals) - 2 * offsets @ rivals.T).min(1) + _dots(offsets, offsets)
+    return candidates[margins.argmax()]

@@ -1,0 +1,103 @@
+"""`info`: describes a rig, for people or for scripts."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from creature_teacher.creature.picking import pick_point
+from creature_teacher.creature.rig import Rig
+from creature_teacher.formats.models import open_rig
+
+_DEEPEST_INDENT = 24
+
+
+def run(rig: str, as_json: bool) -> int:
+    opened = open_rig(rig)
+    for warning in opened.model.warnings:
+        print(f"warning: {_printable(warning)}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(describe(opened)))
+    else:
+        # A redirected stream on Windows has a narrow code page, which need not hold a joint's name.
+        encoding = sys.stdout.encoding or "utf-8"
+        text = "\n".join(_printable(line) for line in _report(rig, opened))
+        print(text.encode(encoding, "backslashreplace").decode(encoding))
+    return 0
+
+
+def describe(rig: Rig) -> dict[str, Any]:
+    parts, anatomy = rig.parts, rig.anatomy
+    return {
+        "bounds": rig.bounds.tolist(),
+        "parts": [
+            {
+                "node": part,
+                "name": parts.names[part],
+                "parent": None if part == parts.root else int(parts.carriers[part]),
+                "anchor": parts.anchors[part].tolist(),
+                "tip": parts.tips[part].tolist(),
+                "point": pick_point(rig, part).tolist(),
+            }
+            for part in parts.nodes
+        ],
+        "clips": [{"name": clip.name, "duration_s": clip.duration_s} for clip in rig.model.clips],
+        "forward": anatomy.forward,
+        "ground_y": anatomy.ground_y,
+        "legs": [{"parts": leg.parts, "sole": leg.sole, "side": leg.side, "row": leg.row} for leg in anatomy.legs],
+        "pairs": anatomy.pairs,
+        "chains": [{"kind": chain.kind, "parts": chain.parts} for chain in anatomy.chains],
+    }
+
+
+def _printable(text: str) -> str:
+    """Names come from the file, and a control character in one could drive the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def _report(title: str, rig: Rig) -> Iterator[str]:
+    anatomy, clips = rig.anatomy, rig.model.clips
+    x, y, z = rig.bounds[1] - rig.bounds[0]
+    yield title
+    yield f"  Size     {x:.3g} x {y:.3g} x {z:.3g} (X, Y, Z), {len(rig.flesh.triangles):,} triangles"
+    yield f"  Faces    {_heading(anatomy.forward[0], anatomy.forward[2])}"
+    yield from _section("Parts", len(rig.parts.nodes), _tree(rig))
+    legs = (f"{leg.side:<5} {leg.row + 1}  {_span(rig, leg.parts)}" for leg in anatomy.legs)
+    yield from _section("Legs", len(anatomy.legs), legs)
+    chains = (f"{chain.kind:<7}  {_span(rig, chain.parts)}" for chain in anatomy.chains)
+    yield from _section("Chains", len(anatomy.chains), chains)
+    yield from _section("Clips", len(clips), (f"{clip.duration_s:5.2f} s  {clip.name}" for clip in clips))
+
+
+def _section(title: str, count: int, lines: Iterator[str]) -> Iterator[str]:
+    yield ""
+    yield f"{title} ({count or 'none'})"
+    yield from (f"  {line}" for line in lines)
+
+
+def _heading(x: float, z: float) -> str:
+    for name, amount in (("X", x), ("Z", z)):
+        if abs(amount) > 0.999:
+            return f"{'+' if amount > 0 else '-'}{name}"
+    return f"({x:.2f}, 0, {z:.2f})"
+
+
+def _span(rig: Rig, parts: tuple[int, ...]) -> str:
+    first, last = (rig.parts.names[part] for part in (parts[0], parts[-1]))
+    return first if len(parts) == 1 else f"{first} to {last}, {len(parts)} parts"
+
+
+def _tree(rig: Rig) -> Iterator[str]:
+    """Each part with its node. Only a fork indents, so that a long tail does not run off the screen."""
+    parts = rig.parts
+    waiting = [(parts.root, "", "")]
+    while waiting:
+        part, lead, indent = waiting.pop()
+        yield f"{part:>4}  {lead}{parts.names[part]}"
+        children = parts.children[part]
+        indent = indent[: 3 * _DEEPEST_INDENT]
+        if len(children) == 1:
+            waiting.append((children[0], indent, indent))
+        else:
+            for child in reversed(children):
+                waiting.append((child, indent + "+- ", indent + ("   " if child == children[-1] else "|  ")))
