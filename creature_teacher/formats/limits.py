@@ -12,6 +12,8 @@ MAX_RECORDING_S = 4 * 3600.0
 # A small file can refer to the same bytes many times over, so what it unfolds to is bounded as well.
 MAX_NODES = 65_536
 MAX_MESHES = 16_384
+MAX_MORPH_WEIGHTS = 65_536
+MAX_BINDINGS = 65_536
 MAX_TRIANGLES = 2 * MAX_VERTICES
 MAX_DECODED_BYTES = 2 << 30
 

@@ -1,0 +1,136 @@
+"""Materials and their textures, reduced to what the studio draws. The export keeps the originals whole."""
+
+import math
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
+
+from creature_teacher.creature.model import Material, Texture
+from creature_teacher.formats import images
+from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.gltf.accessors import Accessors
+from creature_teacher.formats.gltf.schema import SPECULAR_GLOSSINESS
+from creature_teacher.formats.json_text import Json
+from creature_teacher.maths.arrays import Floats, vec3
+
+MISSING_TEXTURE = "a texture is missing, so plain colour is shown; put it beside the model and open that again"
+_UNREADABLE_TEXTURE = (
+    "a texture is damaged or in a format that cannot be shown (such as KTX2), so plain colour is shown"
+)
+_CLAMP_TO_EDGE, _NEAREST = 33071, 9728
+_GLASS_OPACITY = 0.25
+# The factors scale a map that is not drawn. Most texels of most such maps are non-metal and fairly rough.
+_MAPPED_METALLIC, _MAPPED_ROUGHNESS = 0.1, 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A material, and how a mesh's texture coordinates reach its texture."""
+
+    material: Material
+    uv_set: int = 0
+    texture_from_uv: Floats | None = None  # (2, 3) affine
+
+
+class Materials:
+    def __init__(self, document: Json, accessors: Accessors, flaws: Flaws) -> None:
+        self._document = document
+        self._accessors = accessors
+        self._flaws = flaws
+        self._surfaces: dict[int | None, Surface] = {None: Surface(Material())}
+        self._textures: dict[int, Texture | None] = {}
+        self._images = [self._image(index) for index in range(len(document["images"]))]
+
+    def surface(self, index: int | None) -> Surface:
+        if index not in self._surfaces:
+            self._surfaces[index] = self._surface(self._document["materials"][index])
+        return self._surfaces[index]
+
+    def _surface(self, source: Json) -> Surface:
+        extensions = source.get("extensions", {})
+        factor, base, metallic, roughness = _base_layer(source)
+        red, green, blue, alpha = (_share(value) for value in [*factor, 1.0][:4])
+        alpha_mode = source.get("alphaMode", "OPAQUE")
+        if transmission := _share(extensions.get("KHR_materials_transmission", {}).get("transmissionFactor", 0)):
+            # Opaque glass would hide the eyes or the face behind it.
+            alpha_mode, alpha = "BLEND", alpha * (1 - transmission * (1 - _GLASS_OPACITY))
+        glow = source.get("emissiveTexture", {})
+        texture, glow_texture = self._texture(base), self._texture(glow)
+        strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1.0)
+        if glow and glow_texture is None:
+            strength = 0.0  # without its mask the whole surface would glow
+        material = Material(
+            colour=(red, green, blue, alpha),
+            texture=texture,
+            emissive=vec3(np.clip(source.get("emissiveFactor", (0, 0, 0)), 0, 1) * max(strength, 0)),
+            emissive_texture=glow_texture,
+            metallic=_share(metallic),
+            roughness=_share(roughness),
+            alpha_mode=alpha_mode,
+            alpha_cutoff=_share(source.get("alphaCutoff", 0.5)),
+            double_sided=bool(source.get("doubleSided")),
+            unlit="KHR_materials_unlit" in extensions,
+        )
+        mapped = base if texture else glow
+        transform = mapped.get("extensions", {}).get("KHR_texture_transform", {})
+        uv_set = transform.get("texCoord", mapped.get("texCoord", 0))
+        return Surface(material, uv_set, _affine(transform) if transform else None)
+
+    def _texture(self, use: Json) -> Texture | None:
+        index = use.get("index")
+        if index is None:
+            return None
+        if index not in self._textures:
+            texture = self._document["textures"][index]
+            sources = [
+                choice["source"] for choice in (texture, *texture.get("extensions", {}).values()) if "source" in choice
+            ]
+            encoded = next(filter(None, (self._images[source] for source in sources)), None)
+            if encoded is None:
+                for image in (self._document["images"][source] for source in sources):
+                    if "bufferView" in image:
+                        self._flaws.note(_UNREADABLE_TEXTURE, image.get("name", ""))
+            sampler = self._document["samplers"][texture["sampler"]] if "sampler" in texture else {}
+            repeat = (sampler.get("wrapS") != _CLAMP_TO_EDGE, sampler.get("wrapT") != _CLAMP_TO_EDGE)
+            self._textures[index] = Texture(encoded, repeat, sampler.get("magFilter") == _NEAREST) if encoded else None
+        return self._textures[index]
+
+    def _image(self, index: int) -> bytes | None:
+        image = self._document["images"][index]
+        if "bufferView" not in image:
+            uri = image.get("uri", "")
+            self._flaws.note(MISSING_TEXTURE, image.get("name", "") if uri.startswith("data:") else unquote(uri))
+            return None
+        view = self._accessors.view(image["bufferView"])
+        self._accessors.spend(len(view))
+        data = bytes(view)
+        return data if images.is_readable(data) else None
+
+
+def _base_layer(source: Json) -> tuple[list[float], Json, float, float]:
+    """The colour factor, the use of a colour texture, metallic and roughness."""
+    glossy = source.get("extensions", {}).get(SPECULAR_GLOSSINESS)
+    if glossy is not None:
+        gloss = glossy.get("glossinessFactor", 1.0)
+        if "specularGlossinessTexture" in glossy:
+            gloss *= 1 - _MAPPED_ROUGHNESS
+        diffuse, specular = glossy.get("diffuseFactor", [1.0] * 4), glossy.get("specularFactor", [1.0] * 3)
+        if max(diffuse[:3]) < 0.02 and max(specular) > 0.5:  # a metal has its colour in the specular factor
+            return [*specular, *diffuse[3:]], {}, 1.0, 1 - gloss
+        return diffuse, glossy.get("diffuseTexture", {}), 0.0, 1 - gloss
+    layer = source.get("pbrMetallicRoughness", {})
+    metallic, roughness = layer.get("metallicFactor", 1.0), layer.get("roughnessFactor", 1.0)
+    if "metallicRoughnessTexture" in layer:
+        metallic, roughness = metallic * _MAPPED_METALLIC, roughness * _MAPPED_ROUGHNESS
+    return layer.get("baseColorFactor", [1.0] * 4), layer.get("baseColorTexture", {}), metallic, roughness
+
+
+def _share(value: float) -> float:
+    return min(max(float(value), 0.0), 1.0)
+
+
+def _affine(transform: Json) -> Floats:
+    angle = transform.get("rotation", 0.0)
+    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    return np.column_stack([turn * transform.get("scale", 1.0), transform.get("offset", (0.0, 0.0))])

@@ -1,0 +1,161 @@
+"""A Model out of a self-contained GLB."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from creature_teacher.creature.model import Material, Mesh, Model
+from creature_teacher.errors import InputError
+from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.gltf.accessors import Accessors
+from creature_teacher.formats.gltf.clips import read_clips
+from creature_teacher.formats.gltf.container import unpack_glb
+from creature_teacher.formats.gltf.geometry import Geometry, read_geometry
+from creature_teacher.formats.gltf.materials import Materials
+from creature_teacher.formats.gltf.nodes import read_skeleton
+from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, checked
+from creature_teacher.formats.gltf.skins import Bindings
+from creature_teacher.formats.json_text import Json
+from creature_teacher.formats.limits import MAX_MAGNITUDE, MAX_MESHES, MAX_TRIANGLES, MAX_VERTICES, require_at_most
+from creature_teacher.maths.arrays import Vec3
+
+OUR_EXTRAS = "creature_teacher"
+
+_GET_IT_RIGGED = (
+    "rig it in Blender (add an armature, then parent the mesh with automatic weights), "
+    "or with Mesh2Motion (animals and people) or Mixamo (people), and export it as GLB or FBX"
+)
+_UNDERSTOOD_EXTENSIONS = (
+    *(DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_node_visibility"),
+    *("KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "VRM"),
+)
+_FORWARD: dict[str, Vec3] = {"VRMC_vrm": (0.0, 0.0, 1.0), "VRM": (0.0, 0.0, -1.0)}
+_SIZE_SAMPLE = 64
+
+
+def read_glb(data: bytes) -> Model:
+    """Every number in the result is finite and every index is in range."""
+    original, binary = unpack_glb(data)
+    flaws = Flaws()
+    document = checked(original, flaws)
+    for extension in document.get("extensionsRequired", ()):
+        if not extension.startswith(_UNDERSTOOD_EXTENSIONS):
+            flaws.note("it relies on an extension that is kept but not shown, so it may look wrong here", extension)
+    accessors = Accessors(document, binary)
+    bindings = Bindings(document, accessors, flaws)
+    taught = [_our_extras(animation) is not None for animation in original.get("animations") or ()]
+    with np.errstate(all="ignore"):  # a damaged file may hold any bit pattern; each reader looks at what came of it
+        skeleton, shown = read_skeleton(document, flaws)
+        meshes = _read_meshes(document, shown, accessors, bindings, flaws)
+        clips = read_clips(document, taught, skeleton, accessors, flaws)
+    _require_parts(meshes, bool(clips), flaws)
+    model = Model(
+        skeleton,
+        meshes,
+        *bindings.arrays(),
+        clips=clips,
+        source_glb=data,
+        forward_hint=next((way for name, way in _FORWARD.items() if name in document.get("extensions", {})), None),
+        warnings=_conversion_warnings(original) + flaws.warnings(),
+    )
+    _require_usable_size(model)
+    return model
+
+
+def _read_meshes(
+    document: Json, shown: list[int], accessors: Accessors, bindings: Bindings, flaws: Flaws
+) -> tuple[Mesh, ...]:
+    sources = [document["meshes"][document["nodes"][node]["mesh"]] for node in shown]
+    require_at_most(sum(len(source.get("primitives", ())) for source in sources), MAX_MESHES, "meshes")
+    materials = Materials(document, accessors, flaws)
+    decoded: dict[int, Geometry | None] = {}
+    meshes: list[Mesh] = []
+    vertex_count = triangle_count = 0
+    for index, source in zip(shown, sources, strict=True):
+        node = document["nodes"][index]
+        name = node.get("name") or source.get("name") or f"node {index}"
+        skin = node["skin"] if "skin" in node and document["skins"][node["skin"]]["joints"] else None
+        for primitive in source.get("primitives", ()):
+            surface = materials.surface(primitive.get("material"))
+            if id(primitive) not in decoded:
+                decoded[id(primitive)] = read_geometry(primitive, name, surface, accessors, flaws)
+            if geometry := decoded[id(primitive)]:
+                vertex_count += len(geometry.positions)
+                triangle_count += len(geometry.triangles)
+                require_at_most(vertex_count, MAX_VERTICES, "vertices or more")
+                require_at_most(triangle_count, MAX_TRIANGLES, "triangles or more")
+                meshes.append(_mesh(index, name, skin, geometry, surface.material, bindings))
+    if not meshes:
+        raise InputError("its meshes have no triangles to show")
+    return tuple(meshes)
+
+
+def _mesh(node: int, name: str, skin: int | None, geometry: Geometry, material: Material, bindings: Bindings) -> Mesh:
+    if skin is None or geometry.joints is None or geometry.weights is None:
+        skinned, influences = False, bindings.rigid(node, len(geometry.positions))
+    else:
+        skinned, influences = True, bindings.skinned(skin, geometry.joints, geometry.weights, name)
+    return Mesh(
+        *(node, skinned, geometry.positions, geometry.normals, geometry.triangles),
+        bindings=influences[0],
+        weights=influences[1],
+        material=material,
+        uvs=geometry.uvs,
+        colours=geometry.colours,
+        morph_positions=geometry.morph_positions,
+        morph_normals=None if geometry.morph_positions is None else geometry.morph_normals,
+    )
+
+
+def _require_parts(meshes: tuple[Mesh, ...], animated: bool, flaws: Flaws) -> None:
+    if any(mesh.skinned for mesh in meshes) or len({mesh.node for mesh in meshes}) > 1:
+        return
+    lack = "it has no skeleton that moves its mesh, and no separate parts"
+    if not animated:
+        raise InputError(f"{lack}, so there are no limbs to teach; {_GET_IT_RIGGED}")
+    flaws.note(f"{lack}, so it can only move as a whole; {_GET_IT_RIGGED}")
+
+
+def _require_usable_size(model: Model) -> None:
+    """Every tolerance is a share of the creature's size, so that must be neither nothing nor out of range."""
+    matrices = model.skin_matrices(model.skeleton.model_from_rest_node)
+    stretch = np.abs(matrices).max((1, 2))
+    morph = 1 + np.abs(model.skeleton.rest.morph).sum()
+    low, high = np.full(3, np.inf), np.full(3, -np.inf)
+    for mesh in model.meshes:
+        reach = 1.0 + max(mesh.positions.max(), -mesh.positions.min())
+        if mesh.morph_positions is not None:
+            reach += morph * max(mesh.morph_positions.max(), -mesh.morph_positions.min())
+        if stretch[mesh.bindings].max() * reach > 1e3 * MAX_MAGNITUDE:
+            raise InputError("it is damaged: its vertices lie beyond any usable size")
+        if not (high - low).max() > 1 / MAX_MAGNITUDE:
+            points = model.skinned_positions(_sample(mesh), matrices)
+            low, high = np.minimum(low, points.min(0)), np.maximum(high, points.max(0))
+    if not (high - low).max() > 1 / MAX_MAGNITUDE:
+        raise InputError("it has no size: all of its vertices lie at one point, as when a node is scaled to zero")
+
+
+def _sample(mesh: Mesh) -> Mesh:
+    step = slice(None, None, 1 + len(mesh.positions) // _SIZE_SAMPLE)
+    return replace(
+        mesh,
+        positions=mesh.positions[step],
+        bindings=mesh.bindings[step],
+        weights=mesh.weights[step],
+        morph_positions=None,
+    )
+
+
+def _our_extras(item: Json) -> Any:
+    extras = item.get("extras")
+    return extras.get(OUR_EXTRAS) if isinstance(extras, dict) else None
+
+
+def _conversion_warnings(document: Json) -> tuple[str, ...]:
+    """What was wrong with the FBX file that this document was made from."""
+    ours = _our_extras(document["asset"])
+    notes = ours.get("warnings") if isinstance(ours, dict) else None
+    return (
+        tuple(note for note in notes if isinstance(note, str) and note.isprintable()) if isinstance(notes, list) else ()
+    )
