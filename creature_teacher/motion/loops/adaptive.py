@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from creature_teacher.motion.loops.loop import Loop
 from creature_teacher.motion.loops.search import Dip
 
 LOOK_EVERY_S = 0.03
+# A close repeat is a loop at once. A rough one may be chance, so it must last: the limit on the warped mismatch
+# eases from the first to the second over `PROBATION` cycles.
+CLOSE, ROUGH = 0.06, 0.14
+PROBATION = 0.5
 # Periods within this factor of each other are one loop at an uneven tempo.
 SAME_TEMPO = 1.3
 # In cycles: how often a loop that goes on is replaced by its newest cycle, and how far back the seam may be put.
@@ -25,6 +30,12 @@ FALTER_FLOOR = 0.004
 MEMORY = 1.0
 
 
+class _Streak(NamedTuple):
+    period_s: float
+    first_s: float
+    last_s: float
+
+
 class AdaptiveDetector:
     """Independent of the movement's size and direction and of the sample rate, at a fixed cost a sample."""
 
@@ -34,6 +45,7 @@ class AdaptiveDetector:
         self._history = History(search.REACH_S)
         self._looked_s = -math.inf
         self._kept_s = -math.inf
+        self._streak: _Streak | None = None
         self._recent: deque[tuple[float, float]] = deque()  # (time, mismatch) of the held loop's confirmed cycles
 
     def feed(self, t_s: float, sample: Floats) -> Loop | None:
@@ -59,20 +71,31 @@ class AdaptiveDetector:
         shortest, best = dips[0], min(dips, key=lambda dip: dip.mismatch)
         settled = best is shortest or shortest.mismatch < confirm.SCATTER
         for dip in [shortest] if settled else [best, shortest]:
-            if self._is_held(dip) and t_s - self._kept_s < REFRESH * dip.period_steps / RATE_HZ:
+            if self._is_held(dip) and t_s - self._kept_s < REFRESH * dip.period_s:
                 return None
-            if confirm.is_repeat(self._history.sums, dip) and not confirm.is_several_cycles(self._history.values, dip):
-                return dip
+            mismatch = confirm.warped_mismatch(self._history.sums, dip)
+            if mismatch < ROUGH and not confirm.is_several_cycles(self._history.values, dip):
+                trust = min(self._cycles_lasted(dip, t_s) / PROBATION, 1.0)
+                return dip if mismatch < CLOSE + trust * (ROUGH - CLOSE) else None
         return None
 
+    def _cycles_lasted(self, dip: Dip, t_s: float) -> float:
+        """Notes a repeat that is at least rough, and says for how many cycles there has been one at this tempo."""
+        streak = self._streak
+        goes_on = (
+            streak and _same_tempo(streak.period_s, dip.period_s) and t_s - streak.last_s < PROBATION * dip.period_s
+        )
+        self._streak = _Streak(dip.period_s, streak.first_s if streak and goes_on else t_s, t_s)
+        return (t_s - self._streak.first_s) / dip.period_s
+
     def _is_held(self, dip: Dip) -> bool:
-        return self.loop is not None and 1 / SAME_TEMPO < dip.period_steps / RATE_HZ / self.loop.period_s < SAME_TEMPO
+        return self.loop is not None and _same_tempo(self.loop.period_s, dip.period_s)
 
     def _falters(self, dip: Dip, t_s: float) -> bool:
         """Notes a confirmed cycle, and says whether it is too much worse than those just before it to replace them."""
         if not self._is_held(dip):
             self._recent.clear()
-        while self._recent and t_s - self._recent[0][0] > MEMORY * dip.period_steps / RATE_HZ:
+        while self._recent and t_s - self._recent[0][0] > MEMORY * dip.period_s:
             self._recent.popleft()
         self._recent.append((t_s, dip.mismatch))
         return dip.mismatch > FALTER * min(mismatch for _, mismatch in self._recent) + FALTER_FLOOR
@@ -86,6 +109,10 @@ class AdaptiveDetector:
         back = int((unlike[blend:] - unlike[:-blend])[::-1].argmin())
         end = values.shape[1] - back
         path = values[:, max(end - lag - blend - 2, 0) : end].T.copy()
-        period_s = dip.period_steps / RATE_HZ
+        period_s = dip.period_s
         start_s = self._history.newest_s - back / RATE_HZ - period_s
         return Loop(start_s, period_s, partial(close_cycle, path, dip.period_steps, sample_count(period_s)))
+
+
+def _same_tempo(period_s: float, other_s: float) -> bool:
+    return 1 / SAME_TEMPO < period_s / other_s < SAME_TEMPO

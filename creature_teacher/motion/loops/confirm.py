@@ -11,12 +11,11 @@ BINS = 40
 MATCHED_BINS = round(MATCHED * BINS)
 # How far, in bins, one cycle may run ahead of the other.
 BAND = 4
-MOST_WARPED_MISMATCH = 0.1
 LEAST_EXTENT_M = 0.0075
 # The last cycle's size over that of the one before. Corrections that home in on a pose shrink faster than this.
 LEAST_GROWTH = 0.75
 # The share of the cycle's path that must lie in the part done twice. Out, back and out again has only half.
-LEAST_RETRACED = 0.7
+LEAST_RETRACED = 0.65
 # Parts of a cycle that are this alike are cycles themselves, unless the whole repeats `CLEARLY_BETTER` times as well.
 PARTS_ALIKE = 0.6
 CLEARLY_BETTER = 10.0
@@ -28,23 +27,23 @@ _NEWER, _OLDER = (np.clip(np.arange(BINS + MATCHED_BINS) + offset, 0, BINS + MAT
 _FINE = 256
 
 
-def is_repeat(sums: Floats, dip: Dip) -> bool:
-    """Whether the last cycle has the size and, tempo and drift aside, the shape of the one before."""
+def warped_mismatch(sums: Floats, dip: Dip) -> float:
+    """How unlike the last cycle is to the one before, tempo and drift aside; infinite if it cannot be a repeat."""
     path = _binned(sums, dip.period_steps)
     drift = (path[:MATCHED_BINS] - path[BINS:]).mean(axis=0)
     path += _CYCLES_AGO[:-1, None] * drift
     path -= path[:MATCHED_BINS].mean(axis=0)
-    apart, travel = _squared_distances(path), length(np.diff(path[: BINS + 1], axis=0))
+    apart, travel = _squared_distances(path), length(np.diff(path, axis=0))
     if (
         _power(path[:MATCHED_BINS]) <= LEAST_GROWTH**2 * _power(path[BINS:])
         or apart[:BINS, :BINS].max() <= LEAST_EXTENT_M**2
-        or travel[:MATCHED_BINS].sum() <= LEAST_RETRACED * travel.sum()
+        or min(travel[: MATCHED_BINS - 1].sum(), travel[BINS:].sum()) <= LEAST_RETRACED * travel[:BINS].sum()
     ):
-        return False
+        return math.inf
     # Two unrelated trips out and back pass much the same places; it is how they move there that tells them apart.
     velocity = (path[_NEWER] - path[_OLDER]) / (_OLDER - _NEWER)[:, None]
     unlike = apart / _matched_power(path) + _squared_distances(velocity) / _matched_power(velocity)
-    return _warped_cost(unlike) / 2 < MOST_WARPED_MISMATCH
+    return _warped_cost(unlike) / 2
 
 
 def is_several_cycles(values: Floats, dip: Dip) -> bool:

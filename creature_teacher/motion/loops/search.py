@@ -4,7 +4,6 @@ Each period is cut into the same number of bins, so the cost does not depend on 
 differences are divided by the movement's own variance, so its size and direction do not matter.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +41,10 @@ class Dip:
 
     period_steps: float
     mismatch: float  # 0 for an exact repeat, about 1 for unrelated movements
+
+    @property
+    def period_s(self) -> float:
+        return self.period_steps / RATE_HZ
 
 
 def bin_means(sums: Floats) -> Floats:
@@ -99,4 +102,4 @@ def _between_lags(mismatch: Floats, index: int) -> Dip:
     falling, rising = (y1 - y0) / (x1 - x0), (y2 - y1) / (x2 - x1)
     curvature = (rising - falling) / (x2 - x0)
     lag = (x0 + x1) / 2 - falling / (2 * curvature)
-    return Dip(lag, max(y1 - curvature * math.pow(x1 - lag, 2), 0.0))
+    return Dip(lag, max(y1 - curvature * (x1 - lag) ** 2, 0.0))
