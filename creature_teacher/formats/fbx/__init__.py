@@ -1,0 +1,1 @@
+"""FBX, which becomes a glTF document as it is opened."""
