@@ -3,7 +3,8 @@
 import numpy as np
 
 from creature_teacher.creature.flesh import Flesh
-from creature_teacher.maths.arrays import UP, Floats, Ints, length, unit
+from creature_teacher.creature.membership import total_below
+from creature_teacher.maths.arrays import TINY, UP, Floats, Ints, length, unit
 
 _SHORTEST_BAR = 0.01  # of the creature's size
 
@@ -14,13 +15,15 @@ def find_bars(order: list[int], carriers: Ints, anchors: Floats, flesh: Flesh) -
     for part in order[1:]:
         children[int(carriers[part])].append(part)
     tips, radii = anchors.copy(), np.zeros(len(anchors))
+    branch_areas = total_below(carriers, flesh.areas)
     shortest = _SHORTEST_BAR * flesh.size
     for part in order:
         carrier, anchor = carriers[part], anchors[part]
         onward = UP if carrier < 0 else unit(tips[carrier] - anchors[carrier])
         offsets = flesh.held_by(part) - anchor
         centre = flesh.centres[part] - anchor if len(offsets) else np.zeros(3)
-        bar = _bar_to_children(anchors[children[part]] - anchor, offsets, centre, shortest)
+        loads = branch_areas[children[part]] / max(flesh.areas[part], 1e-9 * flesh.size**2)
+        bar = _bar_to_children(anchors[children[part]] - anchor, loads, offsets, centre, shortest)
         if bar is None:
             bar = _bar_through_flesh(offsets, centre, onward, shortest)
         tips[part] = anchor + bar
@@ -28,19 +31,24 @@ def find_bars(order: list[int], carriers: Ints, anchors: Floats, flesh: Flesh) -
     return tips, radii
 
 
-def _bar_to_children(joints: Floats, offsets: Floats, centre: Floats, shortest: float) -> Floats | None:
-    """The bar to the joint that continues the part, if one does. All vectors start at the part's anchor."""
+def _bar_to_children(joints: Floats, loads: Floats, offsets: Floats, centre: Floats, shortest: float) -> Floats | None:
+    """The bar to the joint that continues the part, if one does. All vectors start at the part's anchor.
+
+    `loads` is the area of each child's branch, as a multiple of the part's own.
+    """
     extent = float(length(offsets).max(initial=0.0))
-    least = max(0.15 * extent, 0.1 * shortest)
-    joints = joints[length(joints)[:, 0] > least]
-    if not len(joints):
+    least = max(0.12 * extent, 0.1 * shortest)
+    lengths = length(joints)[:, 0]
+    alignments = unit(joints) @ centre / max(float(np.linalg.norm(centre)), 0.25 * extent, TINY)
+    # An ear or a jaw is small beside the head, and off its axis, so it does not continue it.
+    continuing = (lengths > least) & ((loads > 0.8) | (alignments > (0.5 if len(joints) == 1 else 0.85)))
+    if not continuing.any():
         return None
-    alignments = unit(joints) @ unit(centre)
-    lopsided = np.linalg.norm(centre) > 0.25 * extent
-    if lopsided and alignments.max() < (0.3 if len(joints) == 1 else 0.8):
-        return None
-    # Averaging the ties keeps the bar of a part that bears a left and a right limb on the midline.
-    bar = joints[alignments >= alignments.max() - 0.02].mean(0)
+    scores = np.where(continuing, loads / max(loads.max(), TINY) + 0.3 * alignments, -np.inf)
+    best = scores.argmax()
+    # Averaging twins keeps the bar of a part that bears a left and a right limb on the midline.
+    twins = (np.abs(lengths - lengths[best]) < 0.1 * lengths[best]) & (scores > scores[best] - 0.2)
+    bar = joints[twins].mean(0)
     return bar if np.linalg.norm(bar) > least else None
 
 

@@ -5,22 +5,27 @@ import numpy as np
 from creature_teacher.creature.flesh import Flesh
 from creature_teacher.creature.membership import nearest_above, top_down, total_below
 from creature_teacher.creature.model import Skeleton
-from creature_teacher.maths.arrays import Bools, Floats, Ints, length
+from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, length
 
 
 def find_carriers(skeleton: Skeleton, members: Bools, flesh: Flesh) -> Ints:
     """(N,) the part that carries each node. Among the parts, only the main body has -1."""
     carriers = nearest_above(skeleton.parents, members)
     anchors = skeleton.model_from_rest_node[:, :3, 3]
-    tops = np.flatnonzero(members & (carriers < 0))
-    # Area alone would make a big shell or a floor the body; the body is also what the most parts hang from.
-    bulk = total_below(carriers, flesh.areas) / flesh.areas.sum() + total_below(carriers, members) / members.sum()
-    body = int(tops[bulk[tops].round(6).argmax()])
-    for part in np.flatnonzero(members & (carriers == body)).tolist():
-        if _hangs_loose(part, carriers, members, anchors, flesh):
-            carriers[part] = -1
+    body = _main_body(carriers, members, flesh)
+    carriers[_loose_paws(body, carriers, members, anchors, flesh)] = -1
     _attach_strays(body, carriers, members, anchors, flesh)
     return carriers
+
+
+def _main_body(carriers: Ints, members: Bools, flesh: Flesh) -> int:
+    """Area alone would choose a big head or a floor. The body also bears many parts, and is in the middle."""
+    tops = np.flatnonzero(members & (carriers < 0))
+    areas = total_below(carriers, flesh.areas)[tops]
+    moments = np.column_stack([total_below(carriers, flesh.areas * axis)[tops] for axis in flesh.centres.T])
+    off_centre = length(moments / np.maximum(areas, TINY)[:, None] - moments.sum(0) / areas.sum())[:, 0]
+    scores = areas / areas.sum() + total_below(carriers, members)[tops] / members.sum() - off_centre / flesh.size
+    return int(tops[np.where(areas > 0, scores, -np.inf).round(6).argmax()])
 
 
 def _gaps(points: Floats, parts: Ints, flesh: Flesh) -> Floats:
@@ -31,25 +36,26 @@ def _gaps(points: Floats, parts: Ints, flesh: Flesh) -> Floats:
     return np.where(flesh.areas[parts] > 0, gaps[..., 0], 1e3 * flesh.size)
 
 
-def _hangs_loose(part: int, carriers: Ints, members: Bools, anchors: Floats, flesh: Flesh) -> bool:
-    """Whether a child of the body is really at the end of one of its limbs, as a paw that serves as an IK target is."""
-    body = int(carriers[part])
-    if not flesh.areas[part] or not flesh.areas[body] or body in flesh.seams.get(part, {}):
-        return False
-    to_body = _gaps(anchors[[part]], np.array([body]), flesh).item()
-    if to_body < 0.08 * flesh.size:
-        return False
-    branches = np.where(carriers == body, np.arange(len(carriers)), nearest_above(carriers, carriers == body))
-    limb_ends = members & (branches >= 0) & (branches != part)
-    limb_ends[carriers[members & (carriers >= 0)]] = False
-    if not limb_ends.any():
-        return False
-    candidates = np.flatnonzero(limb_ends)
-    gaps = _gaps(anchors[[part]], candidates, flesh)[0]
-    is_smaller = (
-        flesh.areas[branches == part].sum() < flesh.areas[branches == branches[candidates[gaps.argmin()]]].sum()
-    )
-    return bool(gaps.min() < 0.3 * to_body and is_smaller)
+def _loose_paws(body: int, carriers: Ints, members: Bools, anchors: Floats, flesh: Flesh) -> list[int]:
+    """The body's children that are really at the end of one of its limbs, as a paw that serves as an IK target is."""
+    is_child = members & (carriers == body)
+    branches = np.where(is_child, np.arange(len(carriers)), nearest_above(carriers, is_child))
+    areas = total_below(carriers, flesh.areas)
+    is_end = members & (branches >= 0) & ~is_child
+    is_end[carriers[members & (carriers >= 0)]] = False
+    loose = []
+    for part in np.flatnonzero(is_child).tolist():
+        ends = np.flatnonzero(is_end & (branches != part) & (areas[branches] > 0.5 * areas[part]))
+        if not len(ends):
+            continue
+        to_body, *to_ends = _gaps(anchors[[part]], np.array([body, *ends]), flesh)[0]
+        end, to_end = ends[np.argmin(to_ends)], min(to_ends)
+        seams = flesh.seams.get(part, {})
+        sewn_to_end = seams.get(end, 0) > 5 * seams.get(body, 0) and to_end < to_body
+        apart_from_body = body not in seams and to_body > max(0.06 * flesh.size, 3 * to_end)
+        if to_end < 0.05 * flesh.size and (sewn_to_end or apart_from_body):
+            loose.append(part)
+    return loose
 
 
 def _attach_strays(body: int, carriers: Ints, members: Bools, anchors: Floats, flesh: Flesh) -> None:
@@ -68,12 +74,13 @@ def _attach_strays(body: int, carriers: Ints, members: Bools, anchors: Floats, f
     while waiting.any():
         parts = np.array(branches[joined])
         # Two legs side by side may be as near each other as the body that bears them.
-        gaps = _gaps(anchors[strays], parts, flesh) * (1 if joined == body else 2)
+        doubt = 1 if joined == body else 2
+        gaps = _gaps(anchors[strays], parts, flesh) * doubt
         for column, part in enumerate(branches[joined]):
             for other, area in flesh.seams.get(part, {}).items():
                 if other in row_of:
                     nearness = 1 / (gaps[row_of[other], column] + 0.02 * flesh.size)
-                    gaps[row_of[other], column] = -area * nearness**2
+                    gaps[row_of[other], column] = -area * (nearness / doubt) ** 2
         better = gaps.min(1) < best_gaps
         best_gaps[better], best_parts[better] = gaps.min(1)[better], parts[gaps.argmin(1)][better]
         row = np.where(waiting, best_gaps, np.inf).argmin()

@@ -101,8 +101,8 @@ class Flesh:
         return np.bincount(self.parts.ravel(), shares.ravel(), self.node_count).astype(float)
 
 
-def gather_flesh(model: Model, binding_parts: Ints) -> Flesh:
-    """`binding_parts` is -1 for a binding that belongs to no part."""
+def gather_flesh(model: Model, binding_parts: Ints, fallback: int) -> Flesh:
+    """`binding_parts` is -1 for a binding that belongs to no part; a vertex that no part moves goes to `fallback`."""
     meshes = [mesh for mesh in model.meshes if len(mesh.triangles)]
     if not meshes:
         raise InputError("it has no mesh, so there is no creature to show. Export it again with its skin")
@@ -112,6 +112,7 @@ def gather_flesh(model: Model, binding_parts: Ints) -> Flesh:
     parts, weights = np.zeros((starts[-1], width), np.int32), np.zeros((starts[-1], width), np.float32)
     for mesh, start in zip(meshes, starts, strict=False):
         found = binding_parts[mesh.bindings[:, :width]]
+        found[found[:, 0] < 0, 0] = fallback
         block = np.s_[start : start + len(found), : found.shape[1]]
         parts[block[0]] = found[:, :1]
         parts[block] = np.where(found < 0, found[:, :1], found)

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.creature.model import Model
 from creature_teacher.errors import InputError
-from creature_teacher.maths.arrays import Bools, Floats, Ints
+from creature_teacher.maths.arrays import Bools, Floats, Ints, cross, length
 
 # Automatic weighting leaves traces on helper bones. A joint needs a firm hold on some vertex to count as deforming,
 # though any hold will do for one in the middle of a limb.
@@ -51,12 +51,14 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
     rigid = np.isin(nodes, [mesh.node for mesh in model.meshes if not mesh.skinned and len(mesh.triangles)])
     hold = _strongest_holds(model)
     holders = _rigid_holders(model, rigid, joints)
+    hold[~joints] = 0  # vertices with no weights are bound to the mesh's own node, which nothing animates
     members = hold >= _FIRM_WEIGHT
     members[holders[rigid]] = True
     members |= (hold >= _FAINT_WEIGHT) & (nearest_above(parents, members) >= 0) & (total_below(parents, members) > 0)
+    members |= _bones_behind_twists(model, members, joints)
     if members.sum() < 2:  # with so little to go by, offer everything that could move
         holders = np.where(joints[holders], holders, nodes)
-        members = joints | (hold > 0) | (rigid & (holders == nodes))
+        members = joints | (rigid & (holders == nodes))
     if members.sum() < 2 and not joints.any():
         raise InputError(
             "it has no skeleton and no separate parts, so nothing in it can be posed. Rig it first: "
@@ -64,6 +66,22 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
         )
     owners = np.where(members, nodes, nearest_above(parents, members))
     return members, owners[holders[model.binding_nodes]]
+
+
+def _bones_behind_twists(model: Model, members: Bools, joints: Bools) -> Bools:
+    """(N,) unweighted thighs and arms, whose skin is bound to twist bones that lie along them."""
+    parents, anchors = model.skeleton.parents, model.skeleton.model_from_rest_node[:, :3, 3]
+    found = np.zeros(len(parents), bool)
+    bearing = joints & (total_below(parents, members) > 0)
+    forks = np.bincount(parents[bearing & (parents >= 0)], minlength=len(parents))
+    inside = nearest_above(parents, members) >= 0
+    for bone in np.flatnonzero(joints & ~members & inside & (forks > 1) & (forks < 6)).tolist():
+        children = np.flatnonzero(bearing & (parents == bone))
+        offsets = anchors[children] - anchors[bone]
+        run = offsets[length(offsets).argmax()]
+        astray = length(cross(offsets, run))[:, 0] > 0.05 * (run @ run)
+        found[bone] = run.any() and not astray.any() and (offsets @ run > -0.05 * (run @ run)).all()
+    return found
 
 
 def _strongest_holds(model: Model) -> Floats:

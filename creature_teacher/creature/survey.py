@@ -1,10 +1,43 @@
 """Works out a creature's anatomy from its shape."""
 
+import numpy as np
+
 from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.flesh import Flesh
-from creature_teacher.creature.parts import PartTree
-from creature_teacher.maths.arrays import Vec3, vec3
+from creature_teacher.creature.chains import with_chains
+from creature_teacher.creature.facing import find_forward
+from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.legs import find_standing_limbs, with_legs
+from creature_teacher.creature.symmetry import find_plane, find_twins
+from creature_teacher.errors import InputError
+from creature_teacher.maths.arrays import UP, Floats, Vec3, cross, unit, vec3
 
 
-def find_anatomy(parts: PartTree, flesh: Flesh, forward: Vec3 | None = None) -> Anatomy:
-    return Anatomy(forward or (0.0, 0.0, 1.0), float(flesh.bounds[0, 1]), vec3(flesh.bounds.mean(0)))
+def find_anatomy(figure: Figure, forward: Vec3 | None = None) -> Anatomy:
+    """With no `forward`, that is found too."""
+    facing = None if forward is None else _level(forward)
+    plane = find_plane(figure, None if facing is None else cross(UP, facing))
+    twins = find_twins(figure, plane)
+    limbs = find_standing_limbs(figure, plane, twins)
+    if facing is None:
+        facing = find_forward(figure, plane, twins, limbs)
+    middle = figure.branch_centres[figure.tree.root]
+    leftness = figure.branch_centres @ cross(UP, facing)
+    lefts = [
+        part
+        for part in figure.tree.nodes
+        if part in twins and (leftness[part], part) > (leftness[twins[part]], twins[part])
+    ]
+    anatomy = Anatomy(
+        forward=vec3(facing),
+        ground_y=float(min((limb.sole[1] for limb in limbs), default=figure.flesh.bounds[0, 1])),
+        centre=vec3(middle - plane.sideways(middle) * plane.normal),
+        pairs=tuple((left, twins[left]) for left in lefts),
+    )
+    return with_chains(figure, with_legs(anatomy, limbs))
+
+
+def _level(forward: Vec3) -> Floats:
+    level = np.array([forward[0], 0.0, forward[2]])
+    if not 1e-9 < np.abs(level).max() < 1e9:
+        raise InputError("forward must be a direction along the ground")
+    return unit(level)

@@ -1,0 +1,94 @@
+"""The runs of parts that bend as one: spine, neck, tails, wings and arms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from creature_teacher.creature.anatomy import Anatomy, Chain
+from creature_teacher.creature.figure import Figure
+from creature_teacher.maths.arrays import UP, Floats
+
+_WING_FLATNESS = 2.6
+
+
+def find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
+    """The part named so, or else the bulkiest near the front and top end of the midline; perhaps the root."""
+    tree, areas = figure.tree, figure.flesh.areas
+    middle = _midline(figure, paired)
+    named = [part for part in middle if "head" in figure.roles([part])]
+    if named:
+        return named[0]
+    solid = [part for part in middle if areas[part] >= 0.01 * areas.sum()] or middle
+    leads = figure.centres @ (forward + 0.7 * UP)
+    way = tree.lineage(max(solid, key=lambda part: leads[part]))
+    # Ears, horns and jaws may lead, but the way stops short of the shoulders, where the big limbs start.
+    candidates = []
+    for part in way:
+        limbs = [child for child in tree.children[part] if child in paired]
+        if candidates and any(figure.reaches[limb] > 0.22 * figure.size for limb in limbs):
+            break
+        if leads[part] < leads[way[0]] - 0.15 * figure.size:
+            break
+        candidates.append(part)
+    return max(candidates, key=lambda part: areas[part] * (2 if len(tree.children[part]) != 1 else 1))
+
+
+def with_chains(figure: Figure, anatomy: Anatomy) -> Anatomy:
+    """The anatomy with the chains that its legs and pairs leave."""
+    tree, forward = figure.tree, np.array(anatomy.forward)
+    in_legs = frozenset(part for leg in anatomy.legs for part in tree.carried_by(leg.parts[0]))
+    paired = frozenset(part for pair in anatomy.pairs for part in pair) | in_legs
+    head = find_head(figure, paired, forward)
+    trunk = tree.lineage(head)[::-1]
+    bearers = [i for i, part in enumerate(trunk[:-1]) if any(_is_limb(figure, c, paired) for c in tree.children[part])]
+    neck_start = bearers[-1] + 1 if bearers and bearers[-1] > 0 else max(1, len(trunk) - 2)
+    chains = [Chain("spine", tuple(trunk[:neck_start])), Chain("neck", tuple(trunk[neck_start:]))]
+    chains = [chain for chain in chains if len(chain.parts) > (chain.kind == "spine")]
+    hips = frozenset(part for leg in anatomy.legs for part in tree.lineage(leg.parts[0]))
+    on_head = frozenset(tree.carried_by(head)) if head != tree.root else frozenset()
+    taken = {*trunk, *in_legs, *hips}
+    for part in tree.nodes:
+        if part not in taken:
+            way = figure.longest_way(part, frozenset() if part in paired else paired)
+            for chain in _named(figure, way, part in paired, part in on_head, forward):
+                chains.append(chain)
+                way = list(chain.parts)
+            taken.update(tree.carried_by(part) if part in paired else way)
+    return replace(anatomy, chains=tuple(chains))
+
+
+def _midline(figure: Figure, paired: frozenset[int]) -> list[int]:
+    parts = [figure.tree.root]
+    for part in parts:
+        parts.extend(child for child in figure.tree.children[part] if child not in paired)
+    return parts
+
+
+def _is_limb(figure: Figure, part: int, paired: frozenset[int]) -> bool:
+    return part in paired and bool(figure.reaches[part] > 0.12 * figure.size)
+
+
+def _named(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forward: Floats) -> Iterator[Chain]:
+    """The way as a chain of the kind that it seems to be, or nothing for a lone small part."""
+    tree, roles = figure.tree, figure.roles(way)
+    reach = figure.reaches[way[0]] / figure.size
+    run = tree.tips[way[-1]] - tree.anchors[way[0]]
+    behind = (figure.branch_centres[way[0]] - figure.branch_centres[tree.root]) @ forward < 0
+    trails = behind and run @ forward < -0.3 * np.linalg.norm(run) and reach > 0.1 and not on_head
+    is_limb = is_paired and not on_head and reach > 0.12 and not roles & {"fin", "trim", "leg", "tail"}
+    if "wing" in roles or (is_limb and reach > 0.2 and figure.flatness(tree.carried_by(way[0])) > _WING_FLATNESS):
+        yield Chain("wing", tuple(way))
+    elif "tail" in roles or (trails and not is_paired and not roles & {"fin", "trim"}):
+        yield Chain("tail", tuple(way))
+    elif is_limb:
+        yield Chain("arm", _without_fingers(figure, way))
+    elif len(way) > 1:
+        yield Chain("other", tuple(way))
+
+
+def _without_fingers(figure: Figure, way: list[int]) -> tuple[int, ...]:
+    for count, part in enumerate(way, 1):
+        if len(figure.tree.children[part]) > 1 and count > 1 and figure.reaches[part] < 0.65 * figure.reaches[way[0]]:
+            return tuple(way[:count])
+    return tuple(way)

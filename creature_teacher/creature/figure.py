@@ -1,0 +1,91 @@
+"""Measurements of the parts and of the branches that hang from them, which anatomy is judged by."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from creature_teacher.creature.flesh import Flesh
+from creature_teacher.creature.hints import Role, named_role
+from creature_teacher.creature.membership import total_below
+from creature_teacher.creature.parts import PartTree
+from creature_teacher.maths.arrays import TINY, Floats, cross, length, perpendicular, unit
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Model space, at rest; arrays have a row for every node. A branch is a part with all that rides on it."""
+
+    tree: PartTree
+    flesh: Flesh
+
+    @property
+    def size(self) -> float:
+        return self.flesh.size
+
+    @cached_property
+    def centres(self) -> Floats:
+        """The middle of each part's flesh, or of its bar if it has none."""
+        return np.where(self.flesh.areas[:, None] > 0, self.flesh.centres, (self.tree.anchors + self.tree.tips) / 2)
+
+    @cached_property
+    def branch_areas(self) -> Floats:
+        return total_below(self.tree.carriers, self.flesh.areas)
+
+    @cached_property
+    def branch_centres(self) -> Floats:
+        moments = [total_below(self.tree.carriers, self.flesh.areas * axis) for axis in self.flesh.centres.T]
+        return np.column_stack(moments) / np.maximum(self.branch_areas, TINY)[:, None]
+
+    @cached_property
+    def branch_counts(self) -> Floats:
+        return total_below(self.tree.carriers, self.tree.owners == np.arange(self.flesh.node_count))
+
+    @cached_property
+    def branch_lows(self) -> Floats:
+        """The height of each branch's lowest flesh."""
+        lows = np.where(self.flesh.areas > 0, self.flesh.boxes[:, 0, 1], np.inf)
+        for part in self.tree.nodes[:0:-1]:
+            carrier = self.tree.carriers[part]
+            lows[carrier] = min(lows[carrier], lows[part])
+        return lows
+
+    @cached_property
+    def steps(self) -> Floats:
+        """From each part's carrier's anchor to its own."""
+        return length(self.tree.anchors - self.tree.anchors[self.tree.carriers])[:, 0]
+
+    @cached_property
+    def reaches(self) -> Floats:
+        """The length of the longest way from each part's anchor, joint by joint, to a tip."""
+        reaches = length(self.tree.tips - self.tree.anchors)[:, 0]
+        for part in self.tree.nodes[:0:-1]:
+            carrier = self.tree.carriers[part]
+            reaches[carrier] = max(reaches[carrier], reaches[part] + self.steps[part])
+        return reaches
+
+    def longest_way(self, part: int, avoided: frozenset[int] = frozenset()) -> list[int]:
+        """From the part outwards, at each fork into the branch that reaches farthest."""
+        path = [part]
+        while children := [child for child in self.tree.children[path[-1]] if child not in avoided]:
+            path.append(max(children, key=lambda child: self.steps[child] + self.reaches[child]))
+        return path
+
+    def flatness(self, parts: Iterable[int]) -> float:
+        """How many times wider than thick the parts are across their bars: about 1 for a leg, 3 or more for a fin."""
+        total = weight = 0.0
+        for part in parts:
+            points = self.flesh.held_by(part)
+            if len(points) >= 3:
+                axis = unit(self.tree.tips[part] - self.tree.anchors[part])
+                across = perpendicular(axis)
+                section = (points - points.mean(0)) @ np.array([across, cross(axis, across)]).T
+                thin, wide = np.linalg.eigvalsh(section.T @ section).clip(TINY)
+                total += self.flesh.areas[part] * min(np.log(wide / thin) / 2, np.log(10))
+                weight += self.flesh.areas[part]
+        return float(np.exp(total / max(weight, TINY)))
+
+    def roles(self, parts: Iterable[int]) -> set[Role]:
+        """What the parts' names suggest."""
+        return {role for part in parts if (role := named_role(self.tree.names[part]))}

@@ -1,0 +1,37 @@
+"""What a part's name suggests. Many rigs have no useful names, so shape must always be able to decide alone."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["leg", "wing", "fin", "head", "tail", "trim"]
+
+_ROLES: dict[Role, set[str]] = {
+    "leg": {"leg", "legs", "upleg", "upperleg", "lowerleg", "thigh", "shin", "calf", "knee", "foot", "paw", "hoof"},
+    "wing": {"wing", "wings"},
+    "fin": {"fin", "fins", "flipper", "fluke", "pectoral"},
+    "head": {"head", "skull"},
+    "tail": {"tail"},
+    "trim": {"ear", "hair", "cape", "cloak", "skirt", "coat", "antenna", "feather", "teeth", "fang", "palp"},
+}
+_ROLE_OF_WORD = {word: role for role, words in _ROLES.items() for word in words}
+_SIDE_OF_WORD = {"l": 1, "left": 1, "r": -1, "right": -1}
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:200]))
+
+
+def named_role(name: str) -> Role | None:
+    return next((_ROLE_OF_WORD[word] for word in _words(name) if word in _ROLE_OF_WORD), None)
+
+
+def named_side(name: str) -> int:
+    """1 for left, -1 for right, 0 for neither."""
+    return next((_SIDE_OF_WORD[word] for word in reversed(_words(name)) if word in _SIDE_OF_WORD), 0)
+
+
+def without_side(name: str) -> tuple[str, ...]:
+    """What the names of a left and a right twin have in common."""
+    return tuple(word for word in _words(name) if word not in _SIDE_OF_WORD)

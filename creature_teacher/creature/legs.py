@@ -1,0 +1,211 @@
+"""Which limbs a creature stands on, where each one's hip and sole are, and how it bends."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from creature_teacher.creature.anatomy import Anatomy, Leg
+from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.symmetry import Plane
+from creature_teacher.maths.arrays import UP, Floats, cross, length, unit, vec3
+
+# Lengths are shares of the limb's own.
+_TOUCHING = 0.12
+_FIN_FLATNESS = 2.6
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """A way down from the body that might be a leg."""
+
+    parts: tuple[int, ...]
+    joints: Floats  # (parts + 1, 3): each part's anchor, then the sole
+
+    @property
+    def hip(self) -> Floats:
+        return self.joints[0]
+
+    @property
+    def sole(self) -> Floats:
+        return self.joints[-1]
+
+    @property
+    def bones(self) -> Floats:
+        return length(np.diff(self.joints, axis=0))[:, 0]
+
+    @property
+    def span(self) -> float:
+        return float(self.bones.sum())
+
+
+def limb_through(figure: Figure, parts: Sequence[int]) -> Limb:
+    """The sole is the middle of the lowest flesh on the last part and its toes."""
+    anchors = figure.tree.anchors[list(parts)]
+    points = np.concatenate([figure.flesh.held_by(part) for part in figure.tree.carried_by(parts[-1])])
+    if not len(points):
+        points = figure.tree.tips[[parts[-1]]]
+    lowest = points[:, 1].min()
+    tread = points[points[:, 1] <= lowest + 0.025 * length(points - anchors[0]).max()]
+    x, _, z = (tread.min(0) + tread.max(0)) / 2
+    return Limb(tuple(parts), np.vstack([anchors, [x, lowest, z]]))
+
+
+def find_standing_limbs(figure: Figure, plane: Plane, twins: dict[int, int]) -> list[Limb]:
+    """Twins come one after the other."""
+    tree = figure.tree
+    tops = [part for part in tree.nodes if part in twins and int(tree.carriers[part]) not in twins]
+    ways = [_without_girdle(limb_through(figure, way), plane) for top in tops for way in _ways_down(figure, top)]
+    pairs = [pair for pair in _in_pairs(figure, ways, twins) if _could_be_leg(figure, pair[0])]
+    if not pairs:
+        return []
+    floor = min(lower.sole[1] for lower, _ in pairs)
+    touching = [pair for pair in pairs if pair[0].sole[1] - floor <= _TOUCHING * pair[0].span]
+    longest = max(lower.span for lower, _ in touching)
+    touching = [pair for pair in touching if pair[0].span >= 0.33 * longest]
+    legs = [pair for pair in touching if not any(_hangs_beside(pair[0], other, floor) for other, _ in touching)]
+    for pair in sorted(pairs, key=lambda pair: pair[0].sole[1]):
+        if pair not in legs and any(_dangles_beside(pair[0], leg) for leg, _ in legs):
+            legs.append(pair)
+    limbs = [limb for pair in legs for limb in pair]
+    return limbs if _bear_the_body(figure, plane, limbs) else []
+
+
+def _ways_down(figure: Figure, top: int) -> Iterator[list[int]]:
+    """The way to the lowest point of a branch; several ways, where it forks into whole legs and not mere toes."""
+    tree, lows, reaches = figure.tree, figure.branch_lows, figure.reaches
+    waiting = [top]
+    while waiting:
+        way, covered = [waiting.pop()], 0.0
+        while True:
+            part = way[-1]
+            slack = _TOUCHING * (covered + reaches[part])
+            low = [child for child in tree.children[part] if lows[child] <= lows[part] + slack]
+            low = [child for child in low if not _is_padding(figure, child, low)]
+            if len(low) != 1:
+                break
+            way.append(low[0])
+            covered += figure.steps[low[0]]
+        whole = [child for child in tree.children[part] if reaches[child] > 1.2 * (covered + figure.steps[child])]
+        if len(low) > 1 and len(whole) > 1:
+            waiting.extend(whole)
+        else:
+            yield way
+
+
+def _is_padding(figure: Figure, part: int, siblings: list[int]) -> bool:
+    """Whether it is a twist or muscle bone: a leaf that starts well above a sibling which goes on down."""
+    heights = figure.tree.anchors[:, 1]
+    clearance = heights[part] - figure.branch_lows[part]
+    is_leaf = not figure.tree.children[part]
+    above = any(heights[part] - heights[other] > max(0.4 * clearance, 0.02 * figure.size) for other in siblings)
+    return is_leaf and above
+
+
+def _without_girdle(limb: Limb, plane: Plane) -> Limb:
+    """Drops the pelvis, collar and shoulder-blade bones: swinging a leg from those would tear the body."""
+    while len(limb.parts) > 2:
+        first, second = limb.bones[:2]
+        hip, knee, sole = np.abs(plane.sideways(limb.joints[[0, 1, -1]]))
+        drops = limb.joints[:2, 1] - limb.joints[1:3, 1]
+        from_spine = hip < min(0.7 * knee, 0.12 * limb.span) and knee - hip < 0.3 * limb.span and sole < 1.8 * knee
+        then_down = drops[0] < 0.8 * first and (drops[1] > 0.4 * second or second < 0.25 * limb.span)
+        short = first < (0.38 if len(limb.parts) > 3 else 0.22) * limb.span
+        stub = first < 0.13 * limb.span and drops[0] <= 0.8 * first
+        if not (stub or (from_spine and then_down and short)):
+            break
+        limb = Limb(limb.parts[1:], limb.joints[1:])
+    return limb
+
+
+def _in_pairs(figure: Figure, limbs: list[Limb], twins: dict[int, int]) -> Iterator[tuple[Limb, Limb]]:
+    """Each limb with its twin, the lower first. Where it can be, the twin is made of the matching parts."""
+    holder = {part: limb for limb in limbs for part in limb.parts}
+    taken: set[int] = set()
+    for limb in sorted(limbs, key=lambda limb: (round(limb.sole[1] / figure.size, 6), limb.parts)):
+        matching = [twins[part] for part in limb.parts if part in twins]
+        if len(matching) == len(limb.parts) and figure.tree.carriers[matching[1:]].tolist() == matching[:-1]:
+            twin: Limb | None = limb_through(figure, matching)
+        else:
+            twin = next((holder[part] for part in matching if part in holder), None)
+        if twin is not None and twin is not limb and taken.isdisjoint(limb.parts + twin.parts):
+            taken.update(limb.parts + twin.parts)
+            yield limb, twin
+
+
+def _could_be_leg(figure: Figure, limb: Limb) -> bool:
+    roles = figure.roles(limb.parts)
+    descends = limb.joints[:, 1].max() - limb.sole[1] > 0.15 * limb.span and limb.sole[1] < limb.hip[1]
+    if not descends or limb.span < 0.03 * figure.size:
+        return False
+    if "leg" in roles:
+        return True
+    return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < _FIN_FLATNESS
+
+
+def _hangs_beside(limb: Limb, leg: Limb, floor: float) -> bool:
+    """Whether it is a long arm, which starts far above the leg and only nearly reaches the floor."""
+    x, rise, z = limb.hip - leg.hip
+    return bool(rise > max(0.3 * leg.span, np.hypot(x, z)) and limb.sole[1] - floor > 0.03 * limb.span)
+
+
+def _dangles_beside(limb: Limb, leg: Limb) -> bool:
+    """Whether it is the next leg in a row, held off the ground as a flying insect's are."""
+    apart = (limb.hip - leg.hip) / leg.span
+    alike = len(limb.parts) > 1 and 0.65 < limb.span / leg.span < 1.5
+    near = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.25
+    return bool(
+        alike and near and limb.sole[1] - leg.sole[1] < 0.3 * leg.span and limb.sole[1] < limb.hip[1] - 0.1 * leg.span
+    )
+
+
+def _bear_the_body(figure: Figure, plane: Plane, limbs: list[Limb]) -> bool:
+    """Whether the creature could stand on them, which flippers, fangs and trailing plumes fail."""
+    span = max(limb.span for limb in limbs)
+    soles = np.array([limb.sole for limb in limbs])
+    named = "leg" in figure.roles(part for limb in limbs for part in limb.parts)
+    if soles[:, 1].min() - figure.flesh.bounds[0, 1] > (0.6 if named else 0.35) * span:
+        return False
+    if named:
+        return True
+    along = (soles - figure.branch_centres[figure.tree.root]) @ cross(plane.normal, UP)
+    if along.min() > 0.7 * span or along.max() < -0.7 * span or span < 0.06 * figure.size:
+        return False
+    if len(limbs) > 2:
+        return True
+    hip, sole = limbs[0].hip, limbs[0].sole
+    return bool(abs(plane.sideways(sole)) - abs(plane.sideways(hip)) < 0.55 * (hip[1] - sole[1]))
+
+
+def with_legs(anatomy: Anatomy, limbs: Iterable[Limb]) -> Anatomy:
+    """The anatomy with these as its legs, each given its side, row and bend."""
+    forward, leftward = np.array(anatomy.forward), np.array(anatomy.leftward)
+    sides: dict[bool, list[Limb]] = {True: [], False: []}
+    # Hips may share one spot while feet fan out, and feet may pass each other in mid-stride.
+    for limb in sorted(limbs, key=lambda limb: -float((2 * limb.hip + limb.sole) @ forward)):
+        sides[bool((limb.joints.mean(0) - anatomy.centre) @ leftward > 0)].append(limb)
+    rows = max(map(len, sides.values()))
+    legs = []
+    for is_left, found in sides.items():
+        for row, limb in enumerate(found):
+            knee = _knee_towards(limb, forward, is_foreleg=rows > 1 and row == 0)
+            legs.append(Leg(limb.parts, vec3(limb.sole), "left" if is_left else "right", row, vec3(knee)))
+    return replace(anatomy, legs=tuple(sorted(legs, key=lambda leg: (leg.row, leg.side))))
+
+
+def _knee_towards(limb: Limb, forward: Floats, is_foreleg: bool) -> Floats:
+    """The way the first clearly bent joint above the foot juts out; or else as a knee, or a foreleg's elbow, would."""
+    joints, bones = limb.joints, limb.bones
+    axis = unit(limb.sole - limb.hip)
+    for k in range(1, len(joints) - 1):
+        if bones[k:].sum() < 0.3 * limb.span or (k > 1 and k == len(joints) - 2):
+            break
+        chord = unit(joints[k + 1] - joints[k - 1])
+        jut = joints[k] - joints[k - 1]
+        jut = jut - (jut @ chord) * chord
+        if np.linalg.norm(jut) > 0.06 * (bones[k - 1] + bones[k]):
+            return unit(jut - (jut @ axis) * axis)
+    for guess in (-forward if is_foreleg else forward, UP):
+        if abs(guess @ axis) < 0.8:
+            break
+    return unit(guess - (guess @ axis) * axis)

@@ -1,0 +1,131 @@
+"""The plane between left and right, and the parts that face each other across it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.hints import named_side, without_side
+from creature_teacher.maths.arrays import Floats, length
+
+_OFF_PLANE = 0.004  # of the creature's size: flesh centred nearer the plane than this is on the midline
+_SCORED_PARTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    normal: Floats  # unit and level
+    offset: float
+
+    def sideways(self, points: Floats) -> Floats:
+        """Signed distances from the plane."""
+        return points @ self.normal - self.offset
+
+    def mirror(self, points: Floats) -> Floats:
+        return points - 2 * self.sideways(points)[..., None] * self.normal
+
+
+def find_plane(figure: Figure, normal: Floats | None = None) -> Plane:
+    """The upright plane that best mirrors the creature. Without a given normal, X wins unless it is clearly worse."""
+    parts = list(figure.tree.nodes[:: len(figure.tree.nodes) // _SCORED_PARTS + 1])
+    anchors = figure.tree.anchors[list(figure.tree.nodes)]
+    if normal is None:
+        level = (anchors - anchors.mean(0))[:, ::2]
+        principal = [np.array([x, 0.0, z]) for x, z in np.linalg.eigh(level.T @ level)[1].T]
+        normals = [(np.eye(3)[0], 0.0), (np.eye(3)[2], 0.15), *((axis, 0.35) for axis in principal)]
+    else:
+        normals = [(normal, 0.0)]
+    planes = [
+        (Plane(normal, float(offset)), handicap)
+        for normal, handicap in normals
+        for offset in (np.median(anchors @ normal), anchors[0] @ normal)
+    ]
+    return max(planes, key=lambda entry: round(_likeness(figure, parts, entry[0]) - entry[1], 6))[0]
+
+
+def _likeness(figure: Figure, parts: list[int], plane: Plane) -> float:
+    """How well the parts match their mirror images. Twins count double: any flat creature mirrors itself."""
+    misses = _mirror_misses(figure, parts, list(figure.tree.nodes), plane)
+    aside = np.abs(plane.sideways(figure.centres[parts]))
+    matches = np.exp(-((misses.min(1) / (0.02 * figure.size + 0.25 * aside)) ** 2))
+    twinned = np.array(figure.tree.nodes)[misses.argmin(1)] != parts
+    return float((matches * (1 + twinned)).mean())
+
+
+def _mirror_misses(figure: Figure, these: list[int], those: list[int], plane: Plane) -> Floats:
+    """(these, those) how far each part's mirror image is from each other part, by anchor and middle of flesh."""
+    marks = np.stack([figure.tree.anchors, figure.centres], axis=1)
+    middle = figure.centres[figure.tree.root]
+    a, b = (plane.mirror(marks[these]) - middle).reshape(-1, 6), (marks[those] - middle).reshape(-1, 6)
+    return np.sqrt(np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0) / 2)
+
+
+def find_twins(figure: Figure, plane: Plane) -> dict[int, int]:
+    """Each paired part's twin, both ways round."""
+    twins: dict[int, int] = {}
+    _pair_by_name(figure, plane, twins)
+    _pair_by_place(figure, plane, twins)
+    _pair_by_build(figure, plane, twins)
+    return twins
+
+
+def _pair_by_name(figure: Figure, plane: Plane, twins: dict[int, int]) -> None:
+    alike: dict[tuple[str, ...], list[int]] = {}
+    for part in figure.tree.nodes[1:]:
+        if named_side(figure.tree.names[part]):
+            alike.setdefault(without_side(figure.tree.names[part]), []).append(part)
+    for found in alike.values():
+        if len(found) == 2 and sum(named_side(figure.tree.names[part]) for part in found) == 0:
+            a, b = found
+            if plane.sideways(figure.branch_centres[found]).prod() < 0:
+                twins[a], twins[b] = b, a
+
+
+def _pair_by_place(figure: Figure, plane: Plane, twins: dict[int, int]) -> None:
+    """Parts that are each other's nearest mirror images."""
+    sides = plane.sideways(figure.branch_centres)
+    free = [part for part in figure.tree.nodes[1:] if part not in twins]
+    these, those = ([part for part in free if sign * sides[part] > _OFF_PLANE * figure.size] for sign in (1, -1))
+    if not these or not those:
+        return
+    misses = _mirror_misses(figure, these, those, plane)
+    for row, column in enumerate(misses.argmin(1).tolist()):
+        a, b = these[row], those[column]
+        close = misses[row, column] < min(0.02 * figure.size, 0.5 * sides[a], -0.5 * sides[b])
+        if close and misses[:, column].argmin() == row:
+            twins[a], twins[b] = b, a
+
+
+def _pair_by_build(figure: Figure, plane: Plane, twins: dict[int, int]) -> None:
+    """Limbs that are built alike on opposite sides, though the file was saved with them in different poses."""
+    tree = figure.tree
+    sides = plane.sideways(figure.branch_centres)
+    for carrier in tree.nodes:
+        other = twins.get(carrier, carrier)
+        these, those = ([child for child in tree.children[part] if child not in twins] for part in (carrier, other))
+        if other == carrier:
+            these = [part for part in these if sides[part] > _OFF_PLANE * figure.size]
+            those = [part for part in those if sides[part] < -_OFF_PLANE * figure.size]
+        if not these or not those:
+            continue
+        unlike = _unlikeness(figure, plane, these, those, settled=other != carrier)
+        for row in np.argsort(unlike.min(1), kind="stable").tolist():
+            column = int(unlike[row].argmin())
+            if unlike[row, column] < 1:
+                twins[these[row]], twins[those[column]] = those[column], these[row]
+                unlike[:, column] = np.inf
+
+
+def _unlikeness(figure: Figure, plane: Plane, these: list[int], those: list[int], settled: bool) -> Floats:
+    """(these, those) below 1 for branches that may be twins. `settled` says that their carriers are twins."""
+
+    def contrast(values: Floats) -> Floats:
+        a, b = values[these][:, None], values[those]
+        return np.abs(a - b) / (np.maximum(a, b) + 1e-12 * values.max())
+
+    anchors = figure.tree.anchors
+    apart = length(plane.mirror(anchors[these])[:, None] - anchors[those])[..., 0] / figure.reaches[these][:, None]
+    build = contrast(figure.reaches) + 0.5 * contrast(figure.branch_counts) + 0.3 * contrast(figure.branch_areas)
+    if settled:
+        return build + contrast(figure.steps + 0.01 * figure.size) * 2 + 0.1 * apart
+    return 1.3 * build + 1.5 * apart
