@@ -1,7 +1,7 @@
 """Layers that hold what a hand did."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,6 +81,10 @@ class Performed(Layer):
     @property
     def end_beats(self) -> float:
         return self.once.start_beats + self.once.length_beats if self.once else 0.0
+
+    def retaken(self, take: "Performed") -> "Performed":
+        """The new performance, under this layer's identity and settings."""
+        return replace(take, id=self.id, name=self.name, solo=self.solo, smoothing=self.smoothing)
 
     def shaped(self) -> Curve:
         """The curve as it is played."""

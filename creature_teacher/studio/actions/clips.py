@@ -1,0 +1,118 @@
+"""Clips, their length and their tempo. An action acts on the current clip unless it names another."""
+
+import math
+from dataclasses import replace
+from typing import Annotated
+
+from creature_teacher.errors import InputError
+from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s, free_name
+from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.actions.tools import flipped
+from creature_teacher.studio.state import Refusal, State
+
+Speed = Annotated[float, Within(0.05, 20)]
+
+
+def playable(state: State, clip_id: int | None = None) -> Clip:
+    """The named or the current clip, for an action that the stance cannot take."""
+    clip = state.clip if clip_id is None else state.project.clip_by_id(clip_id)
+    if clip.id == STANCE_ID:
+        raise Refusal("The stance is only a pose. Switch to a clip first.")
+    return clip
+
+
+def opened(state: State, clip: Clip) -> State:
+    """With the clip added under a free name, and made current."""
+    name = free_name(clip.name.strip() or "Clip", [other.name for other in state.project.clips])
+    clip = replace(clip, id=max(state.project.next_id, clip.id), name=name)
+    return state.with_project(replace(state.project.with_clip(clip), current=clip.id))
+
+
+@action("New clip", "Clips", "Ctrl+N")
+def new_clip(state: State, name: str = "Clip", loops: bool = True) -> State:
+    """Starts an empty clip. One that does not loop keeps gestures as performed, for a jump or an attack."""
+    return opened(state, Clip(id=STANCE_ID, name=name, loops=loops))
+
+
+@action("Duplicate clip", "Clips", "Ctrl+D")
+def duplicate_clip(state: State, clip: int | None = None) -> State:
+    """Copies a clip with its layers, to make a variation."""
+    return opened(state, replace(playable(state, clip), imported=False))
+
+
+@action("Rename clip", "Clips")
+def rename_clip(state: State, name: str, clip: int | None = None) -> State:
+    """Names a clip. The export adds "-loop" to a looping one."""
+    old = playable(state, clip)
+    if not name.strip():
+        raise Refusal("A clip needs a name.")
+    if old.name == name.strip():
+        return state
+    taken = [other.name for other in state.project.clips if other.id != old.id]
+    return state.with_clip(replace(old, name=free_name(name.strip(), taken), imported=False))
+
+
+@action("Delete clip", "Clips")
+def delete_clip(state: State, clip: int | None = None) -> State:
+    """Deletes a clip. The file's own clips stay in the export unless they are left out there."""
+    gone, project = playable(state, clip), state.project
+    left = tuple(other for other in project.clips if other.id != gone.id)
+    left = left or (Clip(id=project.next_id, name="Clip"),)
+    current = left[min(project.clips.index(gone), len(left) - 1)].id if gone.id == project.current else project.current
+    return state.with_project(replace(project, clips=left, current=current, next_id=project.next_id + 1))
+
+
+@action("Switch clip", "Clips", undoable=False)
+def switch_clip(state: State, clip: int | None = None, name: str | None = None) -> State:
+    """Makes a clip current, by its number or its name. Clip 0 is the stance, a pose that all clips share."""
+    if clip is None:
+        clip = next((other.id for other in state.project.clips if other.name == name), None)
+        if clip is None:
+            raise InputError(f"there is no clip called {name!a}")
+    if state.project.clip_by_id(clip) is state.clip:
+        return state
+    status = "What you pose here lies under every clip you teach." if clip == STANCE_ID else ""
+    return state.with_project(replace(state.project, current=clip)).saying(status)
+
+
+@action("Base", "Clips")
+def base(state: State, source: int | None = None) -> State:
+    """Plays one of the file's own clips, counted from 0, under the layers. With none, they lie on the stance."""
+    clip = playable(state)
+    if source is not None and not 0 <= source < len(state.rig.model.clips):
+        raise InputError(f"the file has no clip {source}")
+    if source == clip.base:
+        return state
+    cycle_s = clip.cycle_s if source is None else base_cycle_s(state.rig, source)
+    return state.with_clip(replace(clip, base=source, imported=False, cycle_s=cycle_s))
+
+
+@action("Loops", "Clips")
+def looping(state: State, on: bool | None = None) -> State:
+    """Makes the clip a loop, or a one-shot that keeps each gesture as performed."""
+    clip = playable(state)
+    return state.with_clip(replace(clip, loops=flipped(clip.loops, on), imported=False))
+
+
+@action("Retime", "Clips", {"[": {"speed": 0.8}, "]": {"speed": 1.25}})
+def retime(state: State, speed: Speed) -> State:
+    """Plays the clip this many times as fast as it does now."""
+    return set_speed(state, min(max(playable(state).speed * speed, 0.05), 20))
+
+
+@action("Speed", "Clips")
+def set_speed(state: State, speed: Speed) -> State:
+    """Plays the clip this many times as fast as it was made."""
+    return state.with_clip(replace(playable(state), speed=speed))
+
+
+@action("Length", "Clips")
+def length(state: State, seconds: Annotated[float, Within(SHORTEST_CLIP_S, LONGEST_CLIP_S)] | None = None) -> State:
+    """Sets the clip's length. Its loops repeat to fill it, at the nearest tempo that fits. With none, they set it."""
+    clip = playable(state)
+    if seconds is None:
+        return state.with_clip(replace(clip, set_beats=None))
+    together = math.lcm(*(layer.cycles for layer in clip.layers))
+    beats = together * max(1, round(seconds / clip.beat_s / together))
+    return state.with_clip(replace(clip, set_beats=beats, cycle_s=seconds * clip.speed / beats))

@@ -1,0 +1,60 @@
+"""Undo, and the selection."""
+
+from dataclasses import replace
+
+from creature_teacher.creature.corrections import limb_of
+from creature_teacher.studio.actions.fields import Part, Parts
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.state import Refusal, State
+
+
+@action("Undo", "Edit", "Ctrl+Z", undoable=False)
+def undo(state: State) -> State:
+    """Takes back the last gesture or edit."""
+    if not state.history.past:
+        raise Refusal("Nothing to undo.")
+    return state.with_history(state.history.undone()).saying(f"Undid: {state.history.past[-1].label}.")
+
+
+@action("Redo", "Edit", "Ctrl+Y Ctrl+Shift+Z", undoable=False)
+def redo(state: State) -> State:
+    """Does again what was undone."""
+    if not state.history.future:
+        raise Refusal("Nothing to redo.")
+    return state.with_history(state.history.redone()).saying(f"Redid: {state.history.future[-1].label}.")
+
+
+@action("Select", "Selection")
+def select(state: State, parts: Parts) -> State:
+    """Replaces the selection. Hidden and locked parts are left out."""
+    return state.selecting(frozenset(parts) - state.project.hidden - state.project.locked)
+
+
+@action("Select all", "Selection", "Ctrl+A")
+def select_all(state: State) -> State:
+    """Selects the whole creature, to move it as one."""
+    return select(state, state.rig.parts.nodes)
+
+
+@action("Select limb", "Selection")
+def select_limb(state: State, part: Part, add: bool = False) -> State:
+    """Selects the whole leg, wing, tail or neck that a part belongs to."""
+    return select(state, (*limb_of(state.rig, state.anatomy, part), *(state.selected if add else ())))
+
+
+@action("Hide", "Selection")
+def hide(state: State, parts: Parts, on: bool = True) -> State:
+    """Hides parts that are in the way, or shows them again. The export does not change."""
+    project = replace(state.project, hidden=_switched(state.project.hidden, parts, on))
+    return select(state.with_project(project), tuple(state.selected))
+
+
+@action("Lock", "Selection")
+def lock(state: State, parts: Parts, on: bool = True) -> State:
+    """Keeps parts from being selected, or frees them. The export does not change."""
+    project = replace(state.project, locked=_switched(state.project.locked, parts, on))
+    return select(state.with_project(project), tuple(state.selected))
+
+
+def _switched(members: frozenset[int], parts: Parts, on: bool) -> frozenset[int]:
+    return members.union(parts) if on else members.difference(parts)

@@ -1,0 +1,130 @@
+"""The one table of actions. It feeds the step, the panel's tooltips, shortcuts, help, the manual and the Python API."""
+
+import importlib
+import inspect
+import pkgutil
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+from creature_teacher.controls.frame import Action
+from creature_teacher.errors import InputError
+from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S
+from creature_teacher.studio import actions
+from creature_teacher.studio.actions.fields import checked
+from creature_teacher.studio.state import Refusal, State
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Request:
+    """An action that only the shell can carry out, its fields checked and filled in. Replay ignores it."""
+
+    do: str
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    label: str
+    group: str
+    keys: Mapping[str, Mapping[str, Any]]  # a shortcut such as "Ctrl+Shift+Z", and the fields it sends
+    function: Callable[..., Any]
+    undoable: bool
+    is_request: bool
+
+    @cached_property
+    def help(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def fields(self) -> dict[str, tuple[Any, Any]]:
+        """Each field's annotation, and its default or `inspect.Parameter.empty`."""
+        hints = typing.get_type_hints(self.function, include_extras=True)
+        parameters = inspect.signature(self.function).parameters
+        return {name: (hints[name], parameter.default) for name, parameter in parameters.items() if name != "state"}
+
+
+_ENTRIES: dict[str, Entry] = {}
+
+
+def action(
+    label: str,
+    group: str,
+    keys: str | Mapping[str, Mapping[str, Any]] = "",
+    *,
+    undoable: bool = True,
+    request: bool = False,
+) -> Callable[[Function], Function]:
+    """Enters `name(state, field, ...) -> State` in the table. Its docstring is its help.
+
+    If it changes the project, that is one undo step. A `request` has no body and no `state`.
+    """
+
+    def enter(function: Function) -> Function:
+        name = function.__name__.rstrip("_")
+        shortcuts = {key: {} for key in keys.split()} if isinstance(keys, str) else keys
+        if _ENTRIES.setdefault(name, Entry(name, label, group, shortcuts, function, undoable, request)).label != label:
+            raise ValueError(f"two actions are called {name}")
+        return function
+
+    return enter
+
+
+@cache
+def action_table() -> Mapping[str, Entry]:
+    for module in pkgutil.iter_modules(actions.__path__):
+        importlib.import_module(f"{actions.__name__}.{module.name}")
+    return dict(sorted(_ENTRIES.items(), key=lambda item: item[1].function.__module__))
+
+
+@cache
+def shortcuts() -> Mapping[str, Action]:
+    entries = action_table().values()
+    return {key: {"do": entry.name, **fields} for entry in entries for key, fields in entry.keys.items()}
+
+
+def perform(state: State, given: Action) -> tuple[State, Request | None]:
+    """Raises InputError if the action is malformed. Any action may carry `drag`: those with one number undo as one."""
+    name = given.get("do")
+    entry = action_table().get(name) if isinstance(name, str) else None
+    if entry is None:
+        raise InputError(f"unknown action {ascii(name)[:40]}")
+    fields = _fields_of(entry, given, state)
+    drag = fields.pop("drag")
+    if entry.is_request:
+        return state, Request(entry.name, fields)
+    try:
+        after: State = entry.function(state, **fields)
+        if entry.undoable and after.project is not state.project:
+            _require_bounded(state, after)
+            after = replace(after, history=state.history.after(after.project, entry.label, drag))
+    except Refusal as refusal:
+        return state.saying(str(refusal)), None
+    return after, None
+
+
+def _fields_of(entry: Entry, given: Action, state: State) -> dict[str, Any]:
+    known = entry.fields | {"drag": (int | None, None)}
+    for name in given.keys() - known.keys() - {"do"}:
+        raise InputError(f"the action '{entry.name}' has no field {ascii(name)[:40]}")
+    fields = {}
+    for name, (kind, default) in known.items():
+        if name not in given and default is inspect.Parameter.empty:
+            raise InputError(f"the action '{entry.name}' needs '{name}'")
+        try:
+            fields[name] = checked(given[name], kind, state.rig) if name in given else default
+        except InputError as error:
+            raise InputError(f"'{name}' of the action '{entry.name}' {error.cause}") from None
+    return fields
+
+
+def _require_bounded(before: State, after: State) -> None:
+    duration_s = after.clip.duration_s
+    changed = after.clip.id == before.clip.id and duration_s != before.clip.duration_s
+    if changed and not SHORTEST_CLIP_S * 0.999 <= duration_s <= LONGEST_CLIP_S:
+        raise Refusal(f"A clip must last from {SHORTEST_CLIP_S:g} to {LONGEST_CLIP_S:g} seconds.")

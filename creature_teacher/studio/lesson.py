@@ -1,0 +1,71 @@
+"""The first lesson, on the pendulum. It moves on only when a step has really been done."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.studio.state import State
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    title: str
+    with_mouse: str
+    in_headset: str
+    done: Callable[[State, State], bool]  # given the state before a frame and after it
+
+
+def _taught(before: State, after: State) -> Layer | None:
+    """The layer that this frame added."""
+    added = after.clip.id == before.clip.id and after.project.next_id > before.project.next_id and after.clip.layers
+    return after.clip.layers[-1] if added else None
+
+
+def _looped(before: State, after: State) -> bool:
+    layer = _taught(before, after)
+    return layer is not None and layer.keeps_time
+
+
+STEPS = (
+    LessonStep(
+        "Select the pendulum",
+        "Click the hanging part. It turns blue.",
+        "Reach into the hanging part with the blue cursor and pull the trigger. It turns blue.",
+        lambda _, after: bool(after.selected) and after.rig.parts.root not in after.selected,
+    ),
+    LessonStep(
+        "Pose it",
+        "Drag it to one side and let go. It stays where you leave it.",
+        "Hold the orange cursor's trigger anywhere, move your hand to one side and let go. It stays there.",
+        lambda before, after: _taught(before, after) is not None,
+    ),
+    LessonStep(
+        "Take that back",
+        "Press Ctrl+Z, or click Undo.",
+        "Point at Undo on the panel and pull the trigger.",
+        lambda before, after: len(after.history.future) > len(before.history.future),
+    ),
+    LessonStep(
+        "Make it swing",
+        "Drag it to and fro, twice or more. When it turns green, let go.",
+        "Hold the trigger and swing your hand to and fro, twice or more. When it turns green, let go.",
+        _looped,
+    ),
+    LessonStep(
+        "Add a second loop",
+        "Drag again with a quicker, smaller movement. Loops add up.",
+        "Do it again with a quicker, smaller movement in another direction. Loops add up.",
+        _looped,
+    ),
+    LessonStep(
+        "That is all there is to it",
+        "Open another creature, or drop your own model on this window. Export when you like what you see.",
+        "Open another creature from the panel. Export when you like what you see.",
+        lambda _before, _after: False,
+    ),
+)
+
+
+def followed(before: State, after: State) -> State:
+    step = after.lesson_step
+    return replace(after, lesson_step=step + 1) if step is not None and STEPS[step].done(before, after) else after

@@ -1,0 +1,137 @@
+"""The moving hand's part in a step: gestures begin, are followed, and end as layers."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.motion.clips import STANCE_ID, Clip, Project
+from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.performed import Performed
+from creature_teacher.motion.loops import close_gesture
+from creature_teacher.motion.ratios import ratio_label
+from creature_teacher.studio.state import Posed, Refusal, State
+from creature_teacher.teaching import keeping
+from creature_teacher.teaching.gesture import Gesture, Take
+from creature_teacher.teaching.handle_bar import take_hold
+
+
+@lru_cache(maxsize=2)
+def _muted(project: Project, layer_id: int) -> Project:
+    clip = project.clip.without_layer(layer_id)
+    # Without the layer the clip might lose its cycle or shorten; the beat that is being matched must go on.
+    return project.with_clip(replace(clip, set_beats=round(project.clip.span_beats) if clip.loops else clip.set_beats))
+
+
+def playing_project(state: State) -> Project:
+    """The project as it is shown: a layer that is being retaken is silent."""
+    return state.project if state.retake is None else _muted(state.project, state.retake)
+
+
+def clip_to_join(state: State) -> Clip:
+    """The clip whose tempo the gesture must fit. A retake of its only loop sets the tempo anew."""
+    return state.clip if state.retake is None else state.clip.without_layer(state.retake)
+
+
+def live_layers(state: State, gesture: Gesture) -> list[Layer]:
+    """What the hand is doing now, as layers."""
+    still = keeping.held_still(gesture.take, gesture.sample, state.project.next_id)
+    return keeping.with_twin(still, gesture.take, state.anatomy, still.id + 1)
+
+
+def dropped(state: State) -> State:
+    return state if state.gesture is None else replace(state, gesture=None, pinch_is_spent=True)
+
+
+def follow(state: State, frame: Frame) -> State:
+    other, hand = frame.hands(state.dominant)
+    if state.gesture is None:
+        if hand is None:
+            return state
+        if hand.pinch and not state.pinch_is_spent:
+            return _begun(state, frame.t_s, hand)
+        return state if hand.pinch or not state.pinch_is_spent else replace(state, pinch_is_spent=False)
+    match state.gesture.follow(frame.t_s, hand, other, state.tools):
+        case "released":
+            return _released(replace(state, gesture=None), state.gesture, frame.t_s)
+        case "cancelled":
+            return dropped(state).saying("Cancelled.")
+        case "lost":
+            return dropped(state).saying("Lost sight of your hand, so that gesture was dropped.")
+    return state
+
+
+def _begun(state: State, t_s: float, hand: Hand) -> State:
+    if not state.selected:
+        return replace(state, pinch_is_spent=True).saying("Select a part first, then move it.")
+    tools = replace(state.tools, once=(state.tools.once or not state.clip.loops) and state.clip.id != STANCE_ID)
+    if state.retake is not None:
+        old = state.clip.layer(state.retake)
+        tools = replace(tools, kind=old.kind, mirror_phase=None, once=isinstance(old, Performed) and bool(old.once))
+    mean_pose = plan_of(state.rig, playing_project(state)).mean_posed_from_rest
+    grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
+    take = Take(grips, tools, state.placement, t_s, state.beats, state.playback.rate)
+    return replace(state, gesture=Gesture(take, hand, state.anatomy), posed=None).saying("")
+
+
+def _still(state: State, gesture: Gesture) -> Performed:
+    name = keeping.layer_name(state.rig.parts, gesture.take)
+    return keeping.held_still(gesture.take, gesture.sample, state.project.next_id, name)
+
+
+def _released(state: State, gesture: Gesture, t_s: float) -> State:
+    still = _still(state, gesture)
+    if state.clip.id == STANCE_ID:
+        kept: keeping.Kept | None = keeping.as_pose(still, gesture, state.clip, 0.0)
+    else:
+        kept = keeping.keep(gesture, still, clip_to_join(state), t_s, state.beats)
+    after = state
+    if kept is not None:
+        after = _joined(state, gesture.take, kept)
+        after = replace(after, history=state.history.after(after.project, f"Teach {kept.layer.name}"))
+    is_pose = kept is None or not kept.layer.keeps_time
+    if not is_pose or state.clip.id == STANCE_ID or state.retake is not None or not keeping.moved(gesture):
+        return after
+    added = tuple(layer.id for layer in after.clip.layers[len(state.clip.layers) :])
+    status = "No repeat was found." if kept is None else "Kept as a pose. Do a movement twice to make a loop."
+    after = replace(after, posed=Posed(gesture, after.history.revision, added))
+    return after if after.offer else after.saying(status, offer="loop_anyway")
+
+
+def looped_anyway(state: State) -> State:
+    posed = state.posed
+    if posed is None or posed.revision != state.history.revision:
+        raise Refusal("Move a part first: this makes a loop of the last gesture.")
+    clip, gesture = state.clip, posed.gesture
+    for layer_id in posed.layer_ids:
+        clip = clip.without_layer(layer_id)
+    loop = close_gesture(np.array(gesture.times_s), np.array(gesture.samples_m))
+    now_s = state.last_frame.t_s if state.last_frame else loop.end_s
+    kept = keeping.as_loop(_still(state, gesture), gesture.take, loop, clip, now_s, state.beats)
+    return replace(_joined(state.with_clip(clip), gesture.take, kept), posed=None)
+
+
+def _joined(state: State, take: Take, kept: keeping.Kept) -> State:
+    clip, layer = replace(state.clip, cycle_s=kept.clip.cycle_s), kept.layer
+    old = None if state.retake is None else clip.layer(state.retake)
+    if isinstance(old, Performed):
+        layer = old.retaken(layer)
+    for new in keeping.with_twin(layer, take, state.anatomy, layer.id + 1):
+        clip = clip.with_layer(new)
+    after = replace(state.with_clip(clip), retake=None).at_beats(kept.beats)
+    if layer.keeps_time:
+        after = replace(after, playback=replace(after.playback, playing=True))
+    if any(grip.free for grip in take.grips) and state.anatomy.legs and not clip.grounded and clip.id != STANCE_ID:
+        return after.saying("The feet moved with the body. Keep them on the ground?", offer="ground")
+    return after.saying(_told(layer, clip))
+
+
+def _told(layer: Performed, clip: Clip) -> str:
+    if not layer.keeps_time:
+        return f"Kept {layer.name}."
+    if layer.once:
+        return f"{layer.name} plays once, at {layer.once.start_beats * clip.beat_s:.1f} s."
+    period = f"{layer.name} loops every {layer.period_beats * clip.beat_s:.2f} s"
+    return f"{period}." if layer.period_beats == 1 else f"{period}, {ratio_label(layer.repeats, layer.cycles)}."

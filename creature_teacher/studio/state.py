@@ -1,0 +1,124 @@
+"""The studio's state. It holds data; the rules that change it are in `actions` and `step`."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from creature_teacher.controls.frame import Frame, Side
+from creature_teacher.controls.placement import Placement
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.rig import Rig
+from creature_teacher.motion.clips import Clip, Project
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.timing import beats_at, times_at
+from creature_teacher.studio.history import History
+from creature_teacher.teaching.gesture import Gesture
+from creature_teacher.teaching.selection import Selector
+from creature_teacher.teaching.tools import Tools
+
+
+class Refusal(Exception):
+    """A well-formed action that makes no sense just now. It becomes the status line, and changes nothing."""
+
+
+@dataclass(frozen=True)
+class Haptic:
+    side: Side
+    cue: Literal["part", "loop", "beat"]
+
+
+@dataclass(frozen=True)
+class Playback:
+    time_s: float = 0.0  # in the current clip
+    playing: bool = True
+    rate: float = 1.0  # below 1 is slow motion
+    trails: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """The last gesture, if it ended as a pose or as nothing, while it can still be made a loop."""
+
+    gesture: Gesture
+    revision: int  # of the history just after it
+    layer_ids: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    rig: Rig
+    history: History
+    placement: Placement
+    dominant: Side = "right"
+    tools: Tools = field(default_factory=Tools)
+    playback: Playback = Playback()
+    selector: Selector = field(default_factory=Selector)
+    gesture: Gesture | None = None
+    pinch_is_spent: bool = False  # the moving hand must let go before it can start another gesture
+    posed: Posed | None = None
+    retake: int | None = None  # the layer that the next gesture replaces
+    lesson_step: int | None = None
+    status: str = ""
+    offer: str | None = None  # an action that the status line suggests; it needs no fields
+    last_frame: Frame | None = None
+
+    @staticmethod
+    def opening(
+        rig: Rig, project: Project | None = None, placement: Placement | None = None, dominant: Side = "right"
+    ) -> "State":
+        return State(rig, History(project or Project.for_rig(rig)), placement or Placement.within_reach(rig), dominant)
+
+    @property
+    def project(self) -> Project:
+        return self.history.present
+
+    @property
+    def clip(self) -> Clip:
+        return self.project.clip
+
+    @property
+    def anatomy(self) -> Anatomy:
+        return self.project.anatomy_of(self.rig)
+
+    @property
+    def selected(self) -> frozenset[int]:
+        return self.selector.selected
+
+    @property
+    def beats(self) -> float:
+        """The playhead."""
+        return float(beats_at(self.clip, np.array([self.playback.time_s]))[0])
+
+    def layer(self, layer_id: int | None) -> Layer:
+        """A layer of the current clip: the newest unless one is named."""
+        if layer_id is not None:
+            return self.clip.layer(layer_id)
+        if not self.clip.layers:
+            raise Refusal("This clip has no layers yet. Select a part and move it.")
+        return self.clip.layers[-1]
+
+    def saying(self, status: str, offer: str | None = None) -> "State":
+        return replace(self, status=status, offer=offer)
+
+    def selecting(self, parts: frozenset[int]) -> "State":
+        return replace(self, selector=replace(self.selector, selected=parts))
+
+    def at_beats(self, beats: float) -> "State":
+        time_s = float(times_at(self.clip, np.array([beats % self.clip.span_beats]))[0])
+        return replace(self, playback=replace(self.playback, time_s=time_s))
+
+    def with_history(self, history: History) -> "State":
+        """The playhead stays on its beat, so that a change of tempo makes no jump."""
+        changed = replace(self, history=history)
+        return changed.at_beats(self.beats if changed.clip.id == self.clip.id else 0.0)
+
+    def with_project(self, project: Project) -> "State":
+        """Whoever calls this makes an undo step of it; for an action, the table does."""
+        return self.with_history(replace(self.history, present=project))
+
+    def with_clip(self, clip: Clip) -> "State":
+        return self.with_project(self.project.with_clip(clip))
+
+    def with_layer(self, layer: Layer) -> "State":
+        return self.with_clip(self.clip.with_layer(layer))

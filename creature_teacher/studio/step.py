@@ -1,0 +1,94 @@
+"""One frame of input in, the next state out. Live input and replay both come through here."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from creature_teacher.controls.frame import Action, Frame, Hand, other_side
+from creature_teacher.creature.picking import Picker
+from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.motion.evaluate import Plan, plan_of
+from creature_teacher.studio import lesson, performing
+from creature_teacher.studio.actions.table import Request, perform
+from creature_teacher.studio.state import Haptic, State
+from creature_teacher.teaching import grabbing, selection
+
+_REACH_SIZES = 1.5  # a posed creature stays within this many of its own sizes of its middle at rest
+_REACH_MARGIN_M = 0.15
+
+
+def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
+    """A state is stepped once. A malformed action raises InputError before the hands are looked at."""
+    before = state
+    requests: list[Request | Haptic] = []
+    for given in frame.actions:
+        state, request = _acted(state, given)
+        requests += [request] if request else []
+    elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
+    loop_before = state.gesture and state.gesture.detector.loop
+    state = _handled(_played(state, elapsed_s), frame, elapsed_s)
+    state = lesson.followed(before, replace(state, last_frame=frame))
+    if state.selector.hovered not in (None, before.selector.hovered):
+        requests.append(Haptic(other_side(state.dominant), "part"))
+    if state.gesture and state.gesture.detector.loop and not loop_before:
+        requests.append(Haptic(state.dominant, "loop"))
+    if state.gesture and performing.clip_to_join(state).has_cycle and state.beats % 1 < before.beats % 1:
+        requests.append(Haptic(other_side(state.dominant), "beat"))
+    return state, requests
+
+
+def _acted(state: State, given: Action) -> tuple[State, Request | None]:
+    after, request = perform(state, given)
+    if after.project is not state.project or after.placement != state.placement or after.retake != state.retake:
+        after = performing.dropped(after)  # What it took hold of has changed under it.
+    if after.retake is not None and after.project is not state.project:
+        after = replace(after, retake=None)
+    return after, request
+
+
+def _played(state: State, elapsed_s: float) -> State:
+    playback = state.playback
+    if state.gesture is None and (not playback.playing or state.selector.pauses):
+        return state
+    time_s = (playback.time_s + elapsed_s * playback.rate) % state.clip.duration_s
+    return replace(state, playback=replace(playback, time_s=time_s))
+
+
+def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
+    selecting_hand = frame.hands(state.dominant)[0]
+    if state.gesture is None and state.last_frame and grabbing.gripping(frame):
+        placement = grabbing.grabbed(state.placement, state.last_frame, frame, state.rig.size)
+        selector = state.selector.busy_elsewhere(selecting_hand)
+        return replace(state, placement=placement, selector=selector, pinch_is_spent=True)
+    was_teaching = state.gesture is not None
+    state = performing.follow(state, frame)
+    if was_teaching or state.gesture is not None:
+        return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
+    selector = selection.follow(state.selector, selecting_hand, frame.t_s, elapsed_s, _target(state))
+    return replace(state, selector=selector)
+
+
+def _target(state: State) -> selection.Target:
+    def within_reach(hand: Hand) -> bool:
+        middle_m = state.placement.to_room(state.rig.bounds.mean(0))
+        reach_m = _REACH_SIZES * state.rig.size * state.placement.scale + _REACH_MARGIN_M
+        return math.dist(hand.position, middle_m) < reach_m
+
+    def plan() -> Plan:
+        return plan_of(state.rig, performing.playing_project(state))
+
+    return selection.Target(
+        state.placement, within_reach, lambda: _picker(plan(), None), lambda: _picker(plan(), state.playback.time_s)
+    )
+
+
+@lru_cache(maxsize=4)
+def _picker(plan: Plan, time_s: float | None) -> Picker:
+    """At a time in the clip, or in its mean pose."""
+    if time_s is None:
+        posed = plan.mean_posed_from_rest
+    else:
+        posed = posed_from_rest(plan.rig.parts, plan.parts_at(np.array([time_s]))[0])
+    return Picker(plan.rig, posed, plan.project.hidden | plan.project.locked)
