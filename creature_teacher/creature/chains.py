@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy, Chain
-from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.maths.arrays import UP, Floats
-
-_WING_FLATNESS = 2.6
 
 
 def find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
@@ -19,6 +17,8 @@ def find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
     named = [part for part in middle if "head" in figure.roles([part])]
     if named:
         return named[0]
+    if not paired:
+        return tree.root
     solid = [part for part in middle if areas[part] >= 0.01 * areas.sum()] or middle
     leads = figure.centres @ (forward + 0.7 * UP)
     way = tree.lineage(max(solid, key=lambda part: leads[part]))
@@ -77,7 +77,8 @@ def _named(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forwa
     behind = (figure.branch_centres[way[0]] - figure.branch_centres[tree.root]) @ forward < 0
     trails = behind and run @ forward < -0.3 * np.linalg.norm(run) and reach > 0.1 and not on_head
     is_limb = is_paired and not on_head and reach > 0.12 and not roles & {"fin", "trim", "leg", "tail"}
-    if "wing" in roles or (is_limb and reach > 0.2 and figure.flatness(tree.carried_by(way[0])) > _WING_FLATNESS):
+    is_wing = is_limb and reach > 0.2 and (figure.is_sheet(way[0]) or figure.flatness(way) > BLADE_FLATNESS)
+    if is_wing or "wing" in roles:
         yield Chain("wing", tuple(way))
     elif "tail" in roles or (trails and not is_paired and not roles & {"fin", "trim"}):
         yield Chain("tail", tuple(way))

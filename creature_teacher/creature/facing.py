@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.creature.hints import named_side
 from creature_teacher.creature.legs import Limb
 from creature_teacher.creature.symmetry import Plane
-from creature_teacher.maths.arrays import UP, Floats, cross
+from creature_teacher.maths.arrays import UP, Floats, cross, unit
 
-# Each sign below votes from -1 to 1. glTF says that a model faces +Z, and no single sign outvotes it.
-_CONVENTION = 1.2
+# Each sign below votes from -1 to 1. glTF says that a model faces +Z, and only clear signs outvote that.
+_CONVENTION = 1.7
 
 
 def find_forward(figure: Figure, plane: Plane, twins: dict[int, int], legs: list[Limb]) -> Floats:
@@ -17,10 +17,11 @@ def find_forward(figure: Figure, plane: Plane, twins: dict[int, int], legs: list
     middle = [part for part in figure.tree.nodes if part not in twins]
     votes = (
         2 * _named_ends(figure, axis)
+        + _swept_back(figure, twins, legs, axis)
         + _named_sides(figure, plane, twins)
-        + 1.5 * _toes(legs, axis)
-        + 1.5 * _taper(figure, middle, axis)
-        + 0.5 * _raised_end(figure, middle, axis)
+        + 2 * _toes(legs, axis)
+        + (1 if legs else 1.8) * _taper(figure, middle, axis)
+        + 0.6 * _raised_end(figure, middle, axis)
         + _CONVENTION * axis[2]
     )
     return (axis if votes >= 0 else -axis) + 0.0  # adding zero turns -0.0 into 0.0
@@ -67,8 +68,19 @@ def _taper(figure: Figure, middle: list[int], axis: Floats) -> float:
     return _vote(centre - (along.min() + along.max()) / 2, 0.08 * figure.size)
 
 
+def _swept_back(figure: Figure, twins: dict[int, int], legs: list[Limb], axis: Floats) -> float:
+    """Wings and fins trail behind their roots."""
+    tree, hips = figure.tree, {part for leg in legs for part in figure.tree.lineage(leg.parts[0])}
+    tops = [part for part in twins if int(tree.carriers[part]) not in twins and part not in hips]
+    blades = [part for part in tops if figure.flatness(figure.longest_way(part)) > BLADE_FLATNESS]
+    if not blades:
+        return 0.0
+    trails = unit(tree.anchors[blades] - figure.branch_centres[blades]) @ axis
+    return _vote(np.average(trails, weights=figure.branch_areas[blades]), 0.4)
+
+
 def _raised_end(figure: Figure, middle: list[int], axis: Floats) -> float:
     """The head is usually carried higher than the tail."""
     centres = figure.centres[middle]
     front, back = centres[(centres @ axis).argmax()], centres[(centres @ axis).argmin()]
-    return _vote(front[1] - back[1], 0.15 * figure.size) if (front - back) @ axis > 0.25 * figure.size else 0.0
+    return _vote(front[1] - back[1], 0.15 * figure.size) * _vote((front - back) @ axis, 0.2 * figure.size)

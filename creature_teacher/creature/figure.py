@@ -10,7 +10,9 @@ from creature_teacher.creature.flesh import Flesh
 from creature_teacher.creature.hints import Role, named_role
 from creature_teacher.creature.membership import total_below
 from creature_teacher.creature.parts import PartTree
-from creature_teacher.maths.arrays import TINY, Floats, cross, length, perpendicular, unit
+from creature_teacher.maths.arrays import TINY, Bools, Floats, cross, length, perpendicular, unit
+
+BLADE_FLATNESS = 2.6  # from here up, a limb is a fin or a wing
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,13 @@ class Figure:
             reaches[carrier] = max(reaches[carrier], reaches[part] + self.steps[part])
         return reaches
 
+    def carries(self, these: list[int], those: list[int]) -> Bools:
+        """(these, those) whether each of those rides on each of these, however many parts lie between."""
+        places = np.zeros(self.flesh.node_count, np.int32)
+        places[list(self.tree.nodes)] = np.arange(len(self.tree.nodes))  # depth first, so a branch is one stretch
+        after = places[those] - places[these][:, None]
+        return (after > 0) & (after < self.branch_counts[these][:, None])
+
     def longest_way(self, part: int, avoided: frozenset[int] = frozenset()) -> list[int]:
         """From the part outwards, at each fork into the branch that reaches farthest."""
         path = [part]
@@ -85,6 +94,14 @@ class Figure:
                 total += self.flesh.areas[part] * min(np.log(wide / thin) / 2, np.log(10))
                 weight += self.flesh.areas[part]
         return float(np.exp(total / max(weight, TINY)))
+
+    def is_sheet(self, part: int) -> bool:
+        """Whether the branch as a whole is broad and thin, as a wing of many narrow feathers is."""
+        points = np.concatenate([self.flesh.held_by(rider) for rider in self.tree.carried_by(part)])
+        if len(points) < 3:
+            return False
+        thin, broad, long = np.sqrt(np.linalg.eigvalsh(np.cov(points.T)).clip(0))
+        return bool(broad > max(3.5 * thin, 0.25 * long))
 
     def roles(self, parts: Iterable[int]) -> set[Role]:
         """What the parts' names suggest."""

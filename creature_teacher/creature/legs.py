@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy, Leg
-from creature_teacher.creature.figure import Figure
+from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.creature.symmetry import Plane
 from creature_teacher.maths.arrays import UP, Floats, cross, length, unit, vec3
 
 # Lengths are shares of the limb's own.
 _TOUCHING = 0.12
-_FIN_FLATNESS = 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +62,9 @@ def find_standing_limbs(figure: Figure, plane: Plane, twins: dict[int, int]) -> 
     touching = [pair for pair in pairs if pair[0].sole[1] - floor <= _TOUCHING * pair[0].span]
     longest = max(lower.span for lower, _ in touching)
     touching = [pair for pair in touching if pair[0].span >= 0.33 * longest]
-    legs = [pair for pair in touching if not any(_hangs_beside(pair[0], other, floor) for other, _ in touching)]
+    legs = [pair for pair in touching if not any(_hangs_beside(pair[0], other, plane, floor) for other, _ in touching)]
     for pair in sorted(pairs, key=lambda pair: pair[0].sole[1]):
-        if pair not in legs and any(_dangles_beside(pair[0], leg) for leg, _ in legs):
+        if pair not in legs and any(_dangles_beside(pair[0], leg, plane) for leg, _ in legs):
             legs.append(pair)
     limbs = [limb for pair in legs for limb in pair]
     return limbs if _bear_the_body(figure, plane, limbs) else []
@@ -112,7 +111,8 @@ def _without_girdle(limb: Limb, plane: Plane) -> Limb:
         then_down = drops[0] < 0.8 * first and (drops[1] > 0.4 * second or second < 0.25 * limb.span)
         short = first < (0.38 if len(limb.parts) > 3 else 0.22) * limb.span
         stub = first < 0.13 * limb.span and drops[0] <= 0.8 * first
-        if not (stub or (from_spine and then_down and short)):
+        on_spine = hip < min(0.02 * limb.span, 0.2 * sole) and first < 0.25 * limb.span
+        if not (stub or on_spine or (from_spine and then_down and short)):
             break
         limb = Limb(limb.parts[1:], limb.joints[1:])
     return limb
@@ -135,28 +135,28 @@ def _in_pairs(figure: Figure, limbs: list[Limb], twins: dict[int, int]) -> Itera
 
 def _could_be_leg(figure: Figure, limb: Limb) -> bool:
     roles = figure.roles(limb.parts)
-    descends = limb.joints[:, 1].max() - limb.sole[1] > 0.15 * limb.span and limb.sole[1] < limb.hip[1]
+    x, rise, z = limb.joints[limb.joints[:, 1].argmax()] - limb.sole
+    descends = rise > max(0.08 * limb.span, 0.25 * np.hypot(x, z))
     if not descends or limb.span < 0.03 * figure.size:
         return False
     if "leg" in roles:
         return True
-    return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < _FIN_FLATNESS
+    return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < BLADE_FLATNESS
 
 
-def _hangs_beside(limb: Limb, leg: Limb, floor: float) -> bool:
+def _hangs_beside(limb: Limb, leg: Limb, plane: Plane, floor: float) -> bool:
     """Whether it is a long arm, which starts far above the leg and only nearly reaches the floor."""
-    x, rise, z = limb.hip - leg.hip
+    x, rise, z = plane.fold(limb.hip) - plane.fold(leg.hip)
     return bool(rise > max(0.3 * leg.span, np.hypot(x, z)) and limb.sole[1] - floor > 0.03 * limb.span)
 
 
-def _dangles_beside(limb: Limb, leg: Limb) -> bool:
+def _dangles_beside(limb: Limb, leg: Limb, plane: Plane) -> bool:
     """Whether it is the next leg in a row, held off the ground as a flying insect's are."""
-    apart = (limb.hip - leg.hip) / leg.span
+    apart = (plane.fold(limb.hip) - plane.fold(leg.hip)) / leg.span
     alike = len(limb.parts) > 1 and 0.65 < limb.span / leg.span < 1.5
-    near = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.25
-    return bool(
-        alike and near and limb.sole[1] - leg.sole[1] < 0.3 * leg.span and limb.sole[1] < limb.hip[1] - 0.1 * leg.span
-    )
+    near = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.35
+    hangs = limb.sole[1] < min(leg.sole[1] + 0.35 * leg.span, limb.hip[1] - 0.1 * leg.span)
+    return bool(alike and near and hangs)
 
 
 def _bear_the_body(figure: Figure, plane: Plane, limbs: list[Limb]) -> bool:
@@ -198,7 +198,7 @@ def _knee_towards(limb: Limb, forward: Floats, is_foreleg: bool) -> Floats:
     joints, bones = limb.joints, limb.bones
     axis = unit(limb.sole - limb.hip)
     for k in range(1, len(joints) - 1):
-        if bones[k:].sum() < 0.3 * limb.span or (k > 1 and k == len(joints) - 2):
+        if k > 1 and joints[k, 1] - limb.sole[1] < 0.35 * (limb.hip[1] - limb.sole[1]):  # that is the ankle
             break
         chord = unit(joints[k + 1] - joints[k - 1])
         jut = joints[k] - joints[k - 1]

@@ -50,10 +50,9 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
     joints = np.isin(nodes, list(model.skeleton.joints))
     rigid = np.isin(nodes, [mesh.node for mesh in model.meshes if not mesh.skinned and len(mesh.triangles)])
     hold = _strongest_holds(model)
-    holders = _rigid_holders(model, rigid, joints)
     hold[~joints] = 0  # vertices with no weights are bound to the mesh's own node, which nothing animates
-    members = hold >= _FIRM_WEIGHT
-    members[holders[rigid]] = True
+    holders = _holders(model, rigid, joints)
+    members = np.isin(nodes, holders[rigid | (hold >= _FIRM_WEIGHT)])
     members |= (hold >= _FAINT_WEIGHT) & (nearest_above(parents, members) >= 0) & (total_below(parents, members) > 0)
     members |= _bones_behind_twists(model, members, joints)
     if members.sum() < 2:  # with so little to go by, offer everything that could move
@@ -95,36 +94,39 @@ def _strongest_holds(model: Model) -> Floats:
     return hold
 
 
-def _rigid_holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
-    """(N,) the joint or pivot that each rigid mesh on a leaf belongs to; any other node holds itself."""
-    parents = model.skeleton.parents
+def _holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
+    """(N,) the joint or pivot that each leaf's mesh belongs to; any other node holds its own."""
+    parents, origins = model.skeleton.parents, model.skeleton.rest.translation
     holders = np.arange(len(parents))
-    if not rigid.any():
-        return holders
     moved = _moved_by_clips(model)
-    leaves = rigid & ~joints & (total_below(parents, rigid | joints) == 1)
+    leaves = total_below(parents, rigid | joints) == 1
+    # Converters slip a stand-in under each real bone, to keep the bone's scale from its children.
+    stand_ins = joints & leaves & ~moved & ~origins.any(1) & (parents >= 0) & (moved & ~joints)[parents]
+    holders[stand_ins] = parents[stand_ins]
+    leaves &= rigid & ~joints
     shown_on: dict[int, list[int]] = defaultdict(list)
     for node in np.flatnonzero(rigid & (parents >= 0)).tolist():
         shown_on[int(parents[node])].append(node)
     for pivot, shown in shown_on.items():
         # Meshes side by side, each about an origin of its own, are limbs in a group and not one limb's pieces.
-        origins = model.skeleton.rest.translation[shown]
-        one_piece = moved[pivot] or bool((origins == origins[0]).all())
+        one_piece = bool((origins[shown] == origins[shown[0]]).all())
         if not rigid[pivot] and leaves[shown].all() and not moved[shown].any() and one_piece:
             holders[shown] = pivot
-    held = np.zeros(len(parents), bool)
-    held[holders[rigid]] = True
-    bearer = nearest_above(parents, held | joints | moved)[holders]
-    alone = total_below(parents, held | joints)[holders] == 1
-    on_joint = leaves & alone & ~joints[holders] & (bearer >= 0) & joints[bearer] & ~moved[holders]
-    return np.where(on_joint, bearer, holders)
+    held = np.isin(np.arange(len(parents)), holders[rigid])
+    loads = held & ~joints & ~moved & (total_below(parents, held | joints) == 1)
+    bearers = nearest_above(parents, held | joints | moved)
+    loads &= bearers >= 0
+    # A joint bears any number of props. A bare pivot that clips turn is a bone too, if just one thing hangs on it.
+    is_bone = joints | (moved & ~held & (np.bincount(bearers[loads], minlength=len(parents)) == 1))
+    return np.where(leaves & (loads & is_bone[bearers])[holders], bearers[holders], holders)
 
 
 def _moved_by_clips(model: Model) -> Bools:
+    """(N,) whether one of the file's own clips turns each node."""
     moved = np.zeros(len(model.skeleton.parents), bool)
-    for clip in model.clips:
+    for clip in (clip for clip in model.clips if not clip.taught):
         for track in clip.tracks:
-            if track.path == "rotation" and not moved[track.node] and track.node not in model.skeleton.joints:
+            if track.path == "rotation" and not moved[track.node]:
                 values = track.values[:, 1] if track.interpolation == "CUBICSPLINE" else track.values
                 moved[track.node] = len(values) > 1 and np.ptp(np.abs(values), axis=0).max() > 1e-3
     return moved

@@ -17,7 +17,7 @@ class PartTree:
     A node that is not a part rides on its carrier, which is its nearest ancestor among the parts.
     """
 
-    nodes: tuple[int, ...]  # the parts, each after its carrier; the first is the main body and the only root
+    nodes: tuple[int, ...]  # the parts, depth first; the first is the main body and the only root
     names: tuple[str, ...]  # (N,) for display: never empty, and unique among the parts
     carriers: Ints  # (N,) the part that carries each node, or -1
     anchors: Floats  # (N, 3) what the part turns about

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.creature.figure import Figure
 from creature_teacher.creature.hints import named_side, without_side
-from creature_teacher.maths.arrays import Floats, length
+from creature_teacher.maths.arrays import UP, Floats, cross, length
 
 _OFF_PLANE = 0.004  # of the creature's size: flesh centred nearer the plane than this is on the midline
 _SCORED_PARTS = 300
@@ -23,6 +23,10 @@ class Plane:
 
     def mirror(self, points: Floats) -> Floats:
         return points - 2 * self.sideways(points)[..., None] * self.normal
+
+    def fold(self, points: Floats) -> Floats:
+        """The points, with those behind the plane mirrored, so that left and right can be compared."""
+        return points - 2 * np.minimum(self.sideways(points), 0)[..., None] * self.normal
 
 
 def find_plane(figure: Figure, normal: Floats | None = None) -> Plane:
@@ -44,12 +48,17 @@ def find_plane(figure: Figure, normal: Floats | None = None) -> Plane:
 
 
 def _likeness(figure: Figure, parts: list[int], plane: Plane) -> float:
-    """How well the parts match their mirror images. Twins count double: any flat creature mirrors itself."""
+    """How well the parts match their mirror images.
+
+    Twins are the real evidence. Parts that lie in the plane are so only for a creature that is longest along it.
+    """
     misses = _mirror_misses(figure, parts, list(figure.tree.nodes), plane)
     aside = np.abs(plane.sideways(figure.centres[parts]))
     matches = np.exp(-((misses.min(1) / (0.02 * figure.size + 0.25 * aside)) ** 2))
     twinned = np.array(figure.tree.nodes)[misses.argmin(1)] != parts
-    return float((matches * (1 + twinned)).mean())
+    extents = np.ptp(figure.flesh.bounds, axis=0)
+    is_long = extents @ np.abs(cross(plane.normal, UP)) > 1.2 * max(extents @ np.abs(plane.normal), extents[1])
+    return float((matches * np.where(twinned, 2, 1 if is_long else 0.1)).mean())
 
 
 def _mirror_misses(figure: Figure, these: list[int], those: list[int], plane: Plane) -> Floats:
@@ -57,7 +66,10 @@ def _mirror_misses(figure: Figure, these: list[int], those: list[int], plane: Pl
     marks = np.stack([figure.tree.anchors, figure.centres], axis=1)
     middle = figure.centres[figure.tree.root]
     a, b = (plane.mirror(marks[these]) - middle).reshape(-1, 6), (marks[those] - middle).reshape(-1, 6)
-    return np.sqrt(np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0) / 2)
+    misses = np.sqrt(np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0) / 2)
+    # The two halves of a snake mirror each other too, but a twin never carries its twin.
+    misses[figure.carries(these, those) | figure.carries(those, these).T] = figure.size
+    return misses
 
 
 def find_twins(figure: Figure, plane: Plane) -> dict[int, int]:
