@@ -6,18 +6,22 @@ from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.creature.hints import named_side
 from creature_teacher.creature.legs import Limb
 from creature_teacher.creature.symmetry import Plane
-from creature_teacher.maths.arrays import UP, Floats, cross, unit
+from creature_teacher.maths.arrays import Floats, unit
 
 # Each sign below votes from -1 to 1. glTF says that a model faces +Z, and only clear signs outvote that.
 _CONVENTION = 1.7
 
 
 def find_forward(figure: Figure, plane: Plane, twins: dict[int, int], legs: list[Limb]) -> Floats:
-    axis = cross(plane.normal, UP)
+    axis = plane.lengthwise
     middle = [part for part in figure.tree.nodes if part not in twins]
+    hips = {part for leg in legs for part in figure.tree.lineage(leg.parts[0])}
+    others = [part for part in twins if int(figure.tree.carriers[part]) not in twins and part not in hips]
+    blades = [part for part in others if figure.flatness(figure.longest_way(part)) > BLADE_FLATNESS]
     votes = (
         2 * _named_ends(figure, axis)
-        + _swept_back(figure, twins, legs, axis)
+        + _swept_back(figure, blades, axis)
+        + 1.5 * _feelers(figure, [part for part in others if part not in blades], axis)
         + _named_sides(figure, plane, twins)
         + 2 * _toes(legs, axis)
         + (1 if legs else 1.8) * _taper(figure, middle, axis)
@@ -68,15 +72,20 @@ def _taper(figure: Figure, middle: list[int], axis: Floats) -> float:
     return _vote(centre - (along.min() + along.max()) / 2, 0.08 * figure.size)
 
 
-def _swept_back(figure: Figure, twins: dict[int, int], legs: list[Limb], axis: Floats) -> float:
+def _swept_back(figure: Figure, blades: list[int], axis: Floats) -> float:
     """Wings and fins trail behind their roots."""
-    tree, hips = figure.tree, {part for leg in legs for part in figure.tree.lineage(leg.parts[0])}
-    tops = [part for part in twins if int(tree.carriers[part]) not in twins and part not in hips]
-    blades = [part for part in tops if figure.flatness(figure.longest_way(part)) > BLADE_FLATNESS]
     if not blades:
         return 0.0
-    trails = unit(tree.anchors[blades] - figure.branch_centres[blades]) @ axis
+    trails = unit(figure.tree.anchors[blades] - figure.branch_centres[blades]) @ axis
     return _vote(np.average(trails, weights=figure.branch_areas[blades]), 0.4)
+
+
+def _feelers(figure: Figure, paired: list[int], axis: Floats) -> float:
+    """Paired things that are neither legs nor wings are mostly ears, horns, fangs and antennae."""
+    if not paired:
+        return 0.0
+    along = (figure.tree.anchors[paired] - figure.branch_centres[figure.tree.root]) @ axis
+    return _vote(along.mean(), 0.15 * figure.size)
 
 
 def _raised_end(figure: Figure, middle: list[int], axis: Floats) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from creature_teacher.creature.anatomy import Anatomy, Leg
 from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.creature.symmetry import Plane
-from creature_teacher.maths.arrays import UP, Floats, cross, length, unit, vec3
+from creature_teacher.maths.arrays import UP, Floats, length, unit, vec3
 
 # Lengths are shares of the limb's own.
 _TOUCHING = 0.12
@@ -59,10 +59,12 @@ def find_standing_limbs(figure: Figure, plane: Plane, twins: dict[int, int]) -> 
     if not pairs:
         return []
     floor = min(lower.sole[1] for lower, _ in pairs)
+    low = [lower for lower, _ in pairs if lower.sole[1] - floor <= 0.35 * lower.span]
+    pairs = [pair for pair in pairs if not any(_hangs_beside(pair[0], leg, plane) for leg in low)]
+    floor = min(lower.sole[1] for lower, _ in pairs)
     touching = [pair for pair in pairs if pair[0].sole[1] - floor <= _TOUCHING * pair[0].span]
     longest = max(lower.span for lower, _ in touching)
-    touching = [pair for pair in touching if pair[0].span >= 0.33 * longest]
-    legs = [pair for pair in touching if not any(_hangs_beside(pair[0], other, plane, floor) for other, _ in touching)]
+    legs = [pair for pair in touching if pair[0].span >= 0.33 * longest]
     for pair in sorted(pairs, key=lambda pair: pair[0].sole[1]):
         if pair not in legs and any(_dangles_beside(pair[0], leg, plane) for leg, _ in legs):
             legs.append(pair)
@@ -144,19 +146,21 @@ def _could_be_leg(figure: Figure, limb: Limb) -> bool:
     return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < BLADE_FLATNESS
 
 
-def _hangs_beside(limb: Limb, leg: Limb, plane: Plane, floor: float) -> bool:
-    """Whether it is a long arm, which starts far above the leg and only nearly reaches the floor."""
-    x, rise, z = plane.fold(limb.hip) - plane.fold(leg.hip)
-    return bool(rise > max(0.3 * leg.span, np.hypot(x, z)) and limb.sole[1] - floor > 0.03 * limb.span)
+def _hangs_beside(limb: Limb, leg: Limb, plane: Plane) -> bool:
+    """Whether it is a long arm, which starts right above the leg, or far above it and stops short of the floor."""
+    rise, ahead = limb.hip[1] - leg.hip[1], abs((limb.hip - leg.hip) @ plane.lengthwise)
+    stops_short = limb.sole[1] - leg.sole[1] > 0.03 * limb.span
+    return bool(leg.span > 0.3 * limb.span and rise > max(0.35 * leg.span, ahead if stops_short else 2 * ahead))
 
 
 def _dangles_beside(limb: Limb, leg: Limb, plane: Plane) -> bool:
-    """Whether it is the next leg in a row, held off the ground as a flying insect's are."""
+    """Whether it is another leg like this one, held off the ground in flight or in mid-stride."""
     apart = (plane.fold(limb.hip) - plane.fold(leg.hip)) / leg.span
     alike = len(limb.parts) > 1 and 0.65 < limb.span / leg.span < 1.5
-    near = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.35
+    next_in_row = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.35
+    level = abs(apart[1]) < 0.4 * abs(apart @ plane.lengthwise)
     hangs = limb.sole[1] < min(leg.sole[1] + 0.35 * leg.span, limb.hip[1] - 0.1 * leg.span)
-    return bool(alike and near and hangs)
+    return bool(alike and hangs and (next_in_row or level))
 
 
 def _bear_the_body(figure: Figure, plane: Plane, limbs: list[Limb]) -> bool:
@@ -168,7 +172,7 @@ def _bear_the_body(figure: Figure, plane: Plane, limbs: list[Limb]) -> bool:
         return False
     if named:
         return True
-    along = (soles - figure.branch_centres[figure.tree.root]) @ cross(plane.normal, UP)
+    along = (soles - figure.branch_centres[figure.tree.root]) @ plane.lengthwise
     if along.min() > 0.7 * span or along.max() < -0.7 * span or span < 0.06 * figure.size:
         return False
     if len(limbs) > 2:

@@ -44,10 +44,8 @@ class Picker:
             self._patches = self._patches[allowed[surface.patch_parts]]
             self._core_rows = self._core_rows[allowed[surface.core_parts]]
         self._parts = surface.patch_parts[self._patches]
-        linear = posed_from_rest[:, :3, :3]
-        self._scales = np.sqrt(np.einsum("nij,nij->nj", linear, linear).max(1))
-        self._centres = self._posed(self._parts, surface.patch_centres.take(self._patches, 0))
-        self._radii = surface.patch_radii[self._patches] * self._scales[self._parts]
+        self._centres, self._scales = self._posed(self._parts, surface.patch_centres.take(self._patches, 0))
+        self._radii = surface.patch_radii[self._patches] * self._scales
 
     def nearest(self, point: Floats) -> tuple[int, float] | None:
         """The part nearest the point and the distance to its flesh, which is 0 inside it."""
@@ -110,19 +108,23 @@ class Picker:
         crossed = (misses <= radii) & (depths > 0) & (depths <= np.linalg.norm(end - start))
         return parts[crossed.any(1)].tolist()
 
-    def _posed(self, parts: Ints, points: Floats) -> Floats:
+    def _posed(self, parts: Ints, points: Floats) -> tuple[Floats, Floats]:
+        """Where each part takes its point, and how much it has grown."""
         matrices = self._matrices.take(parts, 0)
-        return np.einsum("nij,nj->ni", matrices[:, :3, :3], points) + matrices[:, :3, 3]
+        linear = matrices[:, :3, :3]
+        scales = np.sqrt(np.einsum("nij,nij->n", linear, linear) / 3)
+        return np.einsum("nij,nj->ni", linear, points) + matrices[:, :3, 3], scales
 
     def _cores(self) -> tuple[Ints, Floats, Floats]:
         surface, rows = self._surface, self._core_rows
         parts = surface.core_parts[rows]
-        return parts, self._posed(parts, surface.cores.take(rows, 0)), surface.core_radii[rows] * self._scales[parts]
+        cores, scales = self._posed(parts, surface.cores.take(rows, 0))
+        return parts, cores, surface.core_radii[rows] * scales
 
     def _discs(self, chosen: Bools) -> tuple[Ints, Floats, Floats, Floats]:
         """For the chosen patches, posed: parts (g,), centres and normals (g, discs, 3), and radii (g, 1)."""
         surface, patches, parts = self._surface, self._patches[chosen], self._parts[chosen]
-        matrices, scales = self._matrices.take(parts, 0), self._scales[parts, None]
+        matrices, scales = self._matrices.take(parts, 0), self._scales[chosen, None]
         linear = np.ascontiguousarray(matrices[:, :3, :3].transpose(0, 2, 1))
         points = surface.points.take(patches, 0) @ linear + matrices[:, None, :3, 3]
         normals = surface.normals.take(patches, 0) @ (linear / np.maximum(scales, TINY)[..., None])

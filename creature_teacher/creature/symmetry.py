@@ -1,6 +1,7 @@
 """The plane between left and right, and the parts that face each other across it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,11 @@ _SCORED_PARTS = 300
 class Plane:
     normal: Floats  # unit and level
     offset: float
+
+    @cached_property
+    def lengthwise(self) -> Floats:
+        """Level and in the plane: forward, if the normal points left."""
+        return cross(self.normal, UP)
 
     def sideways(self, points: Floats) -> Floats:
         """Signed distances from the plane."""
@@ -56,8 +62,9 @@ def _likeness(figure: Figure, parts: list[int], plane: Plane) -> float:
     aside = np.abs(plane.sideways(figure.centres[parts]))
     matches = np.exp(-((misses.min(1) / (0.02 * figure.size + 0.25 * aside)) ** 2))
     twinned = np.array(figure.tree.nodes)[misses.argmin(1)] != parts
-    extents = np.ptp(figure.flesh.bounds, axis=0)
-    is_long = extents @ np.abs(cross(plane.normal, UP)) > 1.2 * max(extents @ np.abs(plane.normal), extents[1])
+    ends = np.vstack([figure.tree.anchors[parts], figure.tree.tips[parts]])
+    long, wide, tall = np.ptp(ends @ np.array([plane.lengthwise, plane.normal, UP]).T, axis=0)
+    is_long = long > max(1.2 * wide, 1.2 * tall, 0.4 * figure.size)
     return float((matches * np.where(twinned, 2, 1 if is_long else 0.1)).mean())
 
 
