@@ -17,7 +17,7 @@ from creature_teacher.motion.loops.search import Dip
 LOOK_EVERY_S = 0.03
 # A close repeat is a loop at once. A rough one may be chance, so it must last: the limit on the warped mismatch
 # eases from the first to the second over `PROBATION` cycles.
-CLOSE, ROUGH = 0.06, 0.14
+CLOSE, ROUGH = 0.075, 0.18
 PROBATION = 0.5
 # Periods within this factor of each other are one loop at an uneven tempo.
 SAME_TEMPO = 1.3
@@ -92,13 +92,15 @@ class AdaptiveDetector:
         return self.loop is not None and _same_tempo(self.loop.period_s, dip.period_s)
 
     def _falters(self, dip: Dip, t_s: float) -> bool:
-        """Notes a confirmed cycle, and says whether it is too much worse than those just before it to replace them."""
+        """Notes a confirmed cycle, and says whether it ends in a twitch or a slowing down, as when letting go."""
         if not self._is_held(dip):
             self._recent.clear()
         while self._recent and t_s - self._recent[0][0] > MEMORY * dip.period_s:
             self._recent.popleft()
         self._recent.append((t_s, dip.mismatch))
-        return dip.mismatch > FALTER * min(mismatch for _, mismatch in self._recent) + FALTER_FLOOR
+        if dip.mismatch > FALTER * min(mismatch for _, mismatch in self._recent) + FALTER_FLOOR:
+            return True
+        return self.loop is not None and confirm.is_slowing(self._history.sums, dip)
 
     def _cut(self, dip: Dip) -> Loop:
         """The latest cycle, with its seam where the hand best retraced the cycle before."""

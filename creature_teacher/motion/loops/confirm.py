@@ -15,7 +15,9 @@ LEAST_EXTENT_M = 0.0075
 # The last cycle's size over that of the one before. Corrections that home in on a pose shrink faster than this.
 LEAST_GROWTH = 0.75
 # The share of the cycle's path that must lie in the part done twice. Out, back and out again has only half.
-LEAST_RETRACED = 0.65
+LEAST_RETRACED = 0.7
+# A hand that covers less than this share of its former distance in the last third of a cycle is coming to rest.
+LEAST_PACE = 0.75
 # Parts of a cycle that are this alike are cycles themselves, unless the whole repeats `CLEARLY_BETTER` times as well.
 PARTS_ALIKE = 0.6
 CLEARLY_BETTER = 10.0
@@ -44,6 +46,14 @@ def warped_mismatch(sums: Floats, dip: Dip) -> float:
     velocity = (path[_NEWER] - path[_OLDER]) / (_OLDER - _NEWER)[:, None]
     unlike = apart / _matched_power(path) + _squared_distances(velocity) / _matched_power(velocity)
     return _warped_cost(unlike) / 2
+
+
+def is_slowing(sums: Floats, dip: Dip) -> bool:
+    travel = length(np.diff(_binned(sums, dip.period_steps), axis=0))
+    # A rest within the cycle has only noise to compare, so both sides are given a little of the cycle's distance.
+    allowance = 0.05 * travel[:BINS].sum()
+    now, before = (travel[first : first + BINS // 3].sum() + allowance for first in (0, BINS))
+    return bool(now < LEAST_PACE * before)
 
 
 def is_several_cycles(values: Floats, dip: Dip) -> bool:
