@@ -37,7 +37,8 @@ def read_skin(mesh: Held, points: Floats, name: str, flaws: Flaws) -> Skin | Non
     if not len(distinct):
         return None
     point, joint = np.divmod(distinct, len(numbers))
-    joints, weights = _table(point, joint, np.bincount(places, np.concatenate(shares)), len(points))
+    summed = np.bincount(places, np.concatenate(shares)).astype(float)
+    joints, weights = _table(point, joint, summed, len(points))
     bone_from_geometry = np.array([binds[node] for node in numbers])
     loose = np.flatnonzero(weights[:, 0] == 0)
     if len(loose):

@@ -45,5 +45,5 @@ def _is_ear(points: Floats, ear: list[int], left: list[int], normal: Floats) -> 
     if dot(cross(edges[0], edges[1]), normal).item() <= 0:
         return False
     offsets = points[left][:, None] - corners
-    apart = offsets.any(2).all(1)
+    apart = np.abs(offsets).sum(2).min(1) > 0
     return not (dot(cross(edges, offsets[apart]), normal) >= 0).all((1, 2)).any()

@@ -1,5 +1,6 @@
 """An FBX scene as a self-contained GLB, in metres with +Y up. A node's index is its number in ufbx."""
 
+import codecs
 import math
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ _OPTIONS: dict[str, Any] = {
     "target_unit_meters": 1.0,
     "handedness_conversion_axis": ufbx.MirrorAxis.X,
     # A rigid part must turn about its pivot, and a glTF node turns about its origin.
-    "pivot_handling": ufbx.PivotHandling.ADJUST_TO_PIVOT,
+    "pivot_handling": ufbx.PivotHandling.ADJUST_TO_ROTATION_PIVOT,
     "inherit_mode_handling": ufbx.InheritModeHandling.COMPENSATE,
     "generate_missing_normals": True,
     "use_blender_pbr_material": True,
@@ -34,7 +35,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 def convert_scene(path: Path) -> bytes:
-    scene = _load(path.read_bytes())
+    scene = _load(path.read_bytes().removeprefix(codecs.BOM_UTF8))
     nodes = list(scene.nodes)
     require_at_most(len(nodes), MAX_NODES, "nodes")
     flaws = Flaws()

@@ -33,7 +33,7 @@ def decode_meshopt(data: bytes, settings: Json) -> bytes:
             'it is compressed with meshopt, which needs one more package: run "pip install meshoptimizer" '
             "in the environment of Creature Teacher (this needs a C++ compiler), or export the model uncompressed"
         ) from None
-    count, stride, mode, kind = settings["count"], settings["byteStride"], settings["mode"], settings.get("filter")
+    count, stride, mode, kind = settings["count"], settings["byteStride"], settings["mode"], settings.get("filter", "")
     damaged = InputError("it is damaged: meshopt-compressed data does not decode")
     if stride not in _STRIDES[mode] or stride not in _FILTER_STRIDES.get(kind, (stride,)):
         raise damaged

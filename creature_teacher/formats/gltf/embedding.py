@@ -27,7 +27,7 @@ def self_contained_glb(document: Json, binary: bytes, side_files: SideFiles) -> 
 
     An image that cannot be found keeps its address, so an export placed beside the image still shows it.
     """
-    sound = checked(document, Flaws())
+    sound = checked({key: document.get(key) for key in ("asset", "buffers", "bufferViews", "images")}, Flaws())
     for key in [key for key, value in document.items() if value is None]:
         del document[key]
     merged = _merge_buffers(document, sound, binary, side_files)

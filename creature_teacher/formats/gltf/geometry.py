@@ -53,7 +53,9 @@ class _Attributes:
             for attribute, number in draco["attributes"].items():
                 if attribute in self.named and number in by_id and by_id[number].ndim == 2:
                     self._decoded[self.named[attribute]] = by_id[number]
-            self.count = len(self._decoded.get(self.named["POSITION"], ()))
+            if self.named["POSITION"] not in self._decoded:
+                raise InputError(f"it is damaged: the Draco data of mesh {quoted(name)} holds no positions")
+            self.count = len(self._decoded[self.named["POSITION"]])
             require_at_most(self.count, MAX_VERTICES, "vertices")
 
     def raw(self, index: int | None, *widths: int) -> Floats | None:
@@ -161,7 +163,8 @@ def _unit_normals(given: Floats | None, positions: Floats, triangles: Ints) -> F
     if absent.any():
         first, second, third = (positions[corner].astype(float) for corner in triangles.T)
         areas = cross(second - first, third - first)
-        sums = np.column_stack([np.bincount(triangles.ravel(), axis.repeat(3), len(positions)) for axis in areas.T])
+        by_axis = [np.bincount(triangles.ravel(), axis.repeat(3), len(positions)) for axis in areas.T]
+        sums = np.array(by_axis, float).T
         size = length(sums)
         normals[absent] = np.where(size > 0, sums / np.where(size > 0, size, 1), UP)[absent]
     return normals / length(normals)

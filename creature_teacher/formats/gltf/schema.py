@@ -56,13 +56,13 @@ def _name(value: Any, _: _Context) -> str:
 
 
 def _number(value: Any, _: _Context) -> float:
-    if not isinstance(value, int | float) or abs(value) > MAX_MAGNITUDE:
+    if type(value) not in (int, float) or abs(value) > MAX_MAGNITUDE:
         raise _Misfit("is not a number of a usable size")
     return float(value)
 
 
 def _whole(value: Any, _: _Context) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 or not 0 <= value < 1 << 53:
+    if type(value) not in (int, float) or value % 1 or not 0 <= value < 1 << 53:
         raise _Misfit("is not a whole number from 0 up")
     return int(value)
 
