@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from creature_teacher.maths import arrays
+
+Array = arrays.Floats
 Field = Callable[[Array], Array]
 
 
@@ -15,7 +17,7 @@ def vector(values: ArrayLike) -> Array:
 
 
 def unit(values: ArrayLike) -> Array:
-    return vector(values) / np.linalg.norm(vector(values), axis=-1, keepdims=True).clip(1e-12)
+    return arrays.unit(vector(values))
 
 
 def ramp(values: Array, zero_at: float, one_at: float) -> Array:

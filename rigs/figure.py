@@ -71,7 +71,7 @@ def mixed(base: Skin, other: Skin, share: Callable[[Array], Array]) -> Skin:
 
     def weights(points: Array) -> dict[str, Array]:
         taken = share(points)
-        result = {name: weight * (1 - taken) for name, weight in base(points).items()}
+        result: dict[str, Array] = {name: weight * (1 - taken) for name, weight in base(points).items()}
         for name, weight in other(points).items():
             result[name] = result.get(name, 0) + weight * taken
         return result

@@ -17,7 +17,7 @@ def sculpt(field: Field, low: ArrayLike, high: ArrayLike, cell: float, colour: s
     nearest, cluster = np.unique(np.round(in_cells), axis=0, return_inverse=True)
     sums = np.zeros(nearest.shape)
     np.add.at(sums, cluster.ravel(), in_cells)
-    points = vector(low) + cell * sums / np.bincount(cluster.ravel())[:, None]
+    points: Array = vector(low) + cell * sums / np.bincount(cluster.ravel())[:, None]
     on_mirror = (nearest[:, 0] == 0) & (vector(low)[0] == 0)
     points[on_mirror, 0] = 0
     points = settle(field, points)
