@@ -1,12 +1,27 @@
-"""Each part's handle bar: where it ends, and how thick the flesh around it is."""
+"""Each part's handle bar: where it starts and ends, and how thick the flesh around it is."""
 
 import numpy as np
 
 from creature_teacher.creature.flesh import Flesh
 from creature_teacher.creature.membership import total_below
-from creature_teacher.maths.arrays import TINY, UP, Floats, Ints, length, unit
+from creature_teacher.creature.model import Skeleton
+from creature_teacher.maths.arrays import TINY, UP, Bools, Floats, Ints, length, unit
 
 _SHORTEST_BAR = 0.01  # of the creature's size
+
+
+def find_anchors(skeleton: Skeleton, members: Bools, flesh: Flesh) -> Floats:
+    """(N, 3) the nodes' origins, unless loose meshes were all exported about one: then each one's inner end."""
+    anchors = np.array(skeleton.model_from_rest_node[:, :3, 3])
+    if skeleton.joints or np.ptp(anchors[members], axis=0).max() > 1e-4 * flesh.size:
+        return anchors
+    middle = np.average(flesh.centres, axis=0, weights=flesh.areas)
+    for part in np.flatnonzero(members):
+        low, high = flesh.boxes[part]
+        axis = (high - low).argmax()
+        anchors[part] = (low + high) / 2
+        anchors[part, axis] = np.clip(middle[axis], low[axis], high[axis])
+    return anchors
 
 
 def find_bars(order: list[int], carriers: Ints, anchors: Floats, flesh: Flesh) -> tuple[Floats, Floats]:
@@ -57,7 +72,10 @@ def _bar_through_flesh(offsets: Floats, centre: Floats, onward: Floats, shortest
     if not len(offsets):
         return onward * 4 * shortest
     direction = unit(centre) if np.linalg.norm(centre) > 0.1 * length(offsets).max() + 1e-6 * shortest else onward
-    return direction * max((offsets @ direction).max(), 0.3 * length(offsets).max(), shortest)
+    bar = direction * max((offsets @ direction).max(), 0.3 * length(offsets).max(), shortest)
+    # A slanting bar overshoots the flesh, and a foot's would end under the floor.
+    inside = np.clip(bar, offsets.min(0), offsets.max(0))
+    return inside if inside @ direction > max(0.6 * float(bar @ direction), shortest) else bar
 
 
 def _thickness(offsets: Floats, axis: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from creature_teacher.creature.bars import find_bars
+from creature_teacher.creature.bars import find_anchors, find_bars
 from creature_teacher.creature.carriers import find_carriers
 from creature_teacher.creature.figure import Figure
 from creature_teacher.creature.flesh import gather_flesh
@@ -16,10 +16,11 @@ from creature_teacher.creature.survey import find_anatomy
 def build_rig(model: Model) -> Rig:
     """Raises InputError if nothing in the model can be posed."""
     members, binding_parts = find_members(model)
-    flesh = gather_flesh(model, binding_parts, next(n for n in top_down(model.skeleton.parents) if members[n]))
-    carriers = find_carriers(model.skeleton, members, flesh)
+    topmost = next(node for node in top_down(model.skeleton.parents) if members[node])
+    flesh = gather_flesh(model, binding_parts, topmost)
+    anchors = find_anchors(model.skeleton, members, flesh)
+    carriers = find_carriers(model.skeleton, members, anchors, flesh)
     order = [node for node in top_down(carriers) if members[node]]
-    anchors = np.array(model.skeleton.model_from_rest_node[:, :3, 3])
     tips, radii = find_bars(order, carriers, anchors, flesh)
     parts = PartTree(tuple(order), _display_names(model.skeleton.names, order), carriers, anchors, tips, radii)
     anatomy = find_anatomy(Figure(parts, flesh), model.forward_hint)

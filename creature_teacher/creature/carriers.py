@@ -8,10 +8,9 @@ from creature_teacher.creature.model import Skeleton
 from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, length
 
 
-def find_carriers(skeleton: Skeleton, members: Bools, flesh: Flesh) -> Ints:
+def find_carriers(skeleton: Skeleton, members: Bools, anchors: Floats, flesh: Flesh) -> Ints:
     """(N,) the part that carries each node. Among the parts, only the main body has -1."""
     carriers = nearest_above(skeleton.parents, members)
-    anchors = skeleton.model_from_rest_node[:, :3, 3]
     body = _main_body(carriers, members, flesh)
     carriers[_loose_paws(body, carriers, members, anchors, flesh)] = -1
     _attach_strays(body, carriers, members, anchors, flesh)

@@ -23,7 +23,7 @@ def find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
     leads = figure.centres @ (forward + 0.7 * UP)
     way = tree.lineage(max(solid, key=lambda part: leads[part]))
     # Ears, horns and jaws may lead, but the way stops short of the shoulders, where the big limbs start.
-    candidates = []
+    candidates: list[int] = []
     for part in way:
         limbs = [child for child in tree.children[part] if child in paired]
         if candidates and any(figure.reaches[limb] > 0.22 * figure.size for limb in limbs):
@@ -52,8 +52,7 @@ def with_chains(figure: Figure, anatomy: Anatomy) -> Anatomy:
         if part not in taken:
             way = figure.longest_way(part, frozenset() if part in paired else paired)
             for chain in _named(figure, way, part in paired, part in on_head, forward):
-                chains.append(chain)
-                way = list(chain.parts)
+                chains.append(_without_rump(figure, chain) if anatomy.legs else chain)
             taken.update(tree.carried_by(part) if part in paired else way)
     return replace(anatomy, chains=tuple(chains))
 
@@ -86,6 +85,12 @@ def _named(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forwa
         yield Chain("arm", _without_fingers(figure, way))
     elif len(way) > 1:
         yield Chain("other", tuple(way))
+
+
+def _without_rump(figure: Figure, chain: Chain) -> Chain:
+    """A fish swims with its whole rear, but a walker's tail starts where the names say, if they do."""
+    start = next((i for i, part in enumerate(chain.parts) if "tail" in figure.roles([part])), 0)
+    return Chain(chain.kind, chain.parts[start:]) if chain.kind == "tail" else chain
 
 
 def _without_fingers(figure: Figure, way: list[int]) -> tuple[int, ...]:

@@ -88,6 +88,7 @@ def _ways_down(figure: Figure, top: int) -> Iterator[list[int]]:
             way.append(low[0])
             covered += figure.steps[low[0]]
         whole = [child for child in tree.children[part] if reaches[child] > 1.2 * (covered + figure.steps[child])]
+        whole = [child for child in whole if tree.children[child]]
         if len(low) > 1 and len(whole) > 1:
             waiting.extend(whole)
         else:
@@ -105,19 +106,26 @@ def _is_padding(figure: Figure, part: int, siblings: list[int]) -> bool:
 
 def _without_girdle(limb: Limb, plane: Plane) -> Limb:
     """Drops the pelvis, collar and shoulder-blade bones: swinging a leg from those would tear the body."""
-    while len(limb.parts) > 2:
-        first, second = limb.bones[:2]
-        hip, knee, sole = np.abs(plane.sideways(limb.joints[[0, 1, -1]]))
-        drops = limb.joints[:2, 1] - limb.joints[1:3, 1]
-        from_spine = hip < min(0.7 * knee, 0.12 * limb.span) and knee - hip < 0.3 * limb.span and sole < 1.8 * knee
-        then_down = drops[0] < 0.8 * first and (drops[1] > 0.4 * second or second < 0.25 * limb.span)
-        short = first < (0.38 if len(limb.parts) > 3 else 0.22) * limb.span
-        stub = first < 0.13 * limb.span and drops[0] <= 0.8 * first
-        on_spine = hip < min(0.02 * limb.span, 0.2 * sole) and first < 0.25 * limb.span
-        if not (stub or on_spine or (from_spine and then_down and short)):
-            break
+    while len(limb.parts) > 2 and limb.span > 0 and _starts_with_girdle(limb, plane):
         limb = Limb(limb.parts[1:], limb.joints[1:])
     return limb
+
+
+def _starts_with_girdle(limb: Limb, plane: Plane) -> bool:
+    first, second, third = limb.bones[:3] / limb.span
+    start, end, sole = np.abs(plane.sideways(limb.joints[[0, 1, -1]])) / limb.span
+    first_drop, second_drop = (limb.joints[:2, 1] - limb.joints[1:3, 1]) / limb.span
+    if start < min(0.02, 0.2 * sole) and first < 0.25:  # it starts on the spine
+        return True
+    if first_drop > 0.8 * first:  # it heads down, as a thigh does
+        return False
+    if first < 0.13:
+        return True
+    # A sprawling thigh also heads outwards, but it is long, and a shin is all that follows it.
+    near_spine = start < 0.7 * end and end - start < 0.3 and (start < 0.12 or end - start > 0.9 * first)
+    upright_below = sole < 1.8 * end and (second_drop > 0.4 * second or second < 0.25)
+    short = first < (0.38 if len(limb.parts) > 3 else 0.3 if third > 0.25 else 0.22)
+    return bool(near_spine and upright_below and short)
 
 
 def _in_pairs(figure: Figure, limbs: list[Limb], twins: dict[int, int]) -> Iterator[tuple[Limb, Limb]]:

@@ -58,7 +58,8 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
     if members.sum() < 2:  # with so little to go by, offer everything that could move
         holders = np.where(joints[holders], holders, nodes)
         members = joints | (rigid & (holders == nodes))
-    if members.sum() < 2 and not joints.any():
+    members &= model.skeleton.model_from_rest_node[:, :3, :3].any((1, 2))  # a scale of zero is how props are hidden
+    if members.sum() < (1 if joints.any() else 2):
         raise InputError(
             "it has no skeleton and no separate parts, so nothing in it can be posed. Rig it first: "
             "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.figure import Figure
 from creature_teacher.creature.flesh import Flesh
 from creature_teacher.creature.model import Model, Skeleton
 from creature_teacher.creature.parts import PartTree
@@ -30,6 +31,10 @@ class Rig:
     def size(self) -> float:
         """The diagonal of the bounds, in model units: what every tolerance is a share of."""
         return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
+
+    @cached_property
+    def figure(self) -> Figure:
+        return Figure(self.parts, self.flesh)
 
     @cached_property
     def surface(self) -> Surface:

@@ -1,0 +1,42 @@
+import io
+import json
+from dataclasses import replace
+
+from creature_teacher.creature.build import build_rig
+from creature_teacher.creature.model import SourceClip
+from creature_teacher.shell.commands import info
+from tests.support.sketches import Sketch
+
+
+def test_json_describes_parts_and_legs(capsys):
+    assert info.run("roach", as_json=True) == 0
+    described = json.loads(capsys.readouterr().out)
+    parts = {part["node"]: part for part in described["parts"]}
+    assert [part["parent"] for part in parts.values()].count(None) == 1
+    assert all(len(part[key]) == 3 for part in parts.values() for key in ("anchor", "tip", "point"))
+    assert described["forward"] == [0, 0, 1]
+    assert len(described["legs"]) == 6
+    assert all(parts[leg["parts"][1]]["parent"] == leg["parts"][0] for leg in described["legs"])
+
+
+def test_text_lists_every_part(capsys):
+    info.run("fox", as_json=False)
+    text = capsys.readouterr().out
+    assert "Legs (4)" in text
+    assert "Faces    +Z" in text
+    parts = info.open_rig("fox").parts
+    assert all(parts.names[part] in text for part in parts.nodes)
+
+
+def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch, capsys):
+    sketch = Sketch()
+    sketch.chain("\x1b[2J尾\n", -1, [(0, 0, 0), (0, 1, 0), (0, 2, 0)])
+    model = replace(sketch.model(), clips=(SourceClip("ring\a", 1.0, ()),), warnings=("odd \x1b]0;",))
+    stream = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(info, "open_rig", lambda _: build_rig(model))
+    monkeypatch.setattr("sys.stdout", stream)
+    info.run("odd.glb", as_json=False)
+    text = stream.buffer.getvalue().decode("cp1252")
+    assert r"\x1b[2J\u5c3e\n0" in text
+    assert r"ring\x07" in text
+    assert capsys.readouterr().err == "warning: odd \\x1b]0;\n"
