@@ -1,0 +1,43 @@
+"""The source's own glTF document, with the chosen clips."""
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.formats.export import animations, pruning, sliced_json
+from creature_teacher.formats.export.choosing import Choice
+from creature_teacher.formats.export.options import ExportOptions
+from creature_teacher.formats.export.takes import baked
+from creature_teacher.formats.gltf.container import Appender
+from creature_teacher.motion.clips import Project
+from creature_teacher.motion.slices import Slices
+
+
+def assembled(rig: Rig, project: Project, choice: Choice, options: ExportOptions) -> Slices[Appender]:
+    # Every taught clip keys all that any clip keys, so that switching to it leaves nothing stale.
+    channels: set[animations.Channel] = {(rig.parts.root, "rotation")}
+    for index in (*choice.kept, *(entry.clip.base for entry in choice.taught if entry.clip.base is not None)):
+        channels |= animations.source_channels(rig, [index])
+        yield
+    takes = []
+    for entry in choice.taught:
+        takes.append((yield from baked(rig, project, entry.clip, entry.name, options)))
+        channels |= animations.changed_channels(rig, takes[-1].poses)
+        yield
+    keyed = sorted(channel for channel in channels if not (options.animation_only and channel[1] == "weights"))
+
+    document, binary = yield from sliced_json.unpacked(rig.model.source_glb)
+    sources = document.get("animations") or []
+    placed = {index: sources[index] for index in choice.kept}
+    if options.animation_only:
+        binary = yield from pruning.keep_only_motion(document, binary, placed)
+    elif len(placed) < len(sources):
+        binary = yield from pruning.keep_animations(document, binary, list(placed.values()))
+    gltf = Appender(document, binary)
+    yield
+    for number, (entry, take) in enumerate(zip(choice.taught, takes, strict=True)):
+        place = len(sources) + number if entry.replaces is None else entry.replaces
+        placed[place] = yield from animations.animation_of(gltf, rig, take, keyed)
+    if takes:
+        animations.unfold_matrices(document, rig.skeleton, keyed)
+    document["animations"] = [placed[place] for place in sorted(placed)]
+    if not placed:
+        del document["animations"]
+    return gltf

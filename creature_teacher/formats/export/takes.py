@@ -1,0 +1,53 @@
+"""Clips baked for export, a little at a time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from creature_teacher.creature.model import NodePose
+from creature_teacher.creature.rig import Rig
+from creature_teacher.errors import InputError
+from creature_teacher.formats.export.options import ExportOptions
+from creature_teacher.formats.flaws import quoted
+from creature_teacher.motion.baking import Bake, Table
+from creature_teacher.motion.clips import Clip, Project
+from creature_teacher.motion.evaluate import planning
+from creature_teacher.motion.nodes import with_travel
+from creature_teacher.motion.slices import Slices
+
+MAX_NODE_KEYS = 10_000_000  # frames times nodes in one clip; each takes 80 bytes, several times over
+_NODE_KEYS_A_SLICE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    table: Table  # under its exported name
+    poses: NodePose  # the table's, carried by its travel if root motion was asked for
+
+
+def baked(rig: Rig, project: Project, clip: Clip, name: str, options: ExportOptions) -> Slices[Take]:
+    if clip.duration_s * options.fps * len(rig.skeleton.names) > MAX_NODE_KEYS:
+        raise InputError(f"the clip {quoted(clip.name)} is too long to export; shorten it or lower the frame rate")
+    job = planning(rig, project, clip)
+    while not job.done:
+        job.advance()
+        yield
+    bake = Bake(job.finish(), options.fps)
+    while not bake.done:
+        bake.advance(0.0)
+        yield
+    table = replace(bake.table(), name=name)
+    yield
+    if not options.root_motion or not table.travel.any():
+        return Take(table, table.poses)
+    translation = np.empty_like(table.poses.translation)
+    for keys in key_slices(rig, table.frames + 1):
+        translation[keys] = with_travel(rig, table.poses[keys], table.travel[keys]).translation
+        yield
+    return Take(table, replace(table.poses, translation=translation))
+
+
+def key_slices(rig: Rig, count: int) -> list[slice]:
+    """Runs of keys short enough to pose the whole skeleton for in about a millisecond."""
+    step = max(1, _NODE_KEYS_A_SLICE // len(rig.skeleton.names))
+    return [slice(start, start + step) for start in range(0, count, step)]

@@ -1,0 +1,34 @@
+"""Opens whatever a person names: a built-in creature, a model or a project."""
+
+from pathlib import Path
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.errors import InputError
+from creature_teacher.formats.limits import require_file_size
+from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.project import PROJECT_SUFFIX, decode_project
+from creature_teacher.motion.clips import Project
+
+
+def is_project(source: str | Path) -> bool:
+    return Path(source).suffix.lower() == PROJECT_SUFFIX
+
+
+def open_file(source: str | Path) -> tuple[Rig, Project]:
+    """A model comes with a new project: its own clips, and an empty one to teach."""
+    if is_project(source):
+        return decode_project(_read(Path(source)), str(source))
+    rig = open_rig(source)
+    return rig, Project.for_rig(rig)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError("it is not an ordinary file" if path.exists() else "there is no such file")
+        require_file_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})", path) from None
+    except InputError as error:
+        raise error.about(path) from None

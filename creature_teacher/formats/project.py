@@ -1,0 +1,102 @@
+"""Projects: a zip of the rig as a GLB and the edits as JSON. Nothing in one is executable."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.errors import InputError
+from creature_teacher.formats import codec
+from creature_teacher.formats.json_text import Json, parse_json_object
+from creature_teacher.formats.limits import MAX_FILE_BYTES, require_file_size
+from creature_teacher.formats.models import rig_from_glb
+from creature_teacher.formats.project_sense import require_sense
+from creature_teacher.formats.writing import write_atomically
+from creature_teacher.motion.clips import Project
+
+PROJECT_SUFFIX = ".creature"
+FORMAT = "creature-teacher-project"
+VERSION = 1
+MAX_EDITS_BYTES = 128 << 20
+
+_EDITS, _RIG = "project.json", "rig.glb"
+# We store members as they are, but a person who zips the folder again deflates them. Real data shrinks far less.
+_MOST_INFLATION = 200
+
+
+def encode_project(rig: Rig, project: Project) -> bytes:
+    """The same bytes for the same project, at any time and on any system."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in ((_EDITS, encode_edits(project)), (_RIG, rig.model.source_glb)):
+            member = zipfile.ZipInfo(name)
+            member.create_system = 0
+            archive.writestr(member, data)
+    return packed.getvalue()
+
+
+def decode_project(data: bytes, label: str) -> tuple[Rig, Project]:
+    """`label` names the file in errors."""
+    try:
+        require_file_size(len(data))
+        stored = _stored_edits(_member(data, _EDITS, MAX_EDITS_BYTES))
+        rig = rig_from_glb(_member(data, _RIG, MAX_FILE_BYTES), label)
+        return rig, _project(rig, stored)
+    except InputError as error:
+        raise error.about(label) from None
+
+
+def save_project(path: Path, rig: Rig, project: Project) -> None:
+    write_atomically(path, encode_project(rig, project))
+
+
+def encode_edits(project: Project) -> bytes:
+    """The project without its rig. Only the layers and clips that are new since the last call cost time."""
+    return f'{{"format":"{FORMAT}","version":{VERSION},"project":{codec.encoded(project)}}}\n'.encode()
+
+
+def decode_edits(rig: Rig, data: bytes, label: str) -> Project:
+    try:
+        return _project(rig, _stored_edits(data))
+    except InputError as error:
+        raise error.about(label) from None
+
+
+def _stored_edits(data: bytes) -> Json:
+    stored = parse_json_object(data)
+    version = stored.get("version")
+    if stored.get("format") != FORMAT:
+        raise InputError("it is not a Creature Teacher project")
+    if type(version) is not int or version < 1:
+        raise InputError("it is damaged: it has no version number")
+    if version > VERSION:
+        raise InputError(
+            f"it is a version {version} project, and this program reads up to version {VERSION}; "
+            "update Creature Teacher to open it"
+        )
+    return stored
+
+
+def _project(rig: Rig, stored: Json) -> Project:
+    project = codec.decoded(Project, stored.get("project"), "project")
+    require_sense(rig, project)
+    return project
+
+
+def _member(data: bytes, name: str, most_bytes: int) -> bytes:
+    if not data.startswith(b"PK"):
+        raise InputError("it is not a Creature Teacher project" if data else "it is empty")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            member = archive.getinfo(name)
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"its {name} is compressed by a method other than Deflate")
+            if member.file_size > min(most_bytes, _MOST_INFLATION * len(data)):
+                raise InputError(f"its {name} unpacks to {member.file_size:,} bytes, which is past the limit")
+            with archive.open(member) as file:
+                return file.read(member.file_size)
+    except KeyError:
+        raise InputError(f"it is not a whole Creature Teacher project: it has no {name}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError):
+        raise InputError("it is damaged or cut short") from None
