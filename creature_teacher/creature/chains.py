@@ -1,6 +1,5 @@
 """The runs of parts that bend as one: spine, neck, tails, wings and arms."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from creature_teacher.creature.figure import BLADE_FLATNESS, Figure
 from creature_teacher.maths.arrays import UP, Floats
 
 
-def find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
+def _find_head(figure: Figure, paired: frozenset[int], forward: Floats) -> int:
     """The part named so, or else the bulkiest near the front and top end of the midline; perhaps the root."""
     tree, areas = figure.tree, figure.flesh.areas
     middle = _midline(figure, paired)
@@ -39,7 +38,7 @@ def with_chains(figure: Figure, anatomy: Anatomy) -> Anatomy:
     tree, forward = figure.tree, np.array(anatomy.forward)
     in_legs = frozenset(part for leg in anatomy.legs for part in tree.carried_by(leg.parts[0]))
     paired = frozenset(part for pair in anatomy.pairs for part in pair) | in_legs
-    head = find_head(figure, paired, forward)
+    head = _find_head(figure, paired, forward)
     trunk = tree.lineage(head)[::-1]
     bearers = [i for i, part in enumerate(trunk[:-1]) if any(_is_limb(figure, c, paired) for c in tree.children[part])]
     neck_start = bearers[-1] + 1 if bearers and bearers[-1] > 0 else max(1, len(trunk) - 2)
@@ -51,7 +50,7 @@ def with_chains(figure: Figure, anatomy: Anatomy) -> Anatomy:
     for part in tree.nodes:
         if part not in taken:
             way = figure.longest_way(part, frozenset() if part in paired else paired)
-            for chain in _named(figure, way, part in paired, part in on_head, forward):
+            if chain := _classified(figure, way, part in paired, part in on_head, forward):
                 chains.append(_without_rump(figure, chain) if anatomy.legs else chain)
             taken.update(tree.carried_by(part) if part in paired else way)
     return replace(anatomy, chains=tuple(chains))
@@ -68,8 +67,8 @@ def _is_limb(figure: Figure, part: int, paired: frozenset[int]) -> bool:
     return part in paired and bool(figure.reaches[part] > 0.12 * figure.size)
 
 
-def _named(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forward: Floats) -> Iterator[Chain]:
-    """The way as a chain of the kind that it seems to be, or nothing for a lone small part."""
+def _classified(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forward: Floats) -> Chain | None:
+    """The way as a chain of the kind that it seems to be, or None for a lone small part."""
     tree, roles = figure.tree, figure.roles(way)
     reach = figure.reaches[way[0]] / figure.size
     run = tree.tips[way[-1]] - tree.anchors[way[0]]
@@ -78,13 +77,12 @@ def _named(figure: Figure, way: list[int], is_paired: bool, on_head: bool, forwa
     is_limb = is_paired and not on_head and reach > 0.12 and not roles & {"fin", "trim", "leg", "tail"}
     is_wing = is_limb and reach > 0.2 and (figure.is_sheet(way[0]) or figure.flatness(way) > BLADE_FLATNESS)
     if is_wing or "wing" in roles:
-        yield Chain("wing", tuple(way))
-    elif "tail" in roles or (trails and not is_paired and not roles & {"fin", "trim"}):
-        yield Chain("tail", tuple(way))
-    elif is_limb:
-        yield Chain("arm", _without_fingers(figure, way))
-    elif len(way) > 1:
-        yield Chain("other", tuple(way))
+        return Chain("wing", tuple(way))
+    if "tail" in roles or (trails and not is_paired and not roles & {"fin", "trim"}):
+        return Chain("tail", tuple(way))
+    if is_limb:
+        return Chain("arm", _without_fingers(figure, way))
+    return Chain("other", tuple(way)) if len(way) > 1 else None
 
 
 def _without_rump(figure: Figure, chain: Chain) -> Chain:

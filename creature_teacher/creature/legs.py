@@ -215,9 +215,8 @@ def _knee_towards(limb: Limb, forward: Floats, is_foreleg: bool) -> Floats:
         chord = unit(joints[k + 1] - joints[k - 1])
         jut = joints[k] - joints[k - 1]
         jut = jut - (jut @ chord) * chord
-        if np.linalg.norm(jut) > 0.06 * (bones[k - 1] + bones[k]):
-            return unit(jut - (jut @ axis) * axis)
-    for guess in (-forward if is_foreleg else forward, UP):
-        if abs(guess @ axis) < 0.8:
-            break
+        across = jut - (jut @ axis) * axis
+        if np.linalg.norm(jut) > 0.06 * (bones[k - 1] + bones[k]) and np.linalg.norm(across) > 1e-3 * limb.span:
+            return unit(across)
+    guess = UP if abs(forward @ axis) > 0.8 else -forward if is_foreleg else forward
     return unit(guess - (guess @ axis) * axis)

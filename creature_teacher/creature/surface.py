@@ -62,7 +62,8 @@ def _scatter(flesh: Flesh, spacings: Floats) -> tuple[Floats, Floats, Ints]:
     """Points spread evenly over the triangles, with their normals and the part that moves each the most."""
     finest = spacings[flesh.parts[:, 0]][flesh.triangles].min(1)
     # A speck of a part on the corner of a huge triangle must not flood that triangle.
-    shares = np.cumsum(np.minimum(flesh.triangle_areas / finest**2, _DISCS * _share_cap(flesh)) + TINY)
+    most = np.maximum(4 * _DISCS * flesh.triangle_areas / flesh.areas.sum(), 2 * _LEAST_DISCS)
+    shares = np.cumsum(np.minimum(flesh.triangle_areas / finest**2, most) + TINY)
     count = int(_TRIES_PER_DISC * np.clip(shares[-1], _LEAST_DISCS, 10 * _DISCS))
     steps = np.arange(count) + 0.5
     corners = flesh.triangles[np.searchsorted(shares, steps * (shares[-1] / count))]
@@ -77,10 +78,6 @@ def _scatter(flesh: Flesh, spacings: Floats) -> tuple[Floats, Floats, Ints]:
     pulls = np.column_stack([(weights * (movers == movers[:, k, None, :1])).sum((1, 2)) for k in range(3)])
     owners[mixed] = movers[np.arange(len(mixed)), pulls.argmax(1), 0]
     return points, unit(cross(b - a, c - a)), owners
-
-
-def _share_cap(flesh: Flesh) -> Floats:
-    return np.maximum(4 * flesh.triangle_areas / flesh.areas.sum(), 2 * _LEAST_DISCS / _DISCS)
 
 
 def _one_per_cell(offsets: Floats, normals: Floats, owners: Ints, spacings: Floats) -> Ints:

@@ -8,6 +8,7 @@ from typing import Any
 from creature_teacher.creature.picking import pick_point
 from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.models import open_rig
+from creature_teacher.shell.terminal import printable, warn
 
 _DEEPEST_INDENT = 24
 
@@ -15,13 +16,13 @@ _DEEPEST_INDENT = 24
 def run(rig: str, as_json: bool) -> int:
     opened = open_rig(rig)
     for warning in opened.model.warnings:
-        print(f"warning: {_printable(warning)}", file=sys.stderr)
+        warn(warning)
     if as_json:
         print(json.dumps(describe(opened)))
     else:
         # A redirected stream on Windows has a narrow code page, which need not hold a joint's name.
         encoding = sys.stdout.encoding or "utf-8"
-        text = "\n".join(_printable(line) for line in _report(rig, opened))
+        text = "\n".join(printable(line) for line in _report(rig, opened))
         print(text.encode(encoding, "backslashreplace").decode(encoding))
     return 0
 
@@ -48,11 +49,6 @@ def describe(rig: Rig) -> dict[str, Any]:
         "pairs": anatomy.pairs,
         "chains": [{"kind": chain.kind, "parts": chain.parts} for chain in anatomy.chains],
     }
-
-
-def _printable(text: str) -> str:
-    """Names come from the file, and a control character in one could drive the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def _report(title: str, rig: Rig) -> Iterator[str]:
