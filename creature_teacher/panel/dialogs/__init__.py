@@ -1,0 +1,1 @@
+"""Windows that must be answered before work goes on."""
