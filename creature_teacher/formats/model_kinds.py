@@ -13,19 +13,21 @@ _ARCHIVE = f"it is an archive; unpack it, and open the {_READABLE} file inside"
 _BLENDER = "it is a Blender file; in Blender, choose File > Export > glTF 2.0, and open the .glb"
 _UNRIGGED = "its format holds no skeleton; rig the model in Blender, Mesh2Motion or Mixamo, and export it as GLB or FBX"
 _CONVERT = f"its format is not one that can be read here; export or convert it to {_READABLE}, as Blender can"
+_NATIVE = "it is a modelling program's own file; export it from that program as GLB or FBX"
+_WEB_PAGE = "it is a web page, not a model; download it again with the site's own download button"
 _BY_SUFFIX = {
     **dict.fromkeys((".blend", ".blend1"), _BLENDER),
     **dict.fromkeys((".zip", ".7z", ".rar", ".gz", ".tar", ".unitypackage"), _ARCHIVE),
     **dict.fromkeys((".obj", ".stl", ".ply", ".3mf", ".vox"), _UNRIGGED),
     **dict.fromkeys((".dae", ".usd", ".usda", ".usdc", ".usdz", ".abc", ".x", ".pmx", ".3ds"), _CONVERT),
-    **dict.fromkeys((".ma", ".mb", ".max", ".c4d", ".bbmodel"), "it is a modeller's own file; export a GLB or FBX"),
+    **dict.fromkeys((".ma", ".mb", ".max", ".c4d", ".bbmodel"), _NATIVE),
     ".bvh": f"it holds motion but no mesh; open the character's {_READABLE} file",
     ".bin": "it is the data of a glTF model; open the .gltf file beside it",
 }
 _BY_START = {
     "version https://git-lfs": 'it is a Git LFS pointer, not the model; run "git lfs pull", or download the file itself',
-    "<!doctype html": "it is a web page, not a model; download it again with the site's own download button",
-    "<html": "it is a web page, not a model; download it again with the site's own download button",
+    "<!doctype html": _WEB_PAGE,
+    "<html": _WEB_PAGE,
     "pk\x03\x04": _ARCHIVE,
     "blender": _BLENDER,
 }

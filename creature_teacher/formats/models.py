@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from creature_teacher.creature.build import build_rig
 from creature_teacher.creature.model import Model
 from creature_teacher.creature.rig import Rig
 from creature_teacher.errors import InputError
@@ -23,8 +24,9 @@ def read_model(source: str | Path) -> Model:
     """`source` is a file, or the name of a built-in creature."""
     built_in = str(source) in BUILT_IN_CREATURES
     with _about(source):
-        # Reading the very GLB that a project will hold makes reopening the project give the same model.
-        return read_glb(_as_glb(bundled("rigs", f"{source}.glb") if built_in else Path(source)))
+        data = _as_glb(bundled("rigs", f"{source}.glb") if built_in else Path(source))
+    # Reading the very GLB that a project will hold makes reopening the project give the same model.
+    return model_from_glb(data, str(source))
 
 
 def model_from_glb(data: bytes, label: str) -> Model:
@@ -43,8 +45,6 @@ def rig_from_glb(data: bytes, label: str) -> Rig:
 
 
 def _rig(model: Model, label: str | Path) -> Rig:
-    from creature_teacher.creature.build import build_rig
-
     with _about(label):
         return build_rig(model)
 

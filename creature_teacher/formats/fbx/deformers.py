@@ -77,6 +77,8 @@ def blend_offsets(channel: Held, point_count: int) -> Floats:
     """(P, 3) at full weight. In-between shapes have no counterpart in glTF."""
     shape = channel.target_shape
     moved, given = integers(shape.offset_vertices), reals(shape.position_offsets, 3)
+    if len(shape.offset_weights) == len(given):  # Blender masks a shape key with a vertex group
+        given = given * reals(shape.offset_weights)[:, None]
     offsets = np.zeros((point_count, 3))
     offsets[moved[moved < point_count]] = given[moved < point_count]
     return offsets

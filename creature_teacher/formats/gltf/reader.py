@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from creature_teacher.creature.model import Material, Mesh, Model
+from creature_teacher.creature.model import Material, Mesh, Model, Skeleton
 from creature_teacher.errors import InputError
 from creature_teacher.formats.flaws import Flaws
 from creature_teacher.formats.gltf.accessors import Accessors
@@ -22,9 +22,9 @@ from creature_teacher.maths.arrays import Vec3
 
 OUR_EXTRAS = "creature_teacher"
 
-_GET_IT_RIGGED = (
-    "rig it in Blender (add an armature, then parent the mesh with automatic weights), "
-    "or with Mesh2Motion (animals and people) or Mixamo (people), and export it as GLB or FBX"
+_STATUE = (
+    "it has no skeleton, and all its pieces turn about the same point. Rig it first: "
+    "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"
 )
 _UNDERSTOOD_EXTENSIONS = (
     *(DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_node_visibility"),
@@ -49,7 +49,8 @@ def read_glb(data: bytes) -> Model:
         skeleton, shown = read_skeleton(document, flaws)
         meshes = _read_meshes(document, shown, accessors, bindings, flaws)
         clips = read_clips(document, taught, skeleton, accessors, flaws)
-    _require_parts(meshes, bool(clips), flaws)
+    if not clips and _is_statue(meshes, skeleton):
+        flaws.note(_STATUE)
     model = Model(
         skeleton,
         meshes,
@@ -108,13 +109,11 @@ def _mesh(node: int, name: str, skin: int | None, geometry: Geometry, material: 
     )
 
 
-def _require_parts(meshes: tuple[Mesh, ...], animated: bool, flaws: Flaws) -> None:
-    if any(mesh.skinned for mesh in meshes) or len({mesh.node for mesh in meshes}) > 1:
-        return
-    lack = "it has no skeleton that moves its mesh, and no separate parts"
-    if not animated:
-        raise InputError(f"{lack}, so there are no limbs to teach; {_GET_IT_RIGGED}")
-    flaws.note(f"{lack}, so it can only move as a whole; {_GET_IT_RIGGED}")
+def _is_statue(meshes: tuple[Mesh, ...], skeleton: Skeleton) -> bool:
+    """Whether it was split by material and not by limb. Building the rig refuses a model that is all one piece."""
+    nodes = sorted({mesh.node for mesh in meshes})
+    pivots = skeleton.model_from_rest_node[nodes, :3, 3]
+    return len(nodes) > 1 and not any(mesh.skinned for mesh in meshes) and not np.ptp(pivots, axis=0).any()
 
 
 def _require_usable_size(model: Model) -> None:

@@ -15,7 +15,7 @@ def y_up(point):
 
 
 def import_fbx(file):
-    """The add-on shares no code with our reader, but takes only binary files. The newer importer uses ufbx, as we do."""
+    """The add-on shares no code with our reader, but takes only binary files. The newer importer uses ufbx."""
     binary = Path(file).read_bytes().startswith(b"Kaydara")
     (bpy.ops.import_scene.fbx if binary else bpy.ops.wm.fbx_import)(filepath=file, anim_offset=0)
 

@@ -119,7 +119,7 @@ def test_seeded_mutations_give_a_sound_rig_or_our_one_error(tmp_path, seed):
     try:
         require_sound(open_rig(path).model)
     except InputError as error:
-        assert error.file == path and "crashed" not in error.cause
+        assert error.file in (path, str(path)) and "crashed" not in error.cause
 
 
 @pytest.mark.parametrize("corners", [4, 5, 8, 21])

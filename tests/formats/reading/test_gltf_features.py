@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from creature_teacher.errors import InputError
 from creature_teacher.formats.gltf.container import pack_glb, unpack_glb
-from creature_teacher.formats.models import read_model
+from creature_teacher.formats.models import read_model, rig_from_glb
 from tests.support.gltf_builder import (
     ARMATURE,
     BENT,
@@ -282,7 +282,14 @@ def test_many_missing_textures_are_one_warning_that_cannot_drive_the_terminal(ar
 def test_one_rigid_mesh_is_told_what_it_lacks_but_two_are_a_creature(arm):
     del arm.nodes[SKIN]["skin"]
     with pytest.raises(InputError, match=r"no skeleton.*no separate parts.*Blender.*Mixamo"):
-        arm.model()
+        rig_from_glb(arm.glb(), "arm.glb")
     arm.nodes[ELBOW]["mesh"] = 0
     model = arm.model()
     assert model.binding_nodes.tolist() == [ELBOW, SKIN] and not model.warnings
+
+
+def test_a_statue_in_pieces_opens_and_is_told_what_it_lacks(arm):
+    del arm.nodes[SKIN]["skin"]
+    arm.nodes[SHOULDER]["mesh"] = 0
+    (warning,) = arm.model().warnings
+    assert "no skeleton" in warning and "Mixamo" in warning
