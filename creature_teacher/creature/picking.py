@@ -145,15 +145,17 @@ def pick_point(rig: Rig, part: int) -> Floats:
     own_cores, own_patches = surface.core_parts == part, surface.patch_parts == part
     skin = surface.points[own_patches].reshape(-1, 3)
     candidates = np.vstack([surface.cores[own_cores], skin[:: len(skin) // 48 + 1]])
-    rivals = surface.cores[~own_cores]
-    if not len(rivals):
+    if own_cores.all():
         return candidates[0]
-    # No candidate's nearest rival is farther from the middle than this.
     middle = candidates.mean(0)
-    to_rivals = _norms(rivals - middle)
-    reach = to_rivals.min() + 2 * _norms(candidates - middle).max()
-    near = ~own_patches & (_norms(surface.patch_centres - middle) - surface.patch_radii <= reach)
-    rivals = np.vstack([rivals[to_rivals <= reach], surface.points[near].reshape(-1, 3)]) - middle
     offsets = candidates - middle
-    margins = (_dots(rivals, rivals) - 2 * offsets @ rivals.T).min(1) + _dots(offsets, offsets)
-    return candidates[margins.argmax()]
+    to_cores = np.where(own_cores, np.inf, _norms(surface.cores - middle) - surface.core_radii)
+    reach = to_cores.min() + 2 * _norms(offsets).max()  # no candidate's nearest rival is farther from the middle
+    cores = to_cores <= reach
+    patches = ~own_patches & (_norms(surface.patch_centres - middle) - surface.patch_radii <= reach)
+    rivals = np.vstack([surface.cores[cores], surface.points[patches].reshape(-1, 3)]) - middle
+    gaps = np.sqrt(np.maximum(_dots(rivals, rivals) - 2 * offsets @ rivals.T + _dots(offsets, offsets)[:, None], 0))
+    # Being inside another part's flesh counts against a place, but less than lying on its skin or bone does.
+    clear_of_flesh = (gaps[:, : cores.sum()] - surface.core_radii[cores]).min(1)
+    margins = gaps.min(1)
+    return candidates[np.clip(clear_of_flesh, 0.2 * margins, margins).argmax()]
