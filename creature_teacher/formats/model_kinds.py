@@ -25,7 +25,7 @@ _BY_SUFFIX = {
     ".bin": "it is the data of a glTF model; open the .gltf file beside it",
 }
 _BY_START = {
-    "version https://git-lfs": 'it is a Git LFS pointer, not the model; run "git lfs pull", or download the file itself',
+    "version https://git-lfs": 'it is a Git LFS pointer, not the model; run "git lfs pull", or download the file',
     "<!doctype html": _WEB_PAGE,
     "<html": _WEB_PAGE,
     "pk\x03\x04": _ARCHIVE,
