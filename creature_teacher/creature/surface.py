@@ -1,6 +1,6 @@
 """A stand-in for the mesh whose size does not depend on the number of vertices: small discs, and balls inside."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def sample_surface(parts: PartTree, flesh: Flesh) -> Surface:
     patch_radii = length(points[patches] - centres[:, None]).max((1, 2)) + disc_radii
     spans = [slice(starts[part], starts[part + 1]) for part in parts.nodes]
     cores = [_cores(parts, part, points[span], normals[span]) for part, span in zip(parts.nodes, spans, strict=True)]
-    return Surface(
+    surface = Surface(
         patch_parts,
         centres,
         patch_radii,
@@ -56,6 +56,18 @@ def sample_surface(parts: PartTree, flesh: Flesh) -> Surface:
         np.concatenate([centres for centres, _ in cores]),
         np.concatenate([radii for _, radii in cores]),
     )
+    return replace(surface, core_radii=_radii_under_skin(surface))
+
+
+def _radii_under_skin(surface: Surface) -> Floats:
+    """A chest that gives its flanks to the shoulders has no skin of its own there to stop its balls."""
+    radii = surface.core_radii.copy()
+    for row in np.flatnonzero(radii):
+        offsets = surface.patch_centres - surface.cores[row]
+        near = np.einsum("gi,gi->g", offsets, offsets) < (radii[row] + surface.patch_radii) ** 2
+        offsets = surface.points[near] - surface.cores[row]
+        radii[row] = np.sqrt(np.einsum("gdi,gdi->gd", offsets, offsets).min(initial=radii[row] ** 2))
+    return radii
 
 
 def _scatter(flesh: Flesh, spacings: Floats) -> tuple[Floats, Floats, Ints]:
