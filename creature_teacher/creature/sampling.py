@@ -1,5 +1,8 @@
 """Plays a file's own clips from their own samplers, as glTF defines them."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
 
 from creature_teacher.creature.model import NodePose, Skeleton, SourceClip, Track
@@ -16,42 +19,45 @@ def rest_poses(skeleton: Skeleton, count: int) -> NodePose:
 
 def sample_clip(skeleton: Skeleton, clip: SourceClip, times_s: Floats) -> NodePose:
     pose = rest_poses(skeleton, len(times_s))
-    for tracks in _alike(clip):
-        values = _sample_tracks(tracks, times_s)
-        if tracks[0].path == "weights":
-            start, stop = skeleton.morph_spans[tracks[0].node]
+    for stack, nodes in _stacked(clip):
+        values = _sample_stack(stack, times_s)
+        if stack.path == "weights":
+            start, stop = skeleton.morph_spans[stack.node]
             pose.morph[:, start:stop] = values[:, 0]
         else:
-            getattr(pose, tracks[0].path)[:, [track.node for track in tracks]] = values
+            getattr(pose, stack.path)[:, nodes] = values
     return pose
 
 
-def _alike(clip: SourceClip) -> list[list[Track]]:
-    """Tracks that can be sampled as one array. Exporters give most tracks of a clip the same key times."""
+@lru_cache(maxsize=16)
+def _stacked(clip: SourceClip) -> list[tuple[Track, list[int]]]:
+    """Tracks joined along a second axis, and their nodes. Exporters give most tracks of a clip the same key times."""
     groups: dict[object, list[Track]] = {}
     for track in clip.tracks:
         own_width = track.node if track.path == "weights" else None
         groups.setdefault((track.path, track.interpolation, own_width, track.times_s.tobytes()), []).append(track)
-    return list(groups.values())
+    return [
+        (replace(alike[0], values=np.stack([track.values for track in alike], axis=1)), [track.node for track in alike])
+        for alike in groups.values()
+    ]
 
 
-def _sample_tracks(tracks: list[Track], times_s: Floats) -> Floats:
+def _sample_stack(stack: Track, times_s: Floats) -> Floats:
     """(times, tracks, width)"""
-    kind, keys_s = tracks[0], tracks[0].times_s
+    keys_s, values = stack.times_s, stack.values
     before = np.clip(np.searchsorted(keys_s, times_s, side="right") - 1, 0, len(keys_s) - 1)
     after = np.minimum(before + 1, len(keys_s) - 1)
     span_s = (keys_s[after] - keys_s[before]).astype(float)[:, None, None]
     share = np.clip((times_s - keys_s[before])[:, None, None] / np.maximum(span_s, 1e-9), 0, 1)
-    values = np.stack([track.values for track in tracks], axis=1)
     a, b = values[before].astype(float), values[after].astype(float)
-    if kind.interpolation == "STEP":
+    if stack.interpolation == "STEP":
         sampled = a
-    elif kind.interpolation == "CUBICSPLINE":
+    elif stack.interpolation == "CUBICSPLINE":
         rest = 1 - share
         sampled = rest**2 * ((1 + 2 * share) * a[:, :, 1] + share * span_s * a[:, :, 2])
         sampled += share**2 * ((1 + 2 * rest) * b[:, :, 1] - rest * span_s * b[:, :, 0])
-    elif kind.path == "rotation":
+    elif stack.path == "rotation":
         sampled = quat.slerp(unit(a), unit(b), share)
     else:
         sampled = a + (b - a) * share
-    return unit(sampled) if kind.path == "rotation" else sampled
+    return unit(sampled) if stack.path == "rotation" else sampled

@@ -50,7 +50,7 @@ class Gesture:
     def __init__(self, take: Take, hand: Hand, anatomy: Anatomy) -> None:
         self.take = take
         self.detector = make_detector()
-        self.sample = np.zeros(CHANNELS)  # as a curve holds it
+        self.sample: Floats = np.zeros(CHANNELS)  # as a curve holds it
         self.times_s: deque[float] = deque(maxlen=_MOST_SAMPLES)
         self.samples_m: deque[Floats] = deque(maxlen=_MOST_SAMPLES)  # as the detector was fed them
         self.trail_m: deque[tuple[float, float, float]] = deque(maxlen=_MOST_SAMPLES)

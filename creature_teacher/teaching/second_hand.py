@@ -9,6 +9,7 @@ from creature_teacher.teaching.tracking import SHORT_PINCH_S
 _DECISIVE_RAD = 0.15
 _MOST_CANCEL_TRAVEL_M = 0.04
 _LEAST_APART_M = 0.02
+_TIE_BREAK = np.array([0.01, 0.02, 0.04])  # gives a sense to circles whose plane holds the bar
 
 
 class SecondHand:
@@ -39,10 +40,10 @@ class SecondHand:
         """People circle in whichever plane is comfortable, so the first clear sweep fixes the plane that counts."""
         if self._roll_axis is None:
             self._swept = self._swept + cross(unit(before), unit(after))
-            if length(self._swept) > _DECISIVE_RAD:
-                sense = -1.0 if dot(self._swept, bar_in_room) < 0 else 1.0
+            sense = -1.0 if dot(self._swept, unit(bar_in_room) + _TIE_BREAK) < 0 else 1.0
+            self.roll_rad = sense * float(length(self._swept)[0])
+            if abs(self.roll_rad) > _DECISIVE_RAD:
                 self._roll_axis = sense * unit(self._swept)
-                self.roll_rad += sense * float(length(self._swept)[0])
             return
         axis = self._roll_axis
         level = dot(before, after) - dot(before, axis) * dot(after, axis)

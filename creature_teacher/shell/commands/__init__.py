@@ -1,1 +1,1 @@
-"""One module for each command that needs no window."""
+"""One module for each command, with a `run` that takes its arguments by name and returns the exit status."""

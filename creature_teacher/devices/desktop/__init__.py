@@ -1,0 +1,1 @@
+"""A glfw window in which the mouse plays both hands."""

@@ -1,0 +1,47 @@
+"""The mouse's controls, in words."""
+
+from creature_teacher.devices.desktop.mouse import Mouse
+from creature_teacher.studio.desk import Control
+from creature_teacher.studio.state import State
+
+_SELECT = Control("Click", "select a part")
+_LIMB = Control("Double-click", "select its limb")
+_SWEEP = Control("Shift+drag", "select more")
+_TEACH = Control("Drag", "move it; twice over makes a loop")
+_TAP = Control("Tap", "take hold; tap again to let go")
+_ROLL = Control("Hold Ctrl", "roll")
+_DEPTH = Control("Hold Shift", "move in depth")
+_CANCEL = Control("Esc", "cancel")
+_ORBIT = Control("Right-drag", "orbit")
+_ZOOM = Control("Scroll", "zoom")
+
+CONTROLS = (
+    _SELECT,
+    _LIMB,
+    Control("Shift+click or Shift+drag", "select more; begun in the selection, deselect"),
+    Control("Click on nothing", "clear the selection"),
+    Control("Drag, from anywhere", "move the selection; twice over makes a loop"),
+    Control("Hold Ctrl in a drag", "roll, or turn the whole body"),
+    Control("Hold Shift in a drag, or scroll", "move in depth"),
+    Control("Esc or right-click in a drag", "cancel"),
+    Control("Right-drag or Alt+drag", "orbit"),
+    Control("The same with Shift, or middle-drag", "pan"),
+    _ZOOM,
+    Control("Scroll sideways", "orbit"),
+)
+
+
+def hints(mouse: Mouse, state: State) -> tuple[Control, ...]:
+    """The few that matter just now."""
+    if state.gesture is not None:
+        keeps = (
+            "keep the loop"
+            if state.gesture.detector.loop
+            else "keep it"
+            if state.gesture.take.tools.once
+            else "keep the pose"
+        )
+        return (Control("Tap" if mouse.latch else "Let go", keeps), _ROLL, _DEPTH, _CANCEL)
+    if state.selected:
+        return (_TAP if mouse.latch else _TEACH, _SWEEP, _ORBIT, _ZOOM)
+    return (_SELECT, _LIMB, _ORBIT, _ZOOM)

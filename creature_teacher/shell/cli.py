@@ -1,0 +1,180 @@
+"""The command line. Each command imports what it needs only when it runs, so that those without a window start fast."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from creature_teacher.errors import InputError
+from creature_teacher.formats.bundled import BUILT_IN_CREATURES
+from creature_teacher.shell.terminal import tell
+
+PROGRAM = "creature-teacher"
+_RIG_HELP = f"a .glb, .gltf, .vrm or .fbx file, or one of {', '.join(BUILT_IN_CREATURES)}"
+_FILE_HELP = f"a .creature project, {_RIG_HELP}"
+Parser = argparse.ArgumentParser
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().partition("x")
+    return _whole(16, 8192)(width), _whole(16, 8192)(height)
+
+
+def _json(parser: Parser) -> None:
+    parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON, for scripts")
+
+
+def _out(parser: Parser, kinds: str) -> None:
+    parser.add_argument("-o", "--out", type=Path, required=True, help=f"the file to write: {kinds}")
+
+
+def _window(parser: Parser) -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--vr", dest="headset", action="store_const", const=True, help="insist on the SteamVR headset")
+    where.add_argument("--desktop", dest="headset", action="store_const", const=False, help="use the mouse")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="record all input to a .jsonl or .jsonl.gz")
+    parser.add_argument("--size", dest="size_px", type=_size, metavar="WxH", help="of the window")
+
+
+def _export_options(parser: Parser) -> None:
+    parser.add_argument("--root-motion", action="store_true", help="make walking clips travel")
+    parser.add_argument("--fps", type=_whole(1, 240), default=30, help="keys a second (default: 30)")
+    parser.add_argument("--clip", dest="clips", action="append", metavar="NAME", help="keep only these; repeatable")
+    parser.add_argument("--animation-only", action="store_true", help="leave out meshes, materials and images")
+    parser.add_argument("--overwrite", action="store_true", help="allow writing over the source")
+
+
+def _studio(parser: Parser) -> None:
+    parser.add_argument("file", nargs="?", metavar="RIG", help=_FILE_HELP)
+    _window(parser)
+
+
+def _info(parser: Parser) -> None:
+    parser.add_argument("rig", metavar="RIG", help=_RIG_HELP)
+    _json(parser)
+
+
+def _replay(parser: Parser) -> None:
+    parser.add_argument("recording", type=Path, metavar="RECORDING", help="a .jsonl or .jsonl.gz")
+    _out(parser, ".glb, .gltf, .bvh, .fbx or .creature")
+    _export_options(parser)
+
+
+def _export(parser: Parser) -> None:
+    parser.add_argument("project", metavar="PROJECT", help=_FILE_HELP)
+    _out(parser, ".glb, .gltf, .bvh or .fbx")
+    _export_options(parser)
+
+
+def _render(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    _out(parser, ".png, .gif or .webp")
+    parser.add_argument("--clip", metavar="NAME", help="the clip to draw")
+    parser.add_argument("--size", dest="size_px", type=_size, default=(640, 480), metavar="WxH", help="of a frame")
+    parser.add_argument("--view", choices=("three-quarter", "front", "side", "top"), default="three-quarter")
+    parser.add_argument("--strip", type=_whole(1, 64), metavar="N", help="a .png of N frames side by side")
+
+
+def _drive(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("--measure", action="store_true", help="time the controllers, with no window")
+    _json(parser)
+    _window(parser)
+
+
+def _loops(parser: Parser) -> None:
+    parser.add_argument("traces", nargs="+", type=Path, metavar="TRACE", help="a CSV file with columns t, x, y, z")
+    _json(parser)
+    parser.add_argument("--detector", choices=("adaptive", "paper"), default="adaptive")
+    parser.add_argument("--plot", type=Path, metavar="PNG", help="draw the traces and their loops")
+
+
+def _compare(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("--clip", metavar="NAME", help="rank the other clips as donors for this one")
+    _json(parser)
+
+
+# Each is `run` in the module of its name in `commands`, called with the arguments by name.
+COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
+    "info": ("describe a rig", _info),
+    "replay": ("run a recording with no window, and write the result", _replay),
+    "export": ("write a project's model with its clips", _export),
+    "render": ("draw a picture or an animation, with no window", _render),
+    "drive": ("test-drive a creature like a game character", _drive),
+    "loops": ("find the loops in hand traces", _loops),
+    "compare": ("rank clips by how well they splice together", _compare),
+    "doctor": ("report on OpenGL, SteamVR and the controllers", lambda _: None),
+}
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: Parser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(PROGRAM, version(PROGRAM))
+        parser.exit()
+
+
+def parser_for(command: str) -> Parser:
+    if command in COMMANDS:
+        about, add_arguments = COMMANDS[command]
+        parser = Parser(prog=f"{PROGRAM} {command}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
+        add_arguments(parser)
+        return parser
+    listing = "\n".join(f"  {name:<9} {about}" for name, (about, _) in COMMANDS.items())
+    parser = Parser(
+        prog=PROGRAM,
+        description="Open the studio, and teach a rigged creature a looping animation by moving it.",
+        epilog=f"other commands (each takes --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    _studio(parser)
+    parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="print the version")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Our arrays are small, so BLAS threads only spin; and each reserves memory at start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in COMMANDS else "studio"
+    arguments = vars(parser_for(command).parse_args(words))
+    try:
+        if "root_motion" in arguments:
+            arguments = _with_export_options(**arguments)
+        status: int = importlib.import_module(f"creature_teacher.shell.commands.{command}").run(**arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        tell(f"{PROGRAM}: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _with_export_options(
+    root_motion: bool, fps: int, clips: list[str] | None, animation_only: bool, **others: Any
+) -> dict[str, Any]:
+    from creature_teacher.formats.export import ExportOptions
+
+    kept = None if clips is None else tuple(clips)
+    return others | {
+        "options": ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
+    }

@@ -1,0 +1,142 @@
+"""The desktop station: the window, the mouse as both hands, and shortcuts."""
+
+import time
+from dataclasses import replace
+
+from creature_teacher.controls.frame import Action, Hand
+from creature_teacher.controls.pointer import Key, PanelEvent, PointerButton, PointerMove, Scroll
+from creature_teacher.devices.desktop import help as mouse_help
+from creature_teacher.devices.desktop.camera import Camera
+from creature_teacher.devices.desktop.mouse import Mouse, Stage
+from creature_teacher.devices.desktop.window import Window
+from creature_teacher.formats.settings import Settings
+from creature_teacher.panel.panel import Panel
+from creature_teacher.render.renderer import Renderer
+from creature_teacher.render.screen import show
+from creature_teacher.render.target import Target
+from creature_teacher.shell.station import Sensed
+from creature_teacher.shell.workbench import Workbench
+from creature_teacher.studio.actions.table import Request, shortcuts
+from creature_teacher.studio.desk import Desk
+from creature_teacher.studio.scene import Scene
+from creature_teacher.studio.state import Haptic, State
+
+_MODIFIERS = ("Ctrl", "Shift", "Alt")
+_SHORTEST_FRAME_S = 1 / 144  # where the driver does not wait for the display
+_MINIMISED_FRAME_S = 0.1
+_SAMPLE_S = 1 / 100  # a slow frame still gives the loop detector this many samples of the mouse
+_AWAY = PointerMove(-1e6, -1e6)
+
+
+class DesktopStation:
+    in_room = False
+
+    def __init__(self, window: Window) -> None:
+        self.camera = Camera()
+        self.mouse = Mouse(self.camera)
+        self._window = window
+        self._target: Target | None = None
+        self._bench: Workbench | None = None
+        self._held: frozenset[str] = frozenset()
+        self._due_s = 0.0
+        self._asking = False
+
+    def wait(self) -> None:
+        time.sleep(max(self._due_s - time.monotonic(), 0))
+        self._due_s = time.monotonic() + (_SHORTEST_FRAME_S if all(self._window.size_px) else _MINIMISED_FRAME_S)
+
+    def sense(self, bench: Workbench, panel: Panel, settings: Settings, now_s: float) -> Sensed:
+        events = self._window.poll()
+        width, height = self._window.size_px
+        self.camera.size_px = (max(width, 1), max(height, 1))
+        self.camera.free_area_px = panel.free_area_px if min(panel.free_area_px[2:]) > 1 else (0, 0, width, height)
+        if bench is not self._bench:
+            self._bench, self.mouse = bench, self.mouse.afresh()
+            self.camera.greet(bench.state)
+        self.mouse.latch = settings.latch
+        self.mouse.follow_studio(bench.state)
+        for_panel, actions = self._share_out(events, bench, panel, now_s)
+        frame = self.mouse.frame(now_s, self._stage(bench, panel))
+        return Sensed(
+            replace(frame, actions=(*frame.actions, *actions)), for_panel, self.camera.size_px, self._window.scale
+        )
+
+    def _share_out(
+        self, events: list[PanelEvent], bench: Workbench, panel: Panel, now_s: float
+    ) -> tuple[list[PanelEvent], list[Action]]:
+        """The window gives its events no times, so those of one frame are spread evenly over it."""
+        for_panel: list[PanelEvent] = []
+        actions: list[Action] = []
+        start_s = stepped_s = bench.state.last_frame.t_s if bench.state.last_frame else now_s
+        for index, event in enumerate(events):
+            t_s = start_s + (now_s - start_s) * (index + 1) / (len(events) + 1)
+            was_busy = self.mouse.busy
+            if isinstance(event, Key):
+                actions += self._keyed(event, panel)
+            elif isinstance(event, Scroll):
+                self.mouse.scroll(event, self._stage(bench, panel))
+            elif isinstance(event, PointerMove):
+                while self.mouse.move(event, self._stage(bench, panel)):
+                    bench.step(self.mouse.frame(stepped_s, self._stage(bench, panel)))
+                if self.mouse.busy and t_s - stepped_s >= _SAMPLE_S:
+                    bench.step(self.mouse.frame(stepped_s := t_s, self._stage(bench, panel)))
+            elif isinstance(event, PointerButton):
+                bench.step(self.mouse.frame(stepped_s := t_s, self._stage(bench, panel)))
+                self.mouse.button(event, t_s, self._stage(bench, panel))
+                bench.step(self.mouse.frame(t_s, self._stage(bench, panel)))
+            # A press on the scene still reaches the panel, to end the editing of a name; a drag over it does not.
+            for_panel.append(_AWAY if was_busy and isinstance(event, PointerMove) else event)
+        return for_panel, actions
+
+    def _keyed(self, key: Key, panel: Panel) -> list[Action]:
+        self._held = self._held | {key.name} if key.down else self._held - {key.name}
+        if not key.down or panel.wants_keyboard or self._asking:
+            return []
+        # In a drag the modifiers mean roll and depth, and must not hide Esc or the axis keys.
+        modifiers = [] if self.mouse.drag else [name for name in _MODIFIERS if name in self._held]
+        action = shortcuts().get("+".join([*modifiers, key.name]))
+        return [action] if action else []
+
+    def _stage(self, bench: Workbench, panel: Panel) -> Stage:
+        state, presenter = bench.state, bench.presenter
+
+        def part_at(hand: Hand) -> int | None:
+            hit = presenter.pointed_by(state, hand)
+            return None if hit is None else hit[0]
+
+        return Stage(state, part_at, lambda: presenter.handle_m(state), panel.covers, self._held)
+
+    def described(self, desk: Desk, state: State) -> Desk:
+        self._asking = desk.question is not None
+        hints = mouse_help.hints(self.mouse, state)
+        return replace(desk, hints=hints, controls=mouse_help.CONTROLS, drag_pass=self.mouse.drag_pass)
+
+    def carry_out(self, request: Request | Haptic, state: State) -> None:
+        match request:
+            case Request("view", {"name": name}):
+                self.camera.look(name, state)
+            case Request("recentre"):
+                self.camera.look("all", state)
+            case Request("drag_pass", {"name": name}):
+                self.mouse.drag_pass = name
+
+    def show(self, scene: Scene, renderer: Renderer, panel: Panel) -> None:
+        ctx, size_px = self._window.ctx, self.camera.size_px
+        if self._target is None or self._target.size_px != size_px:
+            self.close()
+            self._target = Target(ctx, size_px)
+        if self.mouse.drag is not None:
+            scene = replace(scene, lines=(*self.mouse.drag.plane(), *scene.lines))
+        renderer.prepare(scene)
+        renderer.draw(self.camera.eye(), self._target)
+        ctx.screen.use()
+        show(ctx, self._target.texture, (0, 0, *size_px), blend=False)
+        show(ctx, panel.texture, (0, 0, *size_px), blend=True)
+
+    def present(self) -> None:
+        self._window.swap()
+
+    def close(self) -> None:
+        if self._target is not None:
+            self._target.release()
+            self._target = None

@@ -1,0 +1,183 @@
+"""The frame loop: sense, step, carry out requests, draw."""
+
+import gc
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from creature_teacher.controls.frame import Action
+from creature_teacher.devices.desktop.window import Window
+from creature_teacher.errors import InputError
+from creature_teacher.formats.bundled import BUILT_IN_CREATURES
+from creature_teacher.formats.export import ExportOptions
+from creature_teacher.panel.panel import Panel
+from creature_teacher.render.renderer import Renderer
+from creature_teacher.shell.desktop import DesktopStation
+from creature_teacher.shell.dialogue import Dialogue
+from creature_teacher.shell.filing import Filing
+from creature_teacher.shell.preferences import Preferences
+from creature_teacher.shell.station import Station, StationLost
+from creature_teacher.studio.actions.table import Request
+from creature_teacher.studio.actions.tools import flipped
+from creature_teacher.studio.desk import Desk
+
+TITLE = "Creature Teacher"
+START_LESSON: Action = {"do": "lesson_steps", "on": True}
+_SPARE_WORK_S = {True: 0.002, False: 0.008}  # a frame's planning, baking and exporting: in a headset, and not
+_FRAMES_TIMED = 120
+
+
+class FrameLoop:
+    def __init__(
+        self,
+        window: Window,
+        station: Station,
+        enter_headset: Callable[[Window], Station],
+        filing: Filing,
+        preferences: Preferences,
+        dialogue: Dialogue,
+    ) -> None:
+        self.window, self.station, self._enter_headset = window, station, enter_headset
+        self.filing, self.preferences, self.dialogue = filing, preferences, dialogue
+        self.renderer, self.panel = Renderer(window.ctx), Panel(window.ctx)
+        self.work_ms: deque[float] = deque(maxlen=_FRAMES_TIMED)  # waiting for the display left out
+        self.quitting = False
+        self._shows_help = self._shows_frame_time = False
+        self._started_s = time.perf_counter()
+        self._now_s = 0.0
+
+    def run(self) -> None:
+        # A full collection would otherwise walk everything that start-up made, in the middle of some frame.
+        gc.freeze()
+        while not self.quitting:
+            self.frame()
+
+    def close(self) -> None:
+        """Unless the person chose to quit, unsaved work stays in its autosave."""
+        self.filing.close(given_up=self.quitting)
+        self.preferences.close()
+        self.station.close()
+        self.panel.release()
+        self.renderer.release()
+
+    def frame(self) -> None:
+        try:
+            self.station.wait()
+            began_s = time.perf_counter()
+            elapsed_s, self._now_s = began_s - self._started_s - self._now_s, began_s - self._started_s
+            self._take_input(elapsed_s)
+            self._draw(elapsed_s)
+            self.work_ms.append((time.perf_counter() - began_s) * 1000)
+            self.station.present()
+        except StationLost as lost:
+            self._move_to(DesktopStation(self.window))
+            self.dialogue.complain(InputError(f"{lost} Your work is still open here."))
+        self._carry_out_requests()
+        self.filing.follow(self._now_s)
+
+    def _take_input(self, elapsed_s: float) -> None:
+        bench, filing = self.filing.bench, self.filing
+        sensed = self.station.sense(bench, self.panel, self.preferences.settings, self._now_s)
+        desk = self.station.described(self._desk(), bench.state)
+        actions = self.panel.draw(
+            bench.state, desk, sensed.panel_events, sensed.panel_size_px, sensed.panel_scale, elapsed_s
+        )
+        first, filing.first_actions = filing.first_actions, []
+        bench.step(replace(sensed.frame, actions=(*first, *sensed.frame.actions, *actions)))
+        if bench.state.dominant != self.preferences.settings.dominant:
+            self.preferences.change(dominant=bench.state.dominant)
+
+    def _draw(self, elapsed_s: float) -> None:
+        bench = self.filing.bench
+        until_s = time.perf_counter() + _SPARE_WORK_S[self.station.in_room]
+        while (bench.presenter.player.work(bench.state) or self.filing.work()) and time.perf_counter() < until_s:
+            pass
+        self.station.show(
+            bench.presenter.scene(bench.state, elapsed_s, self.station.in_room), self.renderer, self.panel
+        )
+        self.window.set_title(f"{bench.title}{'*' if bench.unsaved else ''} - {TITLE}")
+
+    def _desk(self) -> Desk:
+        bench, settings = self.filing.bench, self.preferences.settings
+        return Desk(
+            title=bench.title,
+            unsaved=bench.unsaved,
+            built_in=BUILT_IN_CREATURES,
+            recent=settings.recent,
+            busy=None if self.filing.busy is None else (self.filing.busy, None),
+            notice=self.dialogue.notice,
+            question=self.dialogue.question,
+            show_help=self._shows_help,
+            frame_ms=tuple(self.work_ms) if self._shows_frame_time else None,
+            in_headset=self.station.in_room,
+            latch=settings.latch,
+            cursor_offset_m=settings.cursor_offset_m,
+        )
+
+    def _carry_out_requests(self) -> None:
+        bench = self.filing.bench
+        requests, bench.requests = bench.requests, []
+        if dropped := self.window.take_dropped_file():
+            requests.append(Request("open", {"path": dropped}))
+        if self.window.take_close_request():
+            requests.append(Request("quit", {}))
+        for request in requests:
+            try:
+                if not (isinstance(request, Request) and (self._file(request) or self._switch(request))):
+                    self.station.carry_out(request, bench.state)
+            except InputError as error:
+                self.dialogue.complain(error)
+
+    def _file(self, request: Request) -> bool:
+        filing, fields = self.filing, request.fields
+        path = Path(fields["path"]) if fields.get("path") else None
+        must_ask = path is None and not self.station.in_room
+        match request.do:
+            case "open" if path is not None:
+                filing.open(fields["path"])
+            case "open":
+                self.panel.ask_for("open")
+            case "save" if not must_ask or filing.bench.project_path:
+                filing.save(path)
+            case "save" | "save_as":
+                self.panel.ask_for("save")
+            case "export" if must_ask:
+                self.panel.ask_for("export")
+            case "export":
+                options = {name: fields[name] for name in ("root_motion", "fps", "clips", "animation_only")}
+                filing.export(path, f".{fields['format']}", ExportOptions(**options))
+            case "lesson":
+                filing.open("pendulum", (START_LESSON,))
+            case "quit":
+                filing.when_work_is_safe(lambda: setattr(self, "quitting", True))
+            case "answer":
+                self.dialogue.answer(fields["choice"])
+            case _:
+                return False
+        return True
+
+    def _switch(self, request: Request) -> bool:
+        on = request.fields.get("on")
+        match request.do:
+            case "help":
+                self._shows_help = flipped(self._shows_help, on)
+            case "frame_time":
+                self._shows_frame_time = flipped(self._shows_frame_time, on)
+            case "latch":
+                self.preferences.change(latch=flipped(self.preferences.settings.latch, on))
+            case "cursor_offset":
+                self.preferences.change(cursor_offset_m=request.fields["metres"])
+            case "headset" if flipped(self.station.in_room, on) != self.station.in_room:
+                self._move_to(DesktopStation(self.window) if self.station.in_room else self._enter_headset(self.window))
+            case _:
+                return False
+        return True
+
+    def _move_to(self, station: Station) -> None:
+        self.station.close()
+        self.station = station
+        self.window.wait_for_display(not station.in_room)
+        if self.filing.bench.state.gesture is not None:
+            self.filing.first_actions.append({"do": "cancel"})

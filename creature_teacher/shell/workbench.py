@@ -1,0 +1,61 @@
+"""One open creature: its state, what shows it, and where it came from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from creature_teacher.controls.frame import Frame
+from creature_teacher.errors import InputError
+from creature_teacher.formats.frames import frame_from_json, frame_to_json
+from creature_teacher.motion.clips import Project
+from creature_teacher.shell.recorder import Recorder
+from creature_teacher.studio.actions.table import Request
+from creature_teacher.studio.presenter import Presenter
+from creature_teacher.studio.state import Haptic, State
+from creature_teacher.studio.step import step
+
+
+class Workbench:
+    def __init__(self, state: State, title: str, complain: Callable[[InputError], None]) -> None:
+        self.state = state
+        self.title = title
+        self.presenter = Presenter(state)
+        self.source_path: Path | None = None  # the model file, which an export must not overwrite unasked
+        self.project_path: Path | None = None
+        self.export_path: Path | None = None
+        self.saved: Project | None = state.project
+        self.recorder: Recorder | None = None
+        self.requests: list[Request | Haptic] = []  # for the frame loop to take
+        self._complain = complain
+        _ = state.rig.surface  # Made on first use; now is better than at the first reach.
+
+    @property
+    def unsaved(self) -> bool:
+        """Merely looking at another clip is no change."""
+        now, saved = self.state.project, self.saved
+        kept = ("clips", "stance", "anatomy", "hidden", "locked")
+        return saved is None or any(getattr(now, name) != getattr(saved, name) for name in kept)
+
+    def step(self, frame: Frame) -> None:
+        """The frame is stepped as it is written down, so that a replay gives the same bytes."""
+        fields = frame_to_json(frame)
+        try:
+            self.state, requests = step(self.state, frame_from_json(fields))
+        except InputError as error:
+            if not frame.actions:
+                raise
+            self._complain(error)
+            return self.step(replace(frame, actions=()))
+        self.requests += requests
+        if self.recorder is not None:
+            try:
+                self.recorder.add(fields)
+            except InputError as error:
+                self._complain(error)
+                self.stop_recording()
+        return None
+
+    def stop_recording(self) -> None:
+        if self.recorder is not None:
+            self.recorder.close()
+            self.recorder = None
