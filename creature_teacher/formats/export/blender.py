@@ -8,7 +8,11 @@ import tempfile
 from pathlib import Path
 
 from creature_teacher.errors import InputError
+from creature_teacher.formats.gltf.compression import decode_meshopt
+from creature_teacher.formats.gltf.container import Appender
+from creature_teacher.formats.gltf.schema import MESHOPT
 from creature_teacher.formats.writing import write_atomically
+from creature_teacher.motion.slices import Slices
 
 BLENDER_VARIABLE = "CREATURE_TEACHER_BLENDER"
 
@@ -43,6 +47,26 @@ def find_blender() -> Path:
             f"or set {BLENDER_VARIABLE} to its program, {_OR_GLB}"
         )
     return max(installed, key=lambda program: [int(number) for number in re.findall(r"\d+", program.parent.name)])
+
+
+def prepare(gltf: Appender) -> Slices[None]:
+    """Changes a document so that Blender's importer takes it, and leaves it at rest."""
+    document = gltf.document
+    # The importer puts the model into its first clip.
+    document["animations"] = [{"name": "(rest)", "channels": [], "samplers": []}, *document.get("animations", ())]
+    if set(MESHOPT).isdisjoint(document.get("extensionsUsed", ())):
+        return
+    compressed = bytes(gltf.binary)
+    for view in document["bufferViews"]:
+        extensions = view.get("extensions") or {}
+        for settings in [extensions.pop(name) for name in MESHOPT if name in extensions]:
+            start = int(settings.get("byteOffset") or 0)
+            data = decode_meshopt(compressed[start : start + int(settings["byteLength"])], settings)
+            view |= {"buffer": 0, "byteOffset": gltf.add_bytes(bytes(data))}
+            yield
+    del document["buffers"][1:]
+    for listing in ("extensionsUsed", "extensionsRequired"):
+        document[listing] = [name for name in document.get(listing, ()) if name not in MESHOPT]
 
 
 def write_fbx(path: Path, glb: bytes, fps: int) -> None:

@@ -66,6 +66,8 @@ def _exporting(rig: Rig, project: Project, path: Path, options: ExportOptions) -
     gltf = yield from assembled(rig, project, choose_clips(rig, project, options.clips), options)
     if suffix == ".vrm" and {"VRM", "VRMC_vrm"}.isdisjoint(gltf.document.get("extensions", ())):
         raise InputError("only a whole VRM avatar can be exported as .vrm; choose .glb")
+    if suffix == ".fbx":
+        yield from blender.prepare(gltf)
     pieces = yield from (sliced_json.gltf_pieces if suffix == ".gltf" else sliced_json.glb_pieces)(gltf)
     yield from sliced_json.discarded(gltf.document)
     if suffix == ".fbx":
