@@ -104,11 +104,14 @@ class AdaptiveDetector:
 
     def _cut(self, dip: Dip) -> Loop:
         """The latest cycle, with its seam where the hand best retraced the cycle before."""
-        values, lag = self._history.values, round(dip.period_steps)
+        values, lag = self._history.values, int(dip.period_steps)
         blend, reach = math.ceil(BLEND * lag), math.ceil(SEAM_REACH * lag)
-        change = values[:, -reach - blend :] - values[:, -reach - blend - lag : -lag]
-        unlike = np.square(change).sum(axis=0).cumsum()
-        back = int((unlike[blend:] - unlike[:-blend])[::-1].argmin())
+        before = values[:, -reach - blend - lag - 1 : -lag]
+        change = values[:, -reach - blend :] - before[:, 1:] + (dip.period_steps - lag) * np.diff(before)
+        unlike = np.square(change).sum(axis=0)
+        totals = unlike.cumsum()
+        # The gap at the seam itself moves the whole cycle, so it counts for as much as all of the blend before it.
+        back = int((totals[blend:] - totals[:-blend] + blend * unlike[blend:])[::-1].argmin())
         end = values.shape[1] - back
         path = values[:, max(end - lag - blend - 2, 0) : end].T.copy()
         period_s = dip.period_s

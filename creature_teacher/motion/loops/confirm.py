@@ -15,7 +15,7 @@ LEAST_EXTENT_M = 0.0075
 # The last cycle's size over that of the one before. Corrections that home in on a pose shrink faster than this.
 LEAST_GROWTH = 0.75
 # The share of the cycle's path that must lie in the part done twice. Out, back and out again has only half.
-LEAST_RETRACED = 0.7
+LEAST_RETRACED = 0.63
 # A hand that covers less than this share of its former distance in the last third of a cycle is coming to rest.
 LEAST_PACE = 0.75
 # Parts of a cycle that are this alike are cycles themselves, unless the whole repeats `CLEARLY_BETTER` times as well.
@@ -32,14 +32,15 @@ _FINE = 256
 def warped_mismatch(sums: Floats, dip: Dip) -> float:
     """How unlike the last cycle is to the one before, tempo and drift aside; infinite if it cannot be a repeat."""
     path = _binned(sums, dip.period_steps)
+    retraced = _retraced_share(path)
     drift = (path[:MATCHED_BINS] - path[BINS:]).mean(axis=0)
     path += _CYCLES_AGO[:-1, None] * drift
     path -= path[:MATCHED_BINS].mean(axis=0)
-    apart, travel = _squared_distances(path), length(np.diff(path, axis=0))
+    apart = _squared_distances(path)
     if (
         _power(path[:MATCHED_BINS]) <= LEAST_GROWTH**2 * _power(path[BINS:])
         or apart[:BINS, :BINS].max() <= LEAST_EXTENT_M**2
-        or min(travel[: MATCHED_BINS - 1].sum(), travel[BINS:].sum()) <= LEAST_RETRACED * travel[:BINS].sum()
+        or retraced <= LEAST_RETRACED
     ):
         return math.inf
     # Two unrelated trips out and back pass much the same places; it is how they move there that tells them apart.
@@ -69,6 +70,13 @@ def is_several_cycles(values: Floats, dip: Dip) -> bool:
     # Any path is like itself a moment ago; only a likeness that comes back after being lost is a repeat.
     returned = mismatch[np.maximum.accumulate(mismatch) > 1]
     return bool(returned.size and returned.min() < min(PARTS_ALIKE, CLEARLY_BETTER * (dip.mismatch + SCATTER)))
+
+
+def _retraced_share(path: Floats) -> float:
+    """The distance covered both times, over the most covered in any one cycle of the path."""
+    travelled = np.append(0, length(np.diff(path, axis=0)).cumsum())
+    twice = min(travelled[MATCHED_BINS - 1], travelled[-1] - travelled[BINS])
+    return float(twice / ((travelled[BINS:] - travelled[:-BINS]).max() + TINY))
 
 
 def _power(rows: Floats) -> float:

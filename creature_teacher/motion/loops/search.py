@@ -21,6 +21,8 @@ LEAST_SPREAD_M = 0.002
 # Drift a cycle, in spreads. A hand that travels further than this is on its way somewhere.
 MOST_DRIFT = 2.0
 MOST_MISMATCH = 0.4
+# For the progress sign: the hand is retracing its path while it stays within this many spreads of it.
+RETRACING = 0.5
 
 # Periods in grid steps, 3% apart, with room beyond both limits for a dip to have two sides.
 _LAGS = np.unique(
@@ -85,7 +87,7 @@ def repeated_share(means: Floats, steps: int) -> float:
     cycle = means[:, :BINS]
     variance = _power(cycle - cycle.mean(axis=1, keepdims=True)) / BINS
     change, stride = means[:, :MATCHED_BINS] - means[:, BINS:], np.diff(cycle, axis=1)
-    close = (np.square(change).sum(axis=0) < MOST_MISMATCH * variance) & (_EDGES[BINS + 1 :, :lags] <= steps)
+    close = (np.square(change).sum(axis=0) < RETRACING**2 * variance) & (_EDGES[BINS + 1 :, :lags] <= steps)
     # Counted in distance and not in time, or a hand at rest would seem to be repeating its rest.
     travel = np.sqrt(np.square(stride).sum(axis=0))
     retraced = (travel[:MATCHED_BINS] * np.logical_and.accumulate(close)).sum(axis=0) / (travel.sum(axis=0) + TINY)

@@ -1,7 +1,6 @@
 """`loops`: feeds hand traces to the studio's loop detector and says what it finds."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.traces import Trace, read_trace
 from creature_teacher.formats.writing import write_atomically
 from creature_teacher.motion.loops import Loop, make_detector
+from creature_teacher.shell.terminal import printable, warn
 
 MOST_PLOTTED = 40
 
@@ -27,8 +27,9 @@ def run(traces: list[Path], as_json: bool, detector: str, plot: Path | None) -> 
         _plot(plot, results)
     for path, trace, loop, events in results:
         if trace.untracked_rows:
-            print(f"warning: {path}: rows left out for having no position: {trace.untracked_rows}", file=sys.stderr)
-        print(json.dumps(_describe(path, loop, events)) if as_json else f"{path}: {_summary(loop, events)}")
+            warn(f"{path}: rows left out for having no position: {trace.untracked_rows}")
+        line = json.dumps(_describe(path, loop, events)) if as_json else f"{path}: {_summary(loop, events)}"
+        print(printable(line))
     return 0
 
 
@@ -60,7 +61,7 @@ def _plot(out: Path, results: list[tuple[Path, Trace, Loop | None, list[Event]]]
     from creature_teacher.formats.trace_plot import Finding, plot_findings  # Pillow is slow to import
 
     findings = [
-        Finding(" ".join(path.name.split()), _summary(loop, events), trace, loop, [t_s for t_s, _ in events])
+        Finding(printable(path.name), _summary(loop, events), trace, loop, [t_s for t_s, _ in events])
         for path, trace, loop, events in results
     ]
     write_atomically(out, plot_findings(findings))
