@@ -52,6 +52,8 @@ def find_blender() -> Path:
 def prepare(gltf: Appender) -> Slices[None]:
     """Changes a document so that Blender's importer takes it, and leaves it at rest."""
     document = gltf.document
+    for number, animation in enumerate(document.get("animations", ()), 1):
+        animation["name"] = str(animation.get("name") or f"Clip {number}")
     # The importer puts the model into its first clip.
     document["animations"] = [{"name": "(rest)", "channels": [], "samplers": []}, *document.get("animations", ())]
     if set(MESHOPT).isdisjoint(document.get("extensionsUsed", ())):

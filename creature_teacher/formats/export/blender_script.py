@@ -56,23 +56,22 @@ def _takes(scene_data: Any) -> tuple[list[Any], set[Any], float, float]:
     """Stands in for the exporter's `fbx_animations`. The glTF importer leaves each clip on muted tracks of its name."""
     from io_scene_fbx.export_fbx_bin import fbx_animations_do
 
-    clips: dict[str, list[Any]] = {}
+    clips: dict[str, list[tuple[Any, Any]]] = {}
     for owner in (*bpy.data.objects, *bpy.data.shape_keys):
         for track in owner.animation_data.nla_tracks if owner.animation_data else ():
-            clips.setdefault(track.name, []).append(track)
+            clips.setdefault(track.name, []).append((owner.animation_data, track.strips[0]))
     rest = _rest_values()
     takes = []
-    for name, tracks in reversed(clips.items()):
-        strips = [strip for track in tracks for strip in track.strips]
-        for strip in strips:
-            strip.extrapolation = "HOLD"
-        for track in tracks:
-            track.mute = False
-        last_frame = max(1, round(max(strip.frame_end for strip in strips)))
+    for name, pieces in clips.items():
+        for player, strip in pieces:
+            player.action = strip.action
+            if hasattr(strip, "action_slot"):  # from Blender 4.4
+                player.action_slot = strip.action_slot
+        last_frame = max(1, round(max(strip.action.frame_range[1] for _, strip in pieces)))
         label = bpy.data.texts.new(name)  # The take gets its name and its identity from some data-block.
         takes.append(fbx_animations_do(scene_data, label, 0, last_frame, True, force_keep=True))
-        for track in tracks:
-            track.mute = True
+        for player, _ in pieces:
+            player.action = None
         for holder, field, value in rest:
             setattr(holder, field, value)
         scene_data.scene.frame_set(0)

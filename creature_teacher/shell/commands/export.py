@@ -1,10 +1,10 @@
 """`export`: writes a project's clips, with its model, for an engine."""
 
-import sys
 from pathlib import Path
 
 from creature_teacher.formats.export import ExportOptions, export_paths, export_project, require_source_spared
 from creature_teacher.formats.opening import open_file
+from creature_teacher.shell.terminal import printable, warn
 
 
 def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int:
@@ -13,8 +13,8 @@ def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int
         require_source_spared(out, project)
     rig, opened = open_file(project)
     for warning in rig.model.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+        warn(warning)
     export_project(rig, opened, out, options)
     for path in export_paths(rig, opened, out, options):
-        print(path)
+        print(printable(str(path)))
     return 0

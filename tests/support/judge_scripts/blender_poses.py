@@ -48,7 +48,7 @@ def open_fbx(path, clip):
 
 
 def open_bvh(path, _):
-    bpy.ops.import_anim.bvh(filepath=path, frame_start=0)
+    bpy.ops.import_anim.bvh(filepath=path)
     return [action.name for action in bpy.data.actions]
 
 
@@ -77,8 +77,9 @@ def posed(path, clip, times, fps):
     scene.render.fps = fps
     clips = {".fbx": open_fbx, ".bvh": open_bvh}.get(Path(path).suffix.lower(), open_gltf)(path, clip)
     answer = {"joints": {}, "bounds": [], "clips": clips, "images": sum(i.size[0] > 0 for i in bpy.data.images)}
+    first_frame = 1 if path.lower().endswith(".bvh") else 0
     for time in times:
-        frame = round(time * scene.render.fps / scene.render.fps_base, 4)
+        frame = first_frame + round(time * scene.render.fps / scene.render.fps_base, 4)
         scene.frame_set(int(frame), subframe=frame % 1)
         for name, place in joints().items():
             answer["joints"].setdefault(name, []).append(place)
