@@ -90,8 +90,7 @@ def _draw_space(canvas: _Canvas, finding: Finding) -> None:
     canvas.box(_SPACE, _CARD, 10)
     positions, loop = finding.trace.positions_m, finding.loop
     subject = positions if loop is None else loop.samples
-    centred = subject - subject.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, :0:-1]
+    axes = _view_axes(subject)
     path = positions @ axes
     centre, span_m = (path.min(axis=0) + path.max(axis=0)) / 2, max(float(np.ptp(path, axis=0).max()), 0.01)
     pixels_per_m = (right - left - 64) / span_m
@@ -107,6 +106,13 @@ def _draw_space(canvas: _Canvas, finding: Finding) -> None:
     bar_end = left + 16 + bar_m * pixels_per_m
     canvas.line([left + 16, bar_end], [bottom - 17] * 2, _FAINT_TEXT, 2)
     canvas.text((bar_end + 8, bottom - 17), f"{100 * bar_m:g} cm", 13, _FAINT_TEXT, "lm")
+
+
+def _view_axes(points: Floats) -> Floats:
+    """(3, 2): the picture's right and down, in the points' own plane, with the room's up pointing upward."""
+    centred = points - points.mean(axis=0)
+    across, down = sorted(np.linalg.eigh(centred.T @ centred)[1].T[:0:-1], key=lambda axis: abs(axis[1]))
+    return np.column_stack([across * math.copysign(1, across[0]), down * math.copysign(1, -down[1])])
 
 
 def _draw_time(canvas: _Canvas, finding: Finding) -> None:
