@@ -66,6 +66,25 @@ def has_transparency(data: bytes) -> bool:
         return False
 
 
+def decode_rgba(data: bytes, most_px: int) -> "Image | None":
+    """Shrunk if need be so that neither side passes `most_px`, or None if it cannot be read."""
+    try:
+        with _opened(data) as image:
+            image.draft(None, (most_px, most_px))
+            # Converting 16-bit grey directly would clip it to white.
+            narrow = image.point(lambda level: level / 256) if image.mode == "I;16" else image
+            decoded = narrow.convert("RGBA")
+    except _DAMAGE:
+        return None
+    factors = (-(-decoded.width // most_px), -(-decoded.height // most_px))
+    if factors == (1, 1):
+        return decoded
+    from PIL.Image import merge
+
+    # Band by band, because Pillow would weigh colour by an alpha that an opaque material ignores.
+    return merge("RGBA", [band.reduce(factors) for band in decoded.split()])
+
+
 @contextmanager
 def _opened(data: bytes) -> Iterator["Image"]:
     from PIL import Image

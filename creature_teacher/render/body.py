@@ -1,0 +1,75 @@
+"""Draws the creature: in its own colours, as a ghost, or into its shadow."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.render.packing import SURFACE_LAYOUT, batched_triangles, surface_vertices
+from creature_teacher.render.resources import Resources
+from creature_teacher.render.skinning import POSED_LAYOUT, Skin, skinning_program
+from creature_teacher.render.textures import Textures
+
+_Draw = tuple[moderngl.Texture, moderngl.Texture, int, int]  # colour map, glow map, first index, index count
+
+
+class BodyPrograms:
+    """Shared by every rig that a renderer shows."""
+
+    def __init__(self, resources: Resources) -> None:
+        maps = ("colour_map", "glow_map")
+        self.skinning = skinning_program(resources)
+        self.passes = {
+            name: resources.program("creature.vert", "creature.frag", define=name, samplers=maps)
+            for name in ("DEPTH", "INNER", "SOLID", "SHEER")
+        }
+        self.passes["SHADOW"] = resources.program("shadow.vert", "shadow.frag", samplers=maps)
+
+
+class Body:
+    """One rig on the GPU."""
+
+    def __init__(self, resources: Resources, programs: BodyPrograms, rig: Rig) -> None:
+        ctx, keep = resources.ctx, resources.keep
+        self.rig = rig
+        self._ctx = ctx
+        self.skin = Skin(resources, programs.skinning, rig)
+        indices, batches = batched_triangles(rig.model)
+        index_buffer = keep(ctx.buffer(indices))
+        surface = keep(ctx.buffer(surface_vertices(rig.model).view(np.uint8)))
+        content = [(self.skin.posed, *POSED_LAYOUT), (surface, *SURFACE_LAYOUT)]
+        self._passes: dict[str, Any] = {
+            name: keep(ctx.vertex_array(program, content, index_buffer, skip_errors=True))
+            for name, program in programs.passes.items()
+        }
+        textures = Textures(resources)
+        self._all: list[_Draw] = []
+        self._blended: list[_Draw] = []
+        for batch in batches:
+            maps = textures.colour_map(batch.look.colour_map), textures.glow_map(batch.look.glow_map)
+            self._all.append((*maps, batch.first_index, batch.index_count))
+            if batch.look.blended:
+                self._blended.append(self._all[-1])
+
+    def cast_shadow(self) -> None:
+        self._run("SHADOW", self._all)
+
+    def draw(self, canvas: moderngl.Framebuffer, ghost: float) -> None:
+        """Leaves the depth of its nearest solid surface, and depth writing off."""
+        canvas.depth_mask = True
+        self._run("DEPTH" if ghost > 0 else "SOLID", self._all)
+        canvas.depth_mask = False
+        if ghost > 0:
+            self._ctx.depth_func = ">"
+            self._run("INNER", self._all)
+            self._ctx.depth_func = "<="
+            self._run("SOLID", self._all)
+        self._run("SHEER", self._blended)
+
+    def _run(self, name: str, draws: list[_Draw]) -> None:
+        vertices = self._passes[name]
+        for colour_map, glow_map, first, count in draws:
+            colour_map.use(0)
+            glow_map.use(1)
+            vertices.render(moderngl.TRIANGLES, count, first)

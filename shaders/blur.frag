@@ -1,0 +1,18 @@
+// One direction of the shadow's blur: narrow where the creature touches the ground, wide for the rest.
+
+uniform sampler2D picture;
+uniform vec2 texel;
+
+in vec2 uv;
+out vec2 darkness;
+
+void main() {
+    vec2 sum = vec2(0.0), total = vec2(0.0);
+    for (int i = -3; i <= 3; i++) {
+        float away = 1.5 * float(i);
+        vec2 weight = exp(-away * away / vec2(3.0, 12.0));
+        sum += weight * texture(picture, uv + away * texel).xy;
+        total += weight;
+    }
+    darkness = sum / total;
+}

@@ -1,0 +1,5 @@
+// The corners of the unit square, for a strip of four vertices with no buffer.
+
+vec2 corner() {
+    return vec2(gl_VertexID & 1, gl_VertexID >> 1);
+}

@@ -1,0 +1,35 @@
+#include "view.glsl"
+
+in vec4 posed_position;
+in vec4 posed_normal;
+in vec4 posed_tint;
+in vec2 vertex_uv;
+in vec4 vertex_colour;
+in vec4 vertex_finish;
+in vec4 vertex_glow;
+
+out vec3 normal;
+out vec3 to_eye;
+out vec3 uv_hidden;
+centroid out vec4 colour;
+centroid out vec4 tint;
+flat out vec4 finish;
+flat out vec4 glow;
+flat out float winding;
+
+// The ghost's passes must agree on depth to the last bit.
+invariant gl_Position;
+
+void main() {
+    // The lamps turn with an orbiting camera, but stay put for a person who stands in the room.
+    mat3 lamps_from_room = in_room > 0.5 ? mat3(1.0) : mat3(eye_from_room);
+    normal = lamps_from_room * posed_normal.xyz;
+    to_eye = lamps_from_room * (eye_m - posed_position.xyz);
+    uv_hidden = vec3(vertex_uv, posed_position.w);
+    colour = vertex_colour;
+    tint = posed_tint;
+    finish = vertex_finish;
+    glow = vertex_glow;
+    winding = posed_normal.w;
+    gl_Position = clip_from_room(posed_position.xyz);
+}
