@@ -1,26 +1,115 @@
-from creature_teacher.panel.panes import pane
-from creature_teacher.panel.sections import body, driving, refine
+"""Where everything goes: around the scene on the desktop, and in one column in a headset."""
+
+from imgui_bundle import imgui
+
+from creature_teacher.panel import messages, theme, tools
+from creature_teacher.panel.dialogs import help as help_dialog
+from creature_teacher.panel.dialogs import question
+from creature_teacher.panel.dialogs.modal import close_modal
+from creature_teacher.panel.panes import floating, pane
+from creature_teacher.panel.sections import driving
+from creature_teacher.panel.tabs import tabs
+from creature_teacher.panel.text import measure, note
+from creature_teacher.panel.timeline import timeline
+from creature_teacher.panel.top_bar import top_bar
 from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import beside, button, segments
+from creature_teacher.panel.widgets import room
+
+_SIDE_WIDTH = 328
+_MARGIN = 10
 
 
 def build(ui: Ui) -> Box:
-    left = 0 if ui.desk.in_headset else ui.width - 330
-    with pane(ui, "side", (left, 0, ui.width, ui.height), (12, 12), scrolls=True):
-        button(ui, "undo")
-        beside()
-        button(ui, "redo")
-        for tab in segments(ui, "tab", ui.memory.tab, {name: name for name in ("layers", "body", "refine", "drive")}):
-            ui.memory.tab = tab
-        layer = ui.state.clip.layers[-1] if ui.state.clip.layers else None
-        if ui.memory.tab == "body":
-            body.section(ui)
-        elif ui.memory.tab == "refine":
-            refine.section(ui, layer)
-        elif ui.memory.tab == "drive":
-            driving.section(ui)
-    return (0, 0, left, ui.height)
+    """Gives the part of the texture that is left for the creature."""
+    free = _headset(ui) if ui.desk.in_headset else _desktop(ui)
+    if ui.desk.question is not None:
+        question.ask(ui, ui.desk.question)
+    elif ui.memory.dialog is not None:
+        ui.memory.dialog(ui)
+    elif ui.desk.show_help:
+        help_dialog.show(ui)
+    else:
+        close_modal(ui)
+    return free
 
 
-def tooltip(ui: Ui) -> None:
-    pass
+def _desktop(ui: Ui) -> Box:
+    top, side, hints_top = 42, max(ui.width - _SIDE_WIDTH, 1), ui.height - 28
+    teaching = not driving.is_driving(ui.state)
+    bottom = hints_top - 50 * teaching
+    with pane(ui, "top", (0, 0, ui.width, top), (8, 7), colour=theme.WELL):
+        top_bar(ui)
+    tabs(ui, (side, top, ui.width, hints_top))
+    with pane(ui, "hints", (0, hints_top, ui.width, ui.height), (0, 0), colour=theme.WELL):
+        messages.hints(ui, (_MARGIN, hints_top, ui.width - _MARGIN, ui.height))
+    if teaching:
+        with pane(ui, "timeline", (0, bottom, side, hints_top), (8, 7)):
+            timeline(ui, 36)
+        with floating(ui, "rail", (_MARGIN, top + _MARGIN), (0, 0), (4, 4)):
+            tools.rail(ui, bottom - top - 2 * _MARGIN)
+        with floating(ui, "views", (side - _MARGIN, top + _MARGIN), (1, 0), (3, 3)):
+            tools.views(ui)
+    free = (0, top, side, bottom)
+    _over_the_scene(ui, free)
+    return free
+
+
+def _over_the_scene(ui: Ui, free: Box) -> None:
+    """Messages pile up from the bottom. Presses go through those that hold no button."""
+    state, desk = ui.state, ui.desk
+    x, y, widest = free[2] / 2, free[3] - _MARGIN, min(max(free[2] - 2 * tools.RAIL_WIDTH - 80, 160), 620)
+    if state.lesson_step is not None:
+        with floating(ui, "lesson", (x, y), (0.5, 1), (16, 14), width=min(widest, 540)):
+            messages.lesson(ui, state.lesson_step)
+            y -= imgui.get_window_height() + theme.GAP
+    if messages.status_words(ui):
+        offers = messages.offered(ui) is not None
+        with floating(ui, "status", (x, y), (0.5, 1), (12, 6 if offers else 9), solid=offers):
+            messages.status(ui, widest)
+            y -= imgui.get_window_height() + theme.GAP
+    if desk.notice is not None:
+        with floating(ui, "notice", (x, y), (0.5, 1), (12, 10), solid=False):
+            messages.notice(ui, desk.notice, widest)
+            y -= imgui.get_window_height() + theme.GAP
+    if desk.busy is not None:
+        with floating(ui, "busy", (x, y), (0.5, 1), (14, 11), solid=False):
+            messages.progress(ui, *desk.busy, min(max(measure(ui, desk.busy[0]) + 20, 240), widest))
+    if desk.frame_ms is not None:
+        with floating(ui, "frames", (free[2] - _MARGIN, free[1] + 52), (1, 0), (10, 8), width=215, solid=False):
+            messages.frame_time(ui, desk.frame_ms)
+
+
+def _headset(ui: Ui) -> Box:
+    width, top, footer_top = ui.width, 48.0, ui.height - 48
+    status_top = footer_top - 52
+    bottom = status_top - 50 * (not driving.is_driving(ui.state))
+    with pane(ui, "top", (0, 0, width, top), (6, 6), colour=theme.WELL):
+        top_bar(ui)
+    if ui.state.lesson_step is not None:
+        with pane(ui, "lesson card", (0, top, width, top := top + 104), (14, 10), colour=theme.CHOSEN):
+            messages.lesson(ui, ui.state.lesson_step)
+    tabs(ui, (0, top, width, bottom))
+    if bottom < status_top:
+        with pane(ui, "timeline", (0, bottom, width, status_top), (6, 6), colour=theme.CARD):
+            timeline(ui, 38)
+    with pane(ui, "status line", (0, status_top, width, footer_top), (12, 8)):
+        _headset_status(ui)
+    with pane(ui, "hints", (0, footer_top, width, ui.height), (12, 8), colour=theme.WELL):
+        if ui.tip is not None:
+            note(ui, ui.tip.text)
+        elif ui.desk.frame_ms is not None:
+            note(ui, messages.frame_time_words(ui.desk.frame_ms), theme.TEXT)
+        else:
+            messages.hints(ui, (_MARGIN, footer_top, width - _MARGIN, ui.height))
+    return (0, 0, width, ui.height)
+
+
+def _headset_status(ui: Ui) -> None:
+    desk = ui.desk
+    if desk.busy is not None:
+        messages.progress(ui, *desk.busy, room())
+    elif desk.notice is not None:
+        imgui.set_cursor_pos_y(3 if measure(ui, desk.notice.text, ui.sizes.small_font) > 1.7 * room() else 10)
+        messages.notice(ui, desk.notice, room())
+    else:
+        messages.status(ui, room())

@@ -29,6 +29,9 @@ def menu(ui: Ui, key: str, opening: bool, width: float = 0.0) -> Iterator[bool]:
     imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(6, 6))
     imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(6, 2))
     is_open = imgui.begin_popup(name, _FLAGS)
+    if is_open:
+        at, size = imgui.get_window_pos(), imgui.get_window_size()
+        ui.placed["page"] = (at.x, at.y, at.x + size.x, at.y + size.y)
     yield is_open
     if is_open:
         if imgui.is_key_pressed(imgui.Key.escape):

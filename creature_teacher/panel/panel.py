@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import moderngl
 from imgui_bundle import ImVec2, imgui
 
 from creature_teacher.controls.frame import Action
 from creature_teacher.controls.pointer import PanelEvent, PointerButton, PointerMove, Scroll
-from creature_teacher.panel import layout, text, theme
+from creature_teacher.panel import layout, messages, text, theme
 from creature_teacher.panel.dialogs import files
+from creature_teacher.panel.dialogs.errand import Errand
+from creature_teacher.panel.dialogs.export import export_dialog
 from creature_teacher.panel.events import feed, in_turns
 from creature_teacher.panel.fonts import Fonts
 from creature_teacher.panel.painter import Painter
 from creature_teacher.panel.sections import driving
+from creature_teacher.panel.sections.layers import open_layer
 from creature_teacher.panel.ui import Box, Memory, Ui
+from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.desk import Desk
 from creature_teacher.studio.state import State
+
+Asked = Literal["open", "save", "export"]
 
 _PLAYHEAD_S, _HEADSET_PLAYHEAD_S = 1 / 31, 1 / 15
 _HEADSET_POINTER_S = 1 / 31  # a ray trembles, so it would otherwise rebuild the panel on every frame
@@ -38,8 +44,7 @@ class Panel:
         self._fonts = Fonts()
         self._painter = Painter(ctx)
         self._memory = Memory()
-        self._chooser = files.Chooser()
-        self._memory.kept[files.Chooser] = self._chooser
+        self._asked: Asked | None = None
         self._ui: Ui | None = None  # as last built
         self._scale = 1.0
         self._free: Box = (0, 0, 1, 1)
@@ -90,10 +95,16 @@ class Panel:
         x, y = x_px / self._scale, y_px / self._scale
         return self._ui is not None and any(a <= x < c and b <= y < d for a, b, c, d in self._ui.solid)
 
-    def ask_for(self, kind: files.Kind) -> None:
+    def ask_for(self, kind: Asked) -> None:
         """Opens the dialog whose answer is an `open`, `save` or `export` action with a path."""
-        self._chooser.wanted = kind
+        self._asked = kind
         self._builds_owed = _SETTLING_BUILDS
+
+    def aimed(self, shortcut: Action) -> Action:
+        """A shortcut that acts on a layer, pointed at the one that is open in the panel rather than the newest."""
+        layer = self._ui and open_layer(self._ui)
+        takes_layer = "layer" in action_table()[shortcut["do"]].fields
+        return {"layer": layer.id, **shortcut} if layer and takes_layer else shortcut
 
     def draw(
         self,
@@ -107,7 +118,7 @@ class Panel:
         """Rebuilds the texture only if it would change."""
         imgui.set_current_context(self._imgui)
         self._since_build_s += elapsed_s
-        actions = self._chooser.answers()
+        actions: list[Action] = []
         # A move that was not worth a rebuild still says where the next press is.
         events = [self._pointer, *(event for event in events if self._concerns_us(event))]
         shown = (size_px, scale, *_what_is_shown(state, desk))
@@ -128,7 +139,8 @@ class Panel:
         return actions
 
     def release(self) -> None:
-        self._chooser.close()
+        if isinstance(self._memory.dialog, files.SystemDialog):
+            self._memory.dialog.close()
         self._painter.release()
         text.forget_widths()
         imgui.destroy_context(self._imgui)
@@ -146,8 +158,9 @@ class Panel:
         if points_at_us and (not desk.in_headset or waited_s >= _HEADSET_POINTER_S):
             return True
         if self._ui and self._ui.tip and self._hovered_s < _TIP_DELAY_S <= self._hovered_s + waited_s:
+            self._builds_owed = _SETTLING_BUILDS
             return True
-        changing = moving != self._moving or desk.busy is not None or self._holds_pointer or self._wants_text
+        changing = moving != self._moving or desk.busy is not None or self._holds_pointer or self.wants_keyboard
         return changing and waited_s >= (_HEADSET_PLAYHEAD_S if desk.in_headset else _PLAYHEAD_S)
 
     def _build(self, state: State, desk: Desk, events: list[PanelEvent], size_px: tuple[int, int]) -> list[Action]:
@@ -162,12 +175,13 @@ class Panel:
         ui = Ui(
             state, desk, self._memory, self._fonts, theme.HEADSET if desk.in_headset else theme.DESKTOP, width, height
         )
+        self._open_what_was_asked(ui)
         imgui.new_frame()
         self._free = layout.build(ui)
         same_tip = ui.tip and self._ui and self._ui.tip and ui.tip.key == self._ui.tip.key
         self._hovered_s = self._hovered_s + self._since_build_s if same_tip and not io.mouse_down[0] else 0.0
-        if self._hovered_s >= _TIP_DELAY_S and not desk.in_headset:
-            layout.tooltip(ui)
+        if ui.tip and self._hovered_s >= _TIP_DELAY_S and not desk.in_headset:
+            messages.tooltip(ui, ui.tip)
         self._popup_is_open = imgui.is_popup_open("", _ANY_POPUP) or self._memory.dialog is not None
         self._holds_pointer = bool(io.mouse_down[0]) and not self._pressed_outside
         self._wants_text = imgui.internal.get_input_text_state(imgui.internal.get_active_id()) is not None
@@ -175,6 +189,15 @@ class Panel:
         self._painter.update_atlases()
         self._ui, self._since_build_s = ui, 0.0
         return ui.actions
+
+    def _open_what_was_asked(self, ui: Ui) -> None:
+        asked, self._asked = self._asked, None
+        if asked is None or isinstance(ui.memory.dialog, files.SystemDialog):
+            return
+        if asked == "export":
+            ui.memory.dialog = export_dialog
+        else:
+            files.choose(ui, Errand.opening(ui.desk) if asked == "open" else Errand.saving(ui.desk))
 
     def _feed(self, events: list[PanelEvent]) -> None:
         moves = [event for event in events if isinstance(event, PointerMove)]

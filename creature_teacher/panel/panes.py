@@ -15,6 +15,7 @@ _UNSCROLLED = (_W.no_scrollbar | _W.no_scroll_with_mouse).value
 _FLOATING = _FIXED | _UNSCROLLED | (_W.always_auto_resize | _W.no_focus_on_appearing).value
 _NO_INPUTS = _W.no_inputs.value
 _PADDING, _ROUNDING = imgui.StyleVar_.window_padding.value, imgui.StyleVar_.window_rounding.value
+_PADDED = imgui.ChildFlags_.always_use_window_padding.value
 _BACKGROUND = imgui.Col_.window_bg.value
 
 
@@ -84,9 +85,15 @@ def card(colour: int = theme.CARD, padding: float = 8.0) -> Iterator[None]:
 
 
 @contextmanager
-def scrolling(name: str, height: float = 0.0) -> Iterator[None]:
-    """A part of a window that scrolls by itself. A height of 0 or less leaves that much of the window below it."""
-    imgui.begin_child(name, ImVec2(0, height), 0, _W.no_nav.value)
+def scrolling(ui: Ui, name: str, height: float = 0.0, colour: int = theme.CLEAR) -> Iterator[None]:
+    """A part of a window that scrolls by itself. With no height, it takes the rest of the window."""
+    imgui.push_style_color(imgui.Col_.child_bg, colour)
+    imgui.push_style_var(_PADDING, ImVec2(4, 4))
+    imgui.begin_child(name, ImVec2(0, height and max(height, ui.sizes.row)), _PADDED if colour else 0, _W.no_nav.value)
+    imgui.pop_style_var()
+    imgui.pop_style_color()
+    at, size = imgui.get_window_pos(), imgui.get_window_size()
+    ui.placed["page"] = (at.x, at.y, at.x + size.x, at.y + size.y)
     yield
     imgui.end_child()
 

@@ -62,7 +62,7 @@ def apply(sizes: Sizes) -> None:
     style.frame_padding = ImVec2(8, (sizes.row - sizes.font) / 2)
     style.window_min_size = ImVec2(1, 1)
     style.window_border_size = style.child_border_size = style.window_rounding = 0
-    style.frame_rounding = ROUNDING
+    style.frame_rounding = style.child_rounding = ROUNDING
     style.popup_rounding = 8
     style.scrollbar_size = sizes.scrollbar
     style.grab_min_size = sizes.row

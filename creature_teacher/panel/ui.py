@@ -30,6 +30,7 @@ class Memory:
 
     tab: str = "layers"
     dialog: "Callable[[Ui], None] | None" = None  # builds the open dialog; it sets this to None to close
+    modal: str | None = None  # the name of the window that ImGui has open for a dialog
     drag: int = 0  # the number of the latest drag
     typing: str | None = None  # the key of the slider whose value is being typed
     unfolded: dict[str, bool] = field(default_factory=dict)

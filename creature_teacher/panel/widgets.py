@@ -50,7 +50,7 @@ def area(ui: Ui, key: str, width: float, height: float) -> tuple[Box, bool, bool
     at = imgui.get_cursor_screen_pos()
     x, y = at.x, at.y
     width = max(room() if width == FILL else width, 1.0)
-    clicked = imgui.invisible_button(key.replace("#", "#."), ImVec2(width, height))
+    clicked = imgui.invisible_button(ascii(key).replace("#", "#."), ImVec2(width, height))
     middle = ImVec2(x + width / 2, y + height / 2)
     box = (x, y, x + width, y + height)
     if imgui.is_rect_visible(middle, middle):
@@ -89,7 +89,7 @@ def press(
     tip: str | None = None,
     about: tuple[str, Fields | None] | None = None,
 ) -> bool:
-    """A button that sends nothing. A "row" starts at the left, with `aside` at its right; a "tile" has its icon on top."""
+    """A button that sends nothing. A "row" starts at the left and ends in `aside`; a "tile" has its icon on top."""
     height = height or ui.sizes.row
     if width is None:
         width = measure(ui, label) + 20 + (ui.sizes.font + 6 if icon else 0) if label else height

@@ -1,15 +1,14 @@
 """Works the real panel with no window, and feeds its actions to the real step."""
 
-import sys
 from dataclasses import replace
 from functools import cache
 
-import moderngl
 from PIL import Image
 
 from creature_teacher.controls.frame import Frame
 from creature_teacher.controls.pointer import Key, PointerButton, PointerMove, Scroll, Text
 from creature_teacher.panel.panel import Panel
+from creature_teacher.render.context import headless_context
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.desk import Desk
 from creature_teacher.studio.step import step
@@ -20,7 +19,7 @@ HEADSET = {"desk": Desk(in_headset=True), "size_px": (1024, 1280), "scale": 2.0}
 
 @cache
 def context():
-    return moderngl.create_standalone_context(require=330, **({"backend": "egl"} if sys.platform == "linux" else {}))
+    return headless_context()
 
 
 class PanelDriver:
@@ -29,7 +28,7 @@ class PanelDriver:
     def __init__(self, state, desk=None, size_px=(1280, 720), scale=1.0):
         self.state, self.desk, self.size_px, self.scale = state, desk or Desk(), size_px, scale
         self.actions, self.requests = [], []
-        self.ctx: moderngl.Context = context()
+        self.ctx = context()
         self.ctx.__enter__()
         self.panel = Panel(self.ctx)
         self.settle()

@@ -1,0 +1,58 @@
+"""What a file is being chosen for."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from creature_teacher.controls.frame import Action
+from creature_teacher.formats.models import MODEL_SUFFIXES
+from creature_teacher.formats.project import PROJECT_SUFFIX
+from creature_teacher.formats.settings import Folders
+from creature_teacher.panel.ui import Fields
+from creature_teacher.studio.desk import Desk
+
+
+@dataclass(frozen=True)
+class Errand:
+    do: str  # the action that is sent with the path
+    heading: str
+    suffixes: tuple[str, ...]  # of the files to show
+    folder: Path
+    name: str = ""  # suggested for a file to write; empty for one to read
+    fields: Fields = field(default_factory=dict)
+
+    @staticmethod
+    def opening(desk: Desk) -> "Errand":
+        return Errand("open", "Open a model or a project", (PROJECT_SUFFIX, *MODEL_SUFFIXES), _first_folder(desk))
+
+    @staticmethod
+    def saving(desk: Desk) -> "Errand":
+        return Errand("save", "Save the project", (PROJECT_SUFFIX,), _first_folder(desk), _stem(desk) + PROJECT_SUFFIX)
+
+    @staticmethod
+    def exporting(desk: Desk, suffix: str, fields: Fields) -> "Errand":
+        """The name differs from the model's own, which is probably in the same folder."""
+        name = f"{_stem(desk).removesuffix('-animated')}-animated{suffix}"
+        return Errand("export", "Export to", (suffix,), _first_folder(desk), name, fields)
+
+    def action(self, path: Path) -> Action:
+        if self.name and path.suffix.lower() not in (*self.suffixes, *(MODEL_SUFFIXES if self.do == "export" else ())):
+            path = Path(f"{path}{self.suffixes[0]}")
+        return {"do": self.do, "path": str(path), **self.fields}
+
+
+def is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
+
+
+def _stem(desk: Desk) -> str:
+    return Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", desk.title)).stem.strip(". ") or "creature"
+
+
+def _first_folder(desk: Desk) -> Path:
+    documents = Folders.of_user().documents
+    folders = (*(Path(path).parent for path in desk.recent[:1]), documents, *documents.parents)
+    return next(filter(is_folder, folders), Path()).absolute()

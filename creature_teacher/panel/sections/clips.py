@@ -1,0 +1,145 @@
+"""The Clips tab: the person's clips, the stance, and the file's own."""
+
+import re
+from functools import lru_cache
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from creature_teacher.creature.rig import Rig
+from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, Project
+from creature_teacher.panel import theme
+from creature_teacher.panel.dialogs.naming import Naming
+from creature_teacher.panel.menus import dropdown, pick
+from creature_teacher.panel.panes import card, packed
+from creature_teacher.panel.sliders import Span, slider
+from creature_teacher.panel.text import header, note
+from creature_teacher.panel.typing_in import Entry
+from creature_teacher.panel.ui import Ui
+from creature_teacher.panel.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
+
+_LOOP_NAMES = ("Idle", "Walk", "Run", "Fly", "Swim")
+_ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
+_UNNAMED = re.compile(r"Clip( \d+)?")
+_LENGTH = Span(0.2, 12, "{:.2f} s", 0.05, logarithmic=True, typed=(SHORTEST_CLIP_S, LONGEST_CLIP_S))
+_SPEED = Span(0.25, 4, "{:.2f}×", 0.05, neutral=1, logarithmic=True, typed=(0.05, 20))
+_ONE_SHOT = "Starts a clip that plays once and keeps each gesture as performed, for a jump or an attack."
+_STANCE = "A pose that lies under every clip you teach. Lower a T-posed character's arms here, once."
+
+
+@lru_cache(maxsize=1)
+def _names(project: Project) -> dict[int, str]:
+    clips = (*(clip for clip in project.clips if not clip.imported), project.stance)
+    return {clip.id: clip.name for clip in (*clips, *(clip for clip in project.clips if clip.imported))}
+
+
+@lru_cache(maxsize=1)
+def _bases(rig: Rig) -> dict[int | None, str]:
+    return {None: "The stance", **{index: source.name or "Unnamed" for index, source in enumerate(rig.model.clips)}}
+
+
+def _icon(clip: Clip) -> str:
+    if clip.id == STANCE_ID:
+        return icons.ICON_FA_PERSON
+    return icons.ICON_FA_FILM if clip.imported else icons.ICON_FA_REPEAT if clip.loops else icons.ICON_FA_BOLT
+
+
+def clip_switcher(ui: Ui) -> None:
+    """The current clip, on one line."""
+    clip, width = ui.state.clip, room() - 2 * (ui.sizes.row + theme.GAP)
+    tip = "The clip that you are teaching."
+    for clip_id in pick(ui, "clip", clip.id, _names(ui.state.project), width=width, icon=_icon(clip), tip=tip):
+        ui.send("switch_clip", clip=clip_id)
+    beside()
+    _rename_button(ui, clip, "", None)
+    beside()
+    button(ui, "new_clip", label="", icon=icons.ICON_FA_PLUS)
+
+
+def section(ui: Ui) -> None:
+    project, width = ui.state.project, share(2)
+    button(
+        ui, "new_clip", label="New loop", icon=icons.ICON_FA_REPEAT, width=width, tip="Starts an empty looping clip."
+    )
+    beside()
+    button(
+        ui,
+        "new_clip",
+        {"loops": False},
+        label="New one-shot",
+        icon=icons.ICON_FA_BOLT,
+        width=width,
+        key="new_one_shot",
+        tip=_ONE_SHOT,
+    )
+    header(ui, "Your clips")
+    _list(ui, [*(clip for clip in project.clips if not clip.imported), project.stance])
+    imported = [clip for clip in project.clips if clip.imported]
+    if imported and fold(ui, "imported", "From the file", start_open=True, aside=str(len(imported))):
+        _list(ui, imported)
+
+
+def _list(ui: Ui, clips: list[Clip]) -> None:
+    line = ImVec2(1, ui.sizes.row)
+    for clip in clips:
+        if clip.id == ui.state.clip.id:
+            with card():
+                _line(ui, clip)
+                _details(ui, clip)
+        elif imgui.is_rect_visible(line):
+            _line(ui, clip)
+        else:
+            imgui.dummy(line)
+
+
+def _line(ui: Ui, clip: Clip) -> None:
+    is_stance, is_empty = clip.id == STANCE_ID, not clip.layers and clip.base is None
+    aside = "shared pose" if is_stance else "empty" if is_empty else f"{clip.duration_s:.2f} s"
+    on, tip = clip.id == ui.state.clip.id, _STANCE if is_stance else None
+    if press(
+        ui,
+        f"switch_clip:{clip.id}",
+        clip.name or "Unnamed",
+        icon=_icon(clip),
+        aside=aside,
+        width=FILL,
+        look="row",
+        on=on,
+        tip=tip,
+    ):
+        ui.send("switch_clip", clip=clip.id)
+
+
+def _details(ui: Ui, clip: Clip) -> None:
+    if clip.id == STANCE_ID:
+        note(ui, _STANCE)
+        return
+    if _UNNAMED.fullmatch(clip.name):
+        for name in segments(
+            ui, "suggest", None, {name: name for name in (_LOOP_NAMES if clip.loops else _ONE_SHOT_NAMES)}
+        ):
+            ui.send("rename_clip", name=name)
+    with packed(2):
+        toggle(ui, "looping", clip.loops)
+        slider(ui, "set_speed", "speed", clip.speed, _SPEED)
+        slider(ui, "length", "seconds", clip.duration_s, _LENGTH)
+    if clip.set_beats is not None:
+        button(ui, "length", label="Let the layers set the length", key="length:auto", width=FILL)
+    if ui.state.rig.model.clips:
+        dropdown(ui, "base", "source", clip.base, _bases(ui.state.rig))
+    width = (room() - ui.sizes.row - 2 * theme.GAP) / 2
+    _rename_button(ui, clip, "Rename", width)
+    beside()
+    button(ui, "duplicate_clip", label="Duplicate", icon=icons.ICON_FA_CLONE, width=width)
+    beside()
+    button(ui, "delete_clip", label="", icon=icons.ICON_FA_TRASH_CAN)
+
+
+def _rename_button(ui: Ui, clip: Clip, label: str, width: float | None) -> None:
+    enabled, about = clip.id != STANCE_ID, ("rename_clip", None)
+    if press(ui, "rename_clip", label, icon=icons.ICON_FA_PEN, width=width, enabled=enabled, about=about):
+        ui.memory.dialog = Naming("Name the clip", Entry(clip.name), _rename, _LOOP_NAMES + _ONE_SHOT_NAMES)
+
+
+def _rename(ui: Ui, name: str) -> None:
+    ui.send("rename_clip", name=name)

@@ -1,0 +1,184 @@
+"""The Layers tab: what has been taught in the current clip, newest first."""
+
+from dataclasses import dataclass
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from creature_teacher.motion.clips import STANCE_ID, Clip
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.performed import Performed
+from creature_teacher.motion.ratios import SLOWER_CYCLES, fits, ratio_label
+from creature_teacher.panel import theme
+from creature_teacher.panel.dialogs.naming import Naming
+from creature_teacher.panel.menus import action_item, item, menu, pick
+from creature_teacher.panel.panes import card, packed
+from creature_teacher.panel.sections import body, refine
+from creature_teacher.panel.sections.clips import clip_switcher
+from creature_teacher.panel.sections.parts import selection_line
+from creature_teacher.panel.sliders import SHARE, Span, slider
+from creature_teacher.panel.text import header, note, paragraph, write
+from creature_teacher.panel.typing_in import Entry
+from creature_teacher.panel.ui import Ui
+from creature_teacher.panel.widgets import FILL, beside, button, caption, press, room
+from creature_teacher.studio.actions.layers import MOST_STRENGTH
+
+_STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
+_PHASE = Span(0, 1, neutral=0.5)
+_REPEATS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
+
+
+@dataclass
+class _Opened:
+    layer_id: int | None = None
+    newest_id: int | None = None  # as last seen: a newer layer opens by itself
+
+
+def open_layer(ui: Ui) -> Layer | None:
+    opened, layers = ui.kept(_Opened), ui.state.clip.layers
+    if not layers:
+        return None
+    if opened.newest_id != layers[-1].id:
+        opened.layer_id = opened.newest_id = layers[-1].id
+    return next((layer for layer in reversed(layers) if layer.id == opened.layer_id), layers[-1])
+
+
+def section(ui: Ui) -> None:
+    clip_switcher(ui)
+    selection_line(ui)
+    header(ui, "Layers")
+    clip, opened = ui.state.clip, open_layer(ui)
+    if not clip.layers:
+        return _first_steps(ui)
+    playing, line = {layer.id for layer in clip.playing_layers()}, ImVec2(1, ui.sizes.row)
+    for layer in reversed(clip.layers):
+        if layer is opened:
+            with card():
+                _line(ui, layer, layer.id in playing, is_open=True)
+                _details(ui, layer)
+        elif imgui.is_rect_visible(line):
+            _line(ui, layer, layer.id in playing, is_open=False)
+        else:
+            imgui.dummy(line)
+    return None
+
+
+def _first_steps(ui: Ui) -> None:
+    clip = ui.state.clip
+    select, move = ("Click a part of the creature.", "Drag it.")
+    if ui.desk.in_headset:
+        select, move = "Touch a part with the blue cursor, and pull its trigger.", "Hold the other trigger and move."
+    if clip.id == STANCE_ID:
+        end = "Let go. The pose lies under every clip that you teach."
+    elif clip.loops:
+        end = "Do the same movement twice. When it turns green, let go: that is a loop."
+    else:
+        end = "Let go. The movement is kept as you performed it."
+    with card(padding=12):
+        if clip.base is not None:
+            note(ui, "What you teach here is added to the file's clip.")
+        for number, words in enumerate((select, move, end), 1):
+            at, radius = imgui.get_cursor_screen_pos(), ui.sizes.font * 0.7
+            done = number == 1 and bool(ui.state.selected)
+            centre = ImVec2(at.x + radius, at.y + radius + 2)
+            imgui.get_window_draw_list().add_circle_filled(centre, radius, theme.HOVER if done else theme.ACCENT_FILL)
+            write(
+                ui,
+                icons.ICON_FA_CHECK if done else str(number),
+                centre.x,
+                centre.y,
+                align=0.5,
+                size=ui.sizes.small_font,
+            )
+            imgui.dummy(ImVec2(2 * radius, 2 * radius + 4))
+            beside(10)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + radius + 2 - ui.sizes.font / 2)
+            paragraph(ui, words, theme.DIM if done else theme.TEXT)
+
+
+def _plays_once(layer: Layer) -> bool:
+    return isinstance(layer, Performed) and layer.once is not None
+
+
+def _sort_of(clip: Clip, layer: Layer) -> tuple[str, str]:
+    """An icon, and a word or the period."""
+    if layer.sources or not isinstance(layer, Performed):
+        return icons.ICON_FA_LINK if layer.sources else icons.ICON_FA_WAND_MAGIC_SPARKLES, layer.kind.replace("_", " ")
+    if not layer.keeps_time:
+        return icons.ICON_FA_THUMBTACK, "pose"
+    if layer.once:
+        return icons.ICON_FA_ARROW_RIGHT_TO_BRACKET, "once"
+    return icons.ICON_FA_REPEAT, f"{layer.period_beats * clip.beat_s:.2f} s"
+
+
+def _line(ui: Ui, layer: Layer, plays: bool, is_open: bool) -> None:
+    icon, aside = _sort_of(ui.state.clip, layer)
+    which, row = {"layer": layer.id}, ui.sizes.row
+    if not is_open:
+        imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + 8)
+    width, ink = room() - 2 * row - 4 - 8 * (not is_open), theme.TEXT if plays else theme.FAINT
+    if press(ui, f"layer:{layer.id}", layer.name, icon=icon, aside=aside, width=width, look="row", ink=ink):
+        ui.kept(_Opened).layer_id = layer.id
+    beside(2)
+    eye = icons.ICON_FA_EYE_SLASH if layer.muted else icons.ICON_FA_EYE
+    button(ui, "mute", which, label="", icon=eye, look="quiet", ink=theme.ORANGE if layer.muted else theme.DIM)
+    beside(2)
+    button(ui, "solo", which, label="S", width=row, look="quiet", on=layer.solo, ink=None if layer.solo else theme.DIM)
+
+
+def _details(ui: Ui, layer: Layer) -> None:
+    clip, which = ui.state.clip, {"layer": layer.id}
+    with packed(2):
+        slider(ui, "strength", "value", layer.strength, _STRENGTH, which)
+        if isinstance(layer, Performed) and layer.once:
+            span_beats = clip.span_beats if clip.loops else clip.set_beats or 1
+            slider(ui, "phase", "value", layer.once.start_beats / span_beats, SHARE, which, label="Starts at")
+        elif layer.keeps_time or layer.sources:
+            slider(ui, "phase", "value", layer.phase, _PHASE, which)
+        if isinstance(layer, Performed) and layer.keeps_time:
+            slider(ui, "smoothing", "value", layer.smoothing, SHARE, which)
+    if layer.keeps_time and not _plays_once(layer):
+        _ratio(ui, layer)
+    body.layer_details(ui, layer)
+    refine.layer_details(ui, layer)
+    _buttons(ui, layer)
+
+
+def _ratio(ui: Ui, layer: Layer) -> None:
+    caption(ui, "Ratio")
+    now = (layer.repeats, layer.cycles)
+    ratios = {now, *((repeats, 1) for repeats in _REPEATS), *((1, cycles) for cycles in SLOWER_CYCLES)}
+    if layer.cycles == 1:
+        ratios = {ratio for ratio in ratios if ratio[1] == 1 or fits(ui.state.clip, ratio[1])}
+    options = {f"{a}/{b}": ratio_label(a, b) for a, b in sorted(ratios, key=lambda ratio: ratio[0] / ratio[1])}
+    for picked in pick(ui, f"ratio:{layer.id}", f"{now[0]}/{now[1]}", options, about=("ratio", None)):
+        repeats, cycles = map(int, picked.split("/"))
+        ui.send("ratio", repeats=repeats, cycles=cycles, layer=layer.id)
+
+
+def _buttons(ui: Ui, layer: Layer) -> None:
+    which, row = {"layer": layer.id}, ui.sizes.row
+    if ui.state.retake == layer.id:
+        button(ui, "cancel", label="Keep the old take", icon=icons.ICON_FA_XMARK, width=FILL, on=True)
+        return
+    width = (room() - 2 * row - 3 * theme.GAP) / 2
+    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width, enabled=isinstance(layer, Performed))
+    beside()
+    button(ui, "select_layer_parts", which, label="Select", icon=icons.ICON_FA_ARROW_POINTER, width=width)
+    beside()
+    opening = press(ui, f"menu:layer:{layer.id}", icon=icons.ICON_FA_ELLIPSIS, tip="Rename it, or use its tempo.")
+    with menu(ui, "layer", opening, 180) as is_open:
+        if is_open:
+            if item(ui, f"rename_layer:{layer.id}", "Rename…", icon=icons.ICON_FA_PEN):
+                ui.memory.dialog = Naming(
+                    "Name the layer", Entry(layer.name), lambda later, name: _rename(later, layer.id, name)
+                )
+            has_tempo = isinstance(layer, Performed) and layer.keeps_time
+            action_item(ui, "use_tempo", which, icon=icons.ICON_FA_STOPWATCH, enabled=has_tempo)
+    beside()
+    button(ui, "delete_layer", which, label="", icon=icons.ICON_FA_TRASH_CAN)
+
+
+def _rename(ui: Ui, layer_id: int, name: str) -> None:
+    if any(layer.id == layer_id for layer in ui.state.clip.layers):  # A controller's button can undo it meanwhile.
+        ui.send("rename_layer", name=name, layer=layer_id)

@@ -1,0 +1,73 @@
+"""The tabs, and the page that the chosen one shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from creature_teacher.panel import theme, tools
+from creature_teacher.panel.panes import pane
+from creature_teacher.panel.sections import body, clips, driving, layers, parts, refine
+from creature_teacher.panel.ui import Box, Ui
+from creature_teacher.panel.widgets import beside, press, room
+
+
+@dataclass(frozen=True)
+class Tab:
+    icon: str
+    tip: str
+    page: Callable[[Ui], None]
+
+
+_TABS = {
+    "layers": Tab(icons.ICON_FA_LAYER_GROUP, "What you have taught in this clip.", layers.section),
+    "tools": Tab(icons.ICON_FA_HAND, "How your hands work, and where the creature stands.", tools.headset_section),
+    "body": Tab(icons.ICON_FA_PAW, "Mirror, reach, waves and walks.", body.section),
+    "clips": Tab(icons.ICON_FA_FILM, "Your clips, and the file's own.", clips.section),
+    "parts": Tab(icons.ICON_FA_SITEMAP, "Find, hide and lock parts.", parts.section),
+    "refine": Tab(
+        icons.ICON_FA_SLIDERS,
+        "Key poses, timing, throws and splicing.",
+        lambda ui: refine.section(ui, layers.open_layer(ui)),
+    ),
+    "drive": Tab(icons.ICON_FA_GAMEPAD, "Steer the creature like a game character.", driving.section),
+}
+
+
+@dataclass
+class _Driving:
+    was: bool = False
+
+
+def tabs(ui: Ui, box: Box) -> None:
+    memory, (left, top, right, bottom) = ui.memory, box
+    names = [name for name in _TABS if name != "tools" or ui.desk.in_headset]
+    drives, before = driving.is_driving(ui.state), ui.kept(_Driving)
+    if drives and not before.was:
+        memory.tab = "drive"
+    before.was = drives
+    memory.tab = memory.tab if memory.tab in names else names[0]
+    height = 46 if not ui.desk.in_headset else 50
+    with pane(ui, "tabs", (left, top, right, top + height + 10), (8, 5)):
+        width = (room() - 2 * (len(names) - 1)) / len(names)
+        for name in names:
+            tab, on = _TABS[name], name == memory.tab
+            ink = None if on else theme.DIM
+            if press(
+                ui,
+                f"tab:{name}",
+                name.capitalize(),
+                icon=tab.icon,
+                width=width,
+                height=height,
+                look="tile",
+                on=on,
+                ink=ink,
+                tip=tab.tip,
+            ):
+                memory.tab = name
+            beside(2)
+    page = (left, top + height + 10, right, bottom)
+    ui.placed.setdefault("page", page)
+    with pane(ui, f"page {memory.tab}", page, (theme.PADDING, 8), scrolls=True):
+        _TABS[memory.tab].page(ui)
