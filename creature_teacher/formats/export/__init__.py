@@ -1,13 +1,7 @@
 """Writes a project's clips for an engine: `.glb`, `.gltf`, `.vrm`, `.bvh` or `.fbx`."""
 
-from creature_teacher.formats.export.files import (
-    EXPORT_SUFFIXES,
-    export_paths,
-    export_project,
-    exporting,
-    overwrites,
-    require_source_spared,
-)
+from creature_teacher.formats.export.files import EXPORT_SUFFIXES, export_paths, export_project, exporting
+from creature_teacher.formats.export.guard import overwrites, require_source_spared
 from creature_teacher.formats.export.options import ExportOptions
 
 __all__ = [

@@ -97,7 +97,8 @@ def _nearest_angles(angles: Floats, before: Floats) -> Floats:
 
 def _hierarchy(rig: Rig, joints: _Joints, slides: Bools, digits: int) -> list[str]:
     lines, parents = ["HIERARCHY"], joints.parents.tolist()
-    inner, open_joints = set(parents), []
+    inner = set(parents)
+    open_joints: list[int] = []
     for index, name in enumerate(joint_names(rig, joints.nodes.tolist())):
         pad = "\t" * len(open_joints)
         channels = f"6 {_PLACES} {_ANGLES}" if slides[index] else f"3 {_ANGLES}"

@@ -44,23 +44,12 @@ def export_paths(rig: Rig, project: Project, path: Path, options: ExportOptions 
         raise error.about(path) from None
 
 
-def overwrites(path: Path, source: str | Path | None) -> bool:
-    """Whether writing there would replace the source, by whatever link or spelling."""
-    try:
-        return source is not None and path.samefile(source)
-    except (OSError, ValueError):
-        return False
-
-
-def require_source_spared(path: Path, *sources: str | Path | None) -> None:
-    if any(overwrites(path, source) for source in sources):
-        raise InputError("it is the file that was opened; choose another name, or pass --overwrite to replace it", path)
-
-
 def _exporting(rig: Rig, project: Project, path: Path, options: ExportOptions) -> Slices[Callable[[], None]]:
     suffix = path.suffix.lower()
     if suffix not in EXPORT_SUFFIXES:
         raise InputError(f"an export's name must end in {', '.join(EXPORT_SUFFIXES[:-1])} or {EXPORT_SUFFIXES[-1]}")
+    if suffix == ".fbx":
+        blender.find_blender()  # so that its absence is told before any baking
     if suffix == ".bvh":
         return (yield from _exporting_bvh(rig, project, path, options))
     gltf = yield from assembled(rig, project, choose_clips(rig, project, options.clips), options)

@@ -60,7 +60,8 @@ def keep_only_motion(document: Json, binary: bytes, animations: dict[int, Json])
 
 
 def _keep_node_channels(animation: Json) -> None:
-    samplers, kept = animation.get("samplers") or [], []
+    samplers = animation.get("samplers") or []
+    kept: list[Json] = []
     animation["samplers"] = []
     for channel, _ in _references(animation.get("channels") or (), ["sampler"], len(samplers)):
         target = channel.get("target")

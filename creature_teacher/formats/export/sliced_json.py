@@ -52,7 +52,8 @@ def _parsed(text: str) -> Slices[Json]:
 
 
 def _pieces(document: Json) -> Slices[list[bytes]]:
-    pieces, since_pause = [], 0
+    pieces: list[bytes] = []
+    since_pause = 0
     for key, value in document.items():
         pieces.append(f"{',' if pieces else '{'}{_text_of(key)}:".encode())
         if not isinstance(value, list) or not value:

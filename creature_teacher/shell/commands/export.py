@@ -9,9 +9,9 @@ from creature_teacher.shell.terminal import printable, warn
 
 def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int:
     """`project` may also be a model or a built-in creature. Prints the files that were written."""
-    if not overwrite:
-        require_source_spared(out, project)
     rig, opened = open_file(project)
+    if not overwrite:
+        require_source_spared(out, project, rig)
     for warning in rig.model.warnings:
         warn(warning)
     export_project(rig, opened, out, options)

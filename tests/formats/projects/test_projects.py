@@ -1,0 +1,215 @@
+"""A project comes back exactly, and a damaged one is refused in plain words."""
+
+import base64
+import io
+import json
+import random
+import zipfile
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pytest
+
+from creature_teacher.errors import InputError
+from creature_teacher.formats import codec
+from creature_teacher.formats.opening import open_file
+from creature_teacher.formats.project import decode_edits, decode_project, encode_edits, encode_project, save_project
+from creature_teacher.maths.arrays import Floats, Ints
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.mirror import Mirror
+from tests.support.exports import Export
+from tests.support.gltf_builder import ELBOW, Arm
+from tests.support.needs import PROJECT
+from tests.support.taught import arm_rig, taught
+
+SAMPLE = PROJECT / "tests" / "samples" / "version-1.creature"
+
+
+@pytest.fixture(scope="module")
+def work():
+    arm = Arm()
+    arm.bend(name="Bend")
+    rig = arm_rig(arm)
+    project = taught(rig, name='Wävé "1" 🦊', cycle_s=0.1 + 0.2 + 0.6, speed=1 / 3)
+    mirror = Mirror(id=project.next_id, name="Mirror", source=project.clip.layers[0].id, muted=True)
+    return rig, replace(
+        project.with_clip(project.clip.with_layer(mirror)), hidden=frozenset({ELBOW}), anatomy=rig.anatomy
+    )
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def array(values):
+    values = np.array(values, "<f8")
+    return {"type": "float64", "shape": values.shape, "base64": base64.b64encode(values.tobytes()).decode()}
+
+
+def test_a_reopened_project_is_the_same_file_and_exports_the_same_bytes(work, tmp_path):
+    save_project(tmp_path / "mön ster.CREATURE", *work)
+    reopened = open_file(tmp_path / "mön ster.CREATURE")
+    assert encode_project(*reopened) == encode_project(*work)
+    assert Export(*reopened, tmp_path).data == Export(*work, tmp_path).data
+    assert reopened[1].anatomy == work[1].anatomy and reopened[1].hidden == {ELBOW}
+
+
+def test_edits_come_back_without_the_rig(work):
+    rig, project = work
+    again = decode_edits(rig, encode_edits(project), "autosave")
+    assert again.clip.name == project.clip.name and again.clip.layers[0].grips == project.clip.layers[0].grips
+    assert np.array_equal(again.clip.layers[0].curve.samples, project.clip.layers[0].curve.samples)
+
+
+def test_a_project_zipped_again_by_hand_opens(work):
+    rig, project = work
+    data = zipped({"rig.glb": rig.model.source_glb, "project.json": b"\xef\xbb\xbf" + encode_edits(project)})
+    assert encode_project(*decode_project(data, "a.creature")) == encode_project(*work)
+
+
+def test_the_version_1_sample_opens_and_exports(tmp_path):
+    rig, project = open_file(SAMPLE)
+    assert [clip.name for clip in project.clips][:2] == ["Nod", "Wag"] and project.stance.layers
+    wag, tail = project.clips[1], rig.parts.names.index("Tail0")
+    assert wag.layers[0].parts == (tail,) and wag.duration_s == pytest.approx(0.8, abs=0.02)
+    export = Export(rig, project, tmp_path)
+    assert len(export.names) == len(project.clips)
+    sideways = export.played("Wag-loop", np.arange(24) / 30)[:, rig.parts.children[tail][0], 0, 3]
+    assert np.ptp(sideways) == pytest.approx(0.2, abs=0.03)
+
+
+@dataclass(frozen=True)
+class Inner:
+    side: Literal["left", "right"]
+
+
+@dataclass(frozen=True)
+class Novel:
+    pairs: tuple[tuple[int, float], ...]
+    either: Inner | float | None
+    chosen: frozenset[int]
+    path: Floats
+    keys: Ints
+    layers: tuple[Layer, ...]
+    added_later: bool = True
+
+
+def test_the_codec_follows_type_hints():
+    layer = Mirror(id=2, name="m", source=1)
+    path = np.arange(6, dtype=np.float32).reshape(2, 3).T / 7
+    novel = Novel(((np.int64(1), np.float64(1e-300)),), Inner("left"), frozenset({9, 1}), path, np.arange(2), (layer,))
+    stored = json.loads(codec.encoded(novel))
+    del stored["added_later"]
+    again = codec.decoded(Novel, stored, "novel")
+    assert codec.encoded(again) == codec.encoded(novel) and again.either == Inner("left")
+    assert again.path.dtype == np.float32 and np.array_equal(again.path, path) and type(again.layers[0]) is Mirror
+    assert codec.decoded(Novel, stored | {"either": 2}, "novel").either == 2.0
+    with pytest.raises(InputError, match=r"novel\.keys is not an array of the right kind"):
+        codec.decoded(Novel, stored | {"keys": stored["path"]}, "novel")
+
+
+CLIP = ("project", "clips", 1)
+LAYER = (*CLIP, "layers", 0)
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "cause"),
+    [
+        (("version",), 2, "version 2 project.*update"),
+        (("version",), True, "no version"),
+        (("format",), "other", "not a Creature Teacher project"),
+        (("project", "clips"), [], "no clips"),
+        (("project", "current"), 77, "current clip"),
+        (("project", "next_id"), 2, "ids"),
+        (("project", "locked"), [99], "part that the creature does not have"),
+        (("project", "anatomy", "pairs"), [[1, 99]], "anatomy names a part"),
+        (("project", "anatomy", "forward"), [0, 0, 0], "forward"),
+        ((*CLIP, "id"), 1, "not unique"),
+        ((*CLIP, "base"), -1, "clip that the model does not have"),
+        ((*CLIP, "speed"), 0, "speed"),
+        ((*CLIP, "cycle_s"), 1e9, "longer than the limit"),
+        ((*CLIP, "cycle_s"), 1e300, "too large"),
+        ((*CLIP, "set_beats"), 0, "no length"),
+        ((*CLIP, "loops"), 1, r"clips\[1\]\.loops is not true or false"),
+        ((*CLIP, "warp"), [[0.6, 0.5], [0.4, 0.7]], "backwards"),
+        ((*CLIP, "layers", 2, "source"), 5, "does not come before it"),
+        ((*LAYER, "kind"), "os.system", "layer, which this version"),
+        ((*LAYER, "sparkle"), 1, "sparkle.*does not know"),
+        ((*LAYER, "repeats"), 0, "ratio"),
+        ((*LAYER, "smoothing"), 1e9, "smoothing"),
+        ((*LAYER, "once"), {"start_beats": 0}, "has no length_beats"),
+        ((*LAYER, "grips"), [], "cannot be played"),
+        ((*LAYER, "grips", 0, "parts"), [-1], "part that the creature does not have"),
+        ((*LAYER, "grips", 0, "bar"), [1, 2], "3 values"),
+        ((*LAYER, "curve", "samples"), array(np.zeros((4, 3))), "wrong shape"),
+        ((*LAYER, "curve", "samples"), array(np.full((4, 8), np.nan)), "not finite"),
+        ((*LAYER, "curve", "samples", "shape"), [10**9, 8], "does not hold its"),
+    ],
+)
+def test_a_hand_edited_project_is_refused_with_the_cause(work, place, value, cause):
+    stored = holder = json.loads(encode_edits(work[1]))
+    for step in place[:-1]:
+        holder = holder[step]
+    holder[place[-1]] = value
+    with pytest.raises(InputError, match=f"^a.creature: .*{cause}"):
+        decode_edits(work[0], json.dumps(stored).encode(), "a.creature")
+
+
+def test_a_damaged_container_is_refused_with_the_cause(work, tmp_path):
+    sound, edits = encode_project(*work), encode_edits(work[1])
+    for data, cause in (
+        (b"", "empty"),
+        (Arm().glb(), "not a Creature Teacher project"),
+        (sound[: len(sound) // 2], "cut short"),
+        (zipped({"project.json": edits}), r"no rig\.glb"),
+        (zipped({"project.json": edits, "rig.glb": b"words"}), "not a GLB"),
+        (zipped({"project.json": edits, "rig.glb": bytes(20 << 20)}), "past the limit"),
+        (zipped({"project.json": edits}, zipfile.ZIP_BZIP2), "other than Deflate"),
+    ):
+        with pytest.raises(InputError, match=f"^a.creature: .*{cause}"):
+            decode_project(data, "a.creature")
+    with pytest.raises(InputError, match=r"gone\.creature: there is no such file"):
+        open_file(tmp_path / "gone.creature")
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def test_mutated_edits_are_refused_or_can_be_exported(tmp_path):
+    rig, project = open_file(SAMPLE)
+    odd = [None, True, 0, 1, -1, 3, 10**11, 0.0, -0.5, 1e-300, 1e11, "", "\ud800", [], [0], {}, array([[0.0] * 8])]
+    chance, sound, outcomes = random.Random(1), encode_edits(project), set()
+    for _ in range(250):
+        stored = json.loads(sound)
+        holder, key = chance.choice(list(places(stored)))
+        if chance.random() < 0.15:
+            del holder[key]
+        else:
+            holder[key] = chance.choice(odd)
+        try:
+            opened = decode_edits(rig, json.dumps(stored).encode(), "a.creature")
+            outcomes.add(Export(rig, opened, tmp_path, fps=4).data[:4])
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {b"glTF", "refused"}
+
+
+def test_mutated_bytes_are_refused_or_harmless(work):
+    chance, sound, refused = random.Random(2), encode_project(*work), 0
+    for _ in range(400):
+        data = bytearray(sound)
+        for _ in range(chance.randint(1, 3)):  # mostly in the zip's own headers, as a checksum guards the rest
+            data[chance.randint(-140, 50)] = chance.choice([0, 1, 8, 255, chance.randrange(256)])
+        try:
+            assert encode_project(*decode_project(bytes(data), "a.creature")) == sound
+        except InputError:
+            refused += 1
+    assert refused > 100

@@ -1,0 +1,62 @@
+"""Writes the sample of the current project version: `python -m tests.samples.write_project`.
+
+A released version's sample stands for people's saved work, so it is never written again.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from creature_teacher.formats.gltf.container import Appender
+from creature_teacher.formats.models import rig_from_glb
+from creature_teacher.formats.project import VERSION, save_project
+from creature_teacher.motion.layers.kinds import layer_kinds
+from creature_teacher.motion.layers.mirror import Mirror
+from tests.support.performer import Performer, ellipse, stroke
+from tests.support.sketches import Sketch
+
+
+def box_dog():
+    """Rigid boxes, facing +Z, with one clip of its own."""
+    sketch = Sketch(skinned=False)
+    body = sketch.bone("Body", -1, (0, 0.6, -0.4), (0, 0.6, 0.45), 0.13)
+    head = sketch.bone("Head", body, (0, 0.65, 0.45), (0, 0.85, 0.75), 0.09)
+    sketch.chain("Tail", body, [(0, 0.6, -0.4), (0, 0.6, -0.6), (0, 0.6, -0.8), (0, 0.6, -1.0)], 0.02)
+    for row, z, knee in (("Fore", 0.35, -0.06), ("Hind", -0.35, 0.08)):
+        for side, x in (("Left", 0.12), ("Right", -0.12)):
+            sketch.chain(side + row, body, [(x, 0.55, z), (x, 0.3, z + knee), (x, 0.04, z), (x, 0.04, z + 0.12)])
+    model = sketch.model()
+    gltf = Appender({"asset": {"version": "2.0"}, "scenes": [{"nodes": [body]}]})
+    triangles = gltf.add_accessor(model.meshes[0].triangles.ravel())
+    for mesh, name, place in zip(model.meshes, sketch.names, model.skeleton.rest.translation, strict=True):
+        box = {"attributes": {"POSITION": gltf.add_accessor(mesh.positions, bounds=True)}, "indices": triangles}
+        node = {"name": name, "translation": place.tolist(), "mesh": gltf.add("meshes", {"primitives": [box]})}
+        children = [child for child, parent in enumerate(sketch.parents) if parent == mesh.node]
+        gltf.add("nodes", node | ({"children": children} if children else {}))
+    times = gltf.add_accessor(np.array([0, 0.5, 1]), bounds=True)
+    nods = gltf.add_accessor(np.array([[0, 0, 0, 1], [0.28, 0, 0, 0.96], [0, 0, 0, 1]]))
+    channel = {"sampler": 0, "target": {"node": head, "path": "rotation"}}
+    gltf.add("animations", {"name": "Nod", "samplers": [{"input": times, "output": nods}], "channels": [channel]})
+    return rig_from_glb(gltf.glb(), "dog.glb")
+
+
+def teach(person):
+    """Something of every kind of layer. The tests know the first two clips by heart."""
+    person.act("rename_clip", name="Wag")
+    person.select("Tail0").perform(ellipse((0.115, 0, 0), (0, 0.01, 0), 0.8))
+    person.act("switch_clip", clip=0)
+    person.select("Head").perform(stroke((0, 0.05, 0)))
+    person.act("new_clip", name="Paw", loops=False)
+    person.select("LeftFore0").perform(stroke((0, 0.1, 0.2)))
+    project = person.state.project
+    mirror = Mirror(id=project.next_id, name="Other paw", source=project.clip.layers[-1].id)
+    return project.with_clip(project.clip.with_layer(mirror))
+
+
+if __name__ == "__main__":
+    rig = box_dog()
+    project = replace(teach(Performer(rig)), anatomy=rig.anatomy)
+    save_project(Path(__file__).with_name(f"version-{VERSION}.creature"), rig, project)
+    missing = layer_kinds().keys() - {layer.kind for clip in project.clips for layer in clip.layers}
+    print("Kinds of layer that it lacks:", ", ".join(sorted(missing)) or "none")
