@@ -34,7 +34,7 @@ vec4 shaded(vec4 own, vec3 emitted, bool front) {
     // Its own hue gives way first, or blue on an orange creature would come out purple.
     vec3 untinted = mix(own.rgb, vec3(dot(own.rgb, vec3(0.3, 0.6, 0.1))), min(1.4 * tinted, 1.0));
     vec3 albedo = mix(mix(untinted, GHOST, ghost), tint_colour, tinted);
-    vec3 light = lit(albedo, finish.x * original, mix(0.5, finish.y, original), n, v);
+    vec3 light = studio_light(albedo, finish.x * original, mix(0.5, finish.y, original), n, v);
     light = shouldered(light + emitted * original + 0.12 * tinted * tint_colour);
     light = mix(light, albedo, glow.a * original);
 

@@ -10,7 +10,8 @@ out vec4 pixel;
 void main() {
     float lines = grid_lines((place * ground_radius_m - ground_scroll_m) / ground_cell_m);
     vec2 darkness = texture(shadow_map, 0.5 * place + 0.5).xy;
-    vec3 colour = (vec3(0.30, 0.335, 0.40) + 0.065 * lines) * (1.0 - 0.42 * darkness.x) * (1.0 - 0.42 * darkness.y);
+    darkness *= 2.0 - darkness;  // or the blur would leave nothing of a thin leg's shadow
+    vec3 colour = (vec3(0.30, 0.335, 0.40) + 0.065 * lines) * (1.0 - 0.40 * darkness.x) * (1.0 - 0.36 * darkness.y);
     // In a room it floats at the person's waist, so it is drawn in close to leave the floor in view.
     float alpha = 1.0 - smoothstep(0.3, in_room > 0.5 ? 0.62 : 1.0, length(place));
     pixel = vec4(colour, 1.0) * alpha * (eye_m.y < ground_centre_m.y ? 0.35 : 0.95);

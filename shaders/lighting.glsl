@@ -9,7 +9,7 @@ const vec3 RIM_LIGHT = vec3(0.46, 0.54, 0.68);
 
 vec3 surroundings(vec3 direction, float blur) {
     float sky = smoothstep(-0.15 - 0.85 * blur, 0.15 + 0.85 * blur, direction.y);
-    return mix(vec3(0.11, 0.105, 0.11), vec3(0.30, 0.33, 0.39), sky);
+    return mix(vec3(0.14, 0.135, 0.14), vec3(0.34, 0.37, 0.43), sky);
 }
 
 // GGX, with Kelemen's visibility term.
@@ -28,7 +28,7 @@ vec3 shouldered(vec3 light) {
     return mix(light * (kept / peak), vec3(kept), 1.0 - 1.0 / (0.2 * (peak - kept) + 1.0));
 }
 
-vec3 lit(vec3 albedo, float metallic, float roughness, vec3 normal, vec3 to_eye) {
+vec3 studio_light(vec3 albedo, float metallic, float roughness, vec3 normal, vec3 to_eye) {
     roughness = max(roughness, 0.22);
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float edge = grazing * grazing * grazing;
@@ -40,7 +40,8 @@ vec3 lit(vec3 albedo, float metallic, float roughness, vec3 normal, vec3 to_eye)
     vec3 mirrored = 1.3 * surroundings(reflect(-to_eye, normal), roughness)
         + KEY_LIGHT * highlight(normal, to_eye, KEY, roughness)
         + FILL_LIGHT * highlight(normal, to_eye, FILL, roughness);
-    vec3 reflectance = mix(vec3(0.03), 0.75 * albedo, metallic) + 0.2 * edge * grazing * (1.0 - roughness);
+    vec3 reflectance = mix(vec3(0.03), 0.75 * albedo, metallic * metallic) + 0.2 * edge * grazing * (1.0 - roughness);
     // Metals keep some diffuse light: files call a surface metal by default, and three lamps leave it dark.
-    return albedo * (1.0 - 0.6 * metallic) * diffuse + reflectance * mirrored + RIM_LIGHT * edge * (0.03 + 0.3 * behind);
+    diffuse *= 1.0 - 0.55 * metallic * metallic;
+    return albedo * diffuse + reflectance * mirrored + RIM_LIGHT * edge * (0.05 + 0.35 * behind);
 }

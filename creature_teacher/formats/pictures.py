@@ -15,8 +15,6 @@ Pixels = NDArray[np.uint8]  # (H, W, 3) sRGB, the top row first
 
 ANIMATED_SUFFIXES = (".gif", ".webp")
 PICTURE_SUFFIXES = (".png", *ANIMATED_SUFFIXES)
-# Browsers stretch any shorter GIF frame to a tenth of a second.
-MOST_GIF_FPS = 50
 _PALETTE_FRAMES = 8
 _COLOURS = 255  # Pillow takes the last to mark what a frame leaves unchanged
 
@@ -70,8 +68,9 @@ def _on_one_palette(frames: Sequence[Pixels]) -> list[Image.Image]:
 def _palette(frames: Sequence[Pixels]) -> NDArray[np.float32]:
     """Colours count by the square root of their area, or the backdrop would take every entry."""
     sampled = frames[:: -(-len(frames) // _PALETTE_FRAMES)]
-    codes, counts = np.unique([_codes(frame[::2, ::2]) for frame in sampled], return_counts=True)
+    codes, counts = np.unique([_codes(frame) for frame in sampled], return_counts=True)
     swatch = Image.fromarray(_colours(np.repeat(codes, np.sqrt(counts).astype(int)))[None])
+    # Pillow's `kmeans` is how few colours may still be changing entry when it stops refining.
     chosen = swatch.quantize(_COLOURS, Image.Quantize.MEDIANCUT, kmeans=len(codes) // 50 + 1)
     return np.array(chosen.getpalette(), np.float32).reshape(-1, 3)[:_COLOURS]
 

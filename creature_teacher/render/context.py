@@ -26,7 +26,10 @@ def headless_context() -> moderngl.Context:
     causes = []
     for backend in _LINUX_BACKENDS if linux else ({},):
         try:
-            return moderngl.create_context(require=_GL_VERSION, standalone=True, **backend)  # type: ignore[arg-type]
+            ctx = moderngl.create_context(require=_GL_VERSION, standalone=True, **backend)  # type: ignore[arg-type]
         except Exception as error:  # noqa: BLE001 (the backends raise bare Exceptions)
             causes.append(str(error))
+        else:
+            ctx.extra = ctx.simple_framebuffer((1, 1))  # what is bound in place of a window's screen
+            return ctx
     raise InputError(f"OpenGL 3.3 is not available ({causes[0]}); {_LINUX_REMEDY if linux else _REMEDY}")

@@ -49,7 +49,9 @@ def film(
         framed = _shares(table, min(table.frames if table else 1, _FRAMING_POSES))
         points_m = np.concatenate([_outline_m(renderer, _figure(rig, placement, table, share)) for share in framed])
         *travel_m, lap_m = _travel_m(table, placement, np.append(shares, 1.0))
-        ground = _ground(points_m, placement.to_room(np.array([0, anatomy.ground_y, 0]))[1], lap_m)
+        ground_m = placement.to_room(np.array([0, anatomy.ground_y, 0]))[1]
+        # Feet that sink should be seen to. A wing or a fin should clear the ground instead.
+        ground = _ground(points_m, ground_m if anatomy.legs else min(ground_m, points_m[:, 1].min()), lap_m)
         eye = eye_framing(_with_footprint(points_m, ground), view, size_px[0] / size_px[1])
         pictures = []
         for share, (x_m, _, z_m) in zip(shares, travel_m, strict=True):

@@ -29,6 +29,9 @@ class Resources:
         return made
 
     def release(self) -> None:
+        # moderngl rebinds the last framebuffer used whenever it makes or clears another, even one since deleted.
+        if any(made is self.ctx.fbo for made in self._kept):
+            (self.ctx.screen or self.ctx.extra).use()
         while self._kept:
             self._kept.pop().release()
 

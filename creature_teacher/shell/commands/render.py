@@ -31,13 +31,10 @@ def run(
     rig, project = open_file(file)
     for warning in rig.model.warnings:
         warn(warning)
-    try:
-        chosen = _default_clip(rig, project, animated or bool(strip)) if clip is None else _named_clip(project, clip)
-        table = None if chosen is None else bake(plan_of(rig, project, chosen))
-        count = _frame_count(table, size_px) if animated else strip or 1
-        frames = film(rig, table, count, size_px, view, anatomy=project.anatomy)
-    except InputError as error:
-        raise error.about(file) from None
+    chosen = _default_clip(rig, project, animated or bool(strip)) if clip is None else _named_clip(project, clip, file)
+    table = None if chosen is None else bake(plan_of(rig, project, chosen))
+    count = _frame_count(table, size_px) if animated else strip or 1
+    frames = film(rig, table, count, size_px, view, anatomy=project.anatomy)
     write_picture(out, frames, table.duration_s if table else 1.0)
     shown = "the rest pose" if chosen is None else repr(chosen.name)
     tell(f"Drew {shown} to {out}")
@@ -79,7 +76,7 @@ def _default_clip(rig: Rig, project: Project, moving: bool) -> Clip | None:
     return project.stance if project.stance.layers else None
 
 
-def _named_clip(project: Project, name: str) -> Clip:
+def _named_clip(project: Project, name: str, file: str) -> Clip:
     """Where no name matches exactly, `walk` also finds our export's `Walk-loop` and Blender's `Armature|Walk`."""
     exact = [clip for clip in project.clips if clip.name == name]
     loose = [clip for clip in project.clips if _bare(clip.name) == _bare(name)]
@@ -87,7 +84,7 @@ def _named_clip(project: Project, name: str) -> Clip:
     if not clips:
         names = ", ".join(repr(clip.name) for clip in project.clips if _has_motion(clip))
         raise InputError(
-            f"it has no clip named {name!r}; " + (f"its clips are {names}" if names else "it has no clips")
+            f"it has no clip named {name!r}; " + (f"its clips are {names}" if names else "it has no clips"), file
         )
     return clips[0]
 
