@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -150,6 +151,8 @@ def parser_for(command: str) -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     # Our arrays are small, so BLAS threads only spin; and each reserves memory at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, its code page may not hold a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else "studio"
     arguments = vars(parser_for(command).parse_args(words))

@@ -11,7 +11,7 @@ from creature_teacher.motion.slices import Job
 from creature_teacher.studio import performing
 from creature_teacher.studio.state import State
 
-_HANDOVER_S = 0.15
+_HANDOVER_S = 0.2
 
 
 class Player:

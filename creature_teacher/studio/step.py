@@ -43,7 +43,7 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
     after, request = perform(state, given)
     if after.project is not state.project or after.placement != state.placement or after.retake != state.retake:
         after = performing.dropped(after)  # What it took hold of has changed under it.
-    if after.retake is not None and after.project is not state.project:
+    if after.project is not state.project:
         after = replace(after, retake=None)
     return after, request
 

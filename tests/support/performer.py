@@ -7,6 +7,7 @@ import numpy as np
 from creature_teacher.controls.frame import Frame, Hand
 from creature_teacher.creature.picking import pick_point
 from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.models import open_rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import vec3
@@ -35,7 +36,7 @@ class Performer:
     """`rig` is a Rig, a built-in name or a path. Offsets are in model space; parts go by name or node."""
 
     def __init__(self, rig, **opening):
-        self.state = State.opening(rig if hasattr(rig, "parts") else rig_named(rig), **opening)
+        self.state = State.opening(rig if isinstance(rig, Rig) else rig_named(rig), **opening)
         self.frames = []
         self.requests = []
         self.selecting_m, self.moving_m = FAR_LEFT_M, np.array([3.0, 1.2, 0.0])

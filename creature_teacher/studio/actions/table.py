@@ -17,6 +17,7 @@ from creature_teacher.studio.actions.fields import checked
 from creature_teacher.studio.state import Refusal, State
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+REFUSED = "refused"  # the request that reports a refusal, for those who cannot see the status line
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def perform(state: State, given: Action) -> tuple[State, Request | None]:
             _require_bounded(state, after)
             after = replace(after, history=state.history.after(after.project, entry.label, drag))
     except Refusal as refusal:
-        return state.saying(str(refusal)), None
+        return state.saying(str(refusal)), Request(REFUSED, {"why": str(refusal)})
     return after, None
 
 

@@ -1,0 +1,67 @@
+"""Runs Creature Teacher from a checkout, first setting up what it needs in `.venv`.
+
+It takes the same arguments as the installed `creature-teacher` command.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent
+VENV = PROJECT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+_PYTHONS = ((3, 11), (3, 12), (3, 13))
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: object) -> bool:
+    """Its output goes to standard error, so that the program's own results stay clean."""
+    try:
+        return subprocess.call([str(word) for word in command], stdout=sys.stderr) == 0
+    except OSError:
+        return False
+
+
+def install(extra: str = "") -> bool:
+    """Installs the project, or one of its extras, unless that is done and its requirements are unchanged."""
+    wanted = hashlib.sha256((PROJECT / "pyproject.toml").read_bytes() + bytes(PROJECT)).hexdigest()
+    stamp = VENV / f"installed-{extra or 'base'}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return True
+    say(f"Setting up {f'the {extra} extra' if extra else 'Creature Teacher'} in {VENV}. This happens once.")
+    if not (PYTHON.exists() and succeeds(PYTHON, "-c", "import pip")):
+        _create_venv()
+    project = f"{PROJECT}[{extra}]" if extra else PROJECT
+    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project):
+        return False
+    stamp.write_text(wanted)
+    return True
+
+
+def _create_venv() -> None:
+    if sys.version_info[:2] not in _PYTHONS:
+        say(f"Creature Teacher needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}.")
+        sys.exit(2)
+    if not succeeds(sys.executable, "-m", "venv", VENV):
+        say(f"{VENV} could not be made. On Debian and Ubuntu, install the package python3-venv.")
+        sys.exit(2)
+
+
+def main() -> int:
+    if not install():
+        say("Setting up failed; the reason is above. It needs an internet connection the first time.")
+        return 2
+    try:
+        return subprocess.call([str(PYTHON), "-P", "-m", "creature_teacher", *sys.argv[1:]])
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
