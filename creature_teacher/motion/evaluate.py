@@ -5,12 +5,14 @@
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
 
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.ik_legs import Legs, legs_of
 from creature_teacher.creature.model import NodePose
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.creature.rig import Rig
@@ -19,13 +21,20 @@ from creature_teacher.motion.base import Base, base_at
 from creature_teacher.motion.clips import STANCE_ID, Clip, Project
 from creature_teacher.motion.effects import Effect, Replacement, Turn
 from creature_teacher.motion.expansion import Expansion
+from creature_teacher.motion.layers.gait import Gait
 from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.locomotion.footing import Footing
+from creature_teacher.motion.locomotion.travel import Travel, finding_travel, in_place
 from creature_teacher.motion.nodes import node_pose
+from creature_teacher.motion.reaching import TipPath, follow_paths
 from creature_teacher.motion.slices import Job, Slices
-from creature_teacher.motion.timing import beats_at
+from creature_teacher.motion.timing import beats_at, times_at
+from creature_teacher.motion.trailing import Masses, Trailing, settled
 
 Kind = TypeVar("Kind", bound=Effect)
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
+_CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
+_POSES_A_SLICE = 14
 
 
 @dataclass(frozen=True)
@@ -44,25 +53,59 @@ class Plan:
     rig: Rig
     project: Project
     clip: Clip
-    stance: tuple[Effect, ...]
-    effects: tuple[Effect, ...]
+    stance: PartPose | None = None  # one pose, in place of the rest pose
+    effects: tuple[Effect, ...] = ()
+    base_travel: Travel = field(default_factory=Travel)
+    footing: Footing | None = None
+    springs: Turn | None = None
+
+    @property
+    def anatomy(self) -> Anatomy:
+        return self.project.anatomy_of(self.rig)
 
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
         return [effect for effect in self.effects if isinstance(effect, kind)]
 
     def nodes_at(self, times_s: Floats) -> NodePose:
-        """In place: travel is separate."""
+        """In place, even if the base clip has travel keyed into it: travel is separate."""
         return node_pose(self.rig, *self._posed(beats_at(self.clip, times_s)))
 
     def parts_at(self, times_s: Floats) -> PartPose:
         return self._posed(beats_at(self.clip, times_s))[1]
 
+    @cached_property
+    def travel(self) -> Travel:
+        if self.footing is None or self.footing.stepping is None:
+            return self.base_travel
+        return Travel.of_gait(self.footing.legs, self.footing.stepping)
+
     def travel_at(self, times_s: Floats) -> Floats:
         """(T, 3): how far the creature has gone over the ground since the clip began, model space."""
-        return np.zeros((len(times_s), 3))
+        beats = beats_at(self.clip, times_s)
+        played_out = self.travel is self.base_travel and not self.clip.loops
+        return self.travel.at(np.clip(beats, 0, 1) if played_out else beats)
 
     def footfalls(self) -> tuple[Footfall, ...]:
-        return ()
+        """In order of landing."""
+        clip, travel = self.clip, self.travel
+        periods = round(clip.span_beats / travel.period_beats) if clip.loops or travel is not self.base_travel else 1
+        falls = []
+        for contact in travel.contacts:
+            downs = (np.arange(periods) + contact.down) * travel.period_beats
+            ups = downs + contact.lasts * travel.period_beats
+            ups = ups % clip.span_beats if clip.loops else np.minimum(ups, clip.span_beats)
+            spans_s = zip(times_at(clip, downs).tolist(), times_at(clip, ups).tolist(), strict=True)
+            falls += [Footfall(contact.foot, down_s, up_s) for down_s, up_s in spans_s]
+        return tuple(sorted(falls, key=lambda fall: (fall.down_s, fall.foot)))
+
+    @cached_property
+    def masses(self) -> Masses | None:
+        """The parts that follow through, if any do."""
+        return Masses.of(self.rig.parts, self.anatomy, self.of_kind(Trailing))
+
+    def without_springs(self) -> "Plan":
+        """For a game that steps the springs itself, with `LiveSprings`."""
+        return replace(self, springs=None)
 
     @cached_property
     def mean_posed_from_rest(self) -> Floats:
@@ -71,37 +114,92 @@ class Plan:
 
     def with_live(self, layers: Iterable[Layer]) -> "Plan":
         """With the layers of a gesture in progress on top. It is called every frame, so it re-plans nothing."""
-        clip = self.clip
+        clip, layers = self.clip, list(layers)
         for layer in layers:
             clip = clip.with_layer(layer)
         expansion = Expansion(self.rig, self.project, clip)
         live = tuple(effect for layer in layers for effect in expansion.effects_of(layer))
-        return replace(self, effects=self.effects + live)
+        return replace(self, effects=self.effects + live, footing=self.footing and self.footing.with_live(live))
 
     def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
+        base, untaught = self._untaught(beats)
+        pose = self._taught(untaught, beats)
+        if self.footing is not None and not self.footing.idle:
+            self.footing.apply(pose, beats, self._standing(untaught))
+        if self.springs is not None:
+            self.springs.apply(pose, beats)
+        return base, pose
+
+    def _untaught(self, beats: Floats) -> tuple[Base, PartPose]:
         base = base_at(self.rig, self.clip, beats)
-        pose = base.parts.copy()
-        for effect in self.stance:
-            if isinstance(effect, Turn):
-                effect.apply(pose, beats)
+        if self.base_travel.keyed:
+            base = in_place(self.rig, base, self.base_travel.at(beats % 1 if self.clip.loops else np.clip(beats, 0, 1)))
+        pose = base.parts.copy() if self.stance is None else self.stance[np.zeros(len(beats), int)]
         for replacement in self.of_kind(Replacement):
             replacement.apply(pose, beats)
+        return base, pose
+
+    def _taught(self, untaught: PartPose, beats: Floats) -> PartPose:
+        """All but the legs' reach, and springs."""
+        pose = untaught.copy()
         for turn in self.of_kind(Turn):
             turn.apply(pose, beats)
-        return base, pose
+        if paths := self.of_kind(TipPath):
+            in_legs = self.footing.legs.index_of if self.footing else {}
+            follow_paths(self.rig.parts, self.anatomy, [p for p in paths if p.parts[-1] not in in_legs], pose, beats)
+        return pose
+
+    def _standing(self, untaught: PartPose) -> Floats:
+        """Where pinned feet stay: as the base has them, unless a gait has taken them from it."""
+        if self.clip.base is not None and self.footing is not None and self.footing.stepping is not None:
+            untaught = PartPose.at_rest(*untaught.scale.shape[:2])
+        return posed_from_rest(self.rig.parts, untaught)
+
+    def _crouched(self, footing: Footing) -> Slices["Plan"]:
+        count = min(round(_CROUCH_SAMPLES_A_BEAT * self.clip.span_beats), _MOST_CROUCH_SAMPLES)
+        crouch = 0.0
+        for beats in np.array_split(np.arange(count) * (self.clip.span_beats / count), count // _POSES_A_SLICE + 1):
+            untaught = self._untaught(beats)[1]
+            crouch = max(crouch, footing.crouch_for(self._taught(untaught, beats), beats, self._standing(untaught)))
+            yield
+        return replace(self, footing=replace(footing, crouch=crouch))
 
 
 def _planned(rig: Rig, project: Project, clip: Clip) -> Slices[Plan]:
-    on_stance = clip.base is None and clip.id != STANCE_ID
-    stance = (yield from _expanded(Expansion(rig, project, project.stance))) if on_stance else ()
-    effects = yield from _expanded(Expansion(rig, project, clip))
-    return Plan(rig, project, clip, stance, effects)
+    plan = Plan(rig, project, clip)
+    legs = legs_of(rig, plan.anatomy)
+    if clip.base is not None:
+        finding = finding_travel(rig, plan.anatomy, clip.base)
+        while not finding.done:
+            finding.advance()
+            yield
+        plan = replace(plan, base_travel=finding.finish())
+    elif clip.id != STANCE_ID and project.stance.layers:
+        stance = yield from _planned(rig, project, project.stance)
+        plan = replace(plan, stance=stance.parts_at(np.zeros(1)))
+    effects = yield from _expanded(Expansion(rig, project, clip), legs)
+    footing = legs and Footing.of(legs, clip.grounded, effects)
+    plan = replace(plan, effects=effects, footing=footing)
+    if footing is not None and footing.pinned.any() and clip.loops and effects:
+        plan = yield from plan._crouched(footing)
+    if plan.masses is not None:
+        springs = yield from settled(
+            plan.masses, clip, lambda t: posed_from_rest(rig.parts, plan.parts_at(t)), plan.travel_at
+        )
+        return replace(plan, springs=springs)
+    return plan
 
 
-def _expanded(expansion: Expansion) -> Slices[tuple[Effect, ...]]:
+def _expanded(expansion: Expansion, legs: Legs | None) -> Slices[tuple[Effect, ...]]:
+    clip, layers = expansion.clip, expansion.clip.playing_layers()
+    gait = next((layer for layer in reversed(layers) if isinstance(layer, Gait)), None)
+    walking: tuple[Effect, ...] = ()
+    if gait is not None and legs is not None:
+        walking = yield from gait.expanding(expansion)
+        layers = [layer for layer in layers if not (walking and gait.takes_over(legs, clip, layer))]
     effects: list[Effect] = []
-    for layer in expansion.clip.playing_layers():
-        effects += expansion.effects_of(layer)
+    for layer in layers:
+        effects += walking if layer is gait else expansion.effects_of(layer)
         yield
     return tuple(effects)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from creature_teacher.motion.clips import Clip
 from creature_teacher.motion.effects import Effect
 from creature_teacher.motion.layers.layer import Layer
 
@@ -23,9 +24,14 @@ class Mirror(Layer):
     def sources(self) -> tuple[int, ...]:
         return (self.source,)
 
+    def original(self, clip: Clip) -> Layer:
+        """The layer that all the mirrors go back to."""
+        source = clip.layer(self.source)
+        return source.original(clip) if isinstance(source, Mirror) else source
+
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
-        source = expansion.clip.layer(self.source)
-        for effect in expansion.effects_of(source):
-            mirrored = effect.mirrored(expansion.anatomy, self.phase * source.period_beats, self.strength)
+        delay_beats = self.phase * self.original(expansion.clip).period_beats
+        for effect in expansion.effects_of(expansion.clip.layer(self.source)):
+            mirrored = effect.mirrored(expansion.anatomy, delay_beats, self.strength)
             if mirrored is not None:
                 yield mirrored

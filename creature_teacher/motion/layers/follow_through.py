@@ -1,0 +1,34 @@
+"""A chain that trails the body on springs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from creature_teacher.errors import InputError
+from creature_teacher.motion.effects import Effect
+from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.trailing import Trailing
+
+if TYPE_CHECKING:
+    from creature_teacher.motion.expansion import Expansion
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FollowThrough(Layer):
+    kind = "follow_through"
+
+    chain: tuple[int, ...]
+    stiffness: float = 0.4
+    damping: float = 0.4
+    drag: float = 0.1  # how much the air holds it back while the creature travels
+
+    def __post_init__(self) -> None:
+        if not all(0 <= share <= 1 for share in (self.stiffness, self.damping, self.drag)):
+            raise InputError("a spring's stiffness, damping and drag must be from 0 to 1")
+
+    @property
+    def parts(self) -> tuple[int, ...]:
+        return self.chain
+
+    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+        yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength)

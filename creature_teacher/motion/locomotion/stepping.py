@@ -1,0 +1,128 @@
+"""Feet in a gait. Their paths are in ground space, which travels with the creature but never bobs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from creature_teacher.creature.ik_legs import Legs
+from creature_teacher.maths import quat
+from creature_teacher.maths.arrays import UP, Floats, length, smoothstep
+from creature_teacher.motion.curve import sample_evenly
+from creature_teacher.motion.effects import Effect
+from creature_teacher.motion.locomotion.steps import SWING, Step
+
+ANKLE, PITCH, TOE_BEND, PLANTED = slice(0, 3), 3, 4, 5
+FOOT_PHASES = np.arange(240) / 240
+_HEEL_DOWN, _TOE_OFF = 0.045, 0.04  # shares of the cycle in which a planted foot is not flat
+
+
+@dataclass(frozen=True, eq=False)
+class Stride:
+    """A gait's timing and size. Arrays have a row for each leg; times are shares of the cycle."""
+
+    landings: Floats
+    on_ground: Floats
+    travel: Floats  # (3,) over the ground in one cycle
+
+    @property
+    def sweeps(self) -> Floats:
+        """How far each foot goes back under the body while it is down."""
+        return self.on_ground * length(self.travel)
+
+    def since_landing(self, phases: Floats) -> Floats:
+        """(K, G)"""
+        return (phases[:, None] - self.landings) % 1
+
+
+@dataclass(frozen=True, eq=False)
+class Stepping(Effect):
+    """Stage 5: every foot leaves the place where it stands."""
+
+    stride: Stride
+    period_beats: float
+    start: float  # the share of the period by which the stride's cycle is late
+    table: Floats  # (phases, G, 6)
+
+    def phases(self, beats: Floats) -> Floats:
+        return beats / self.period_beats - self.start
+
+    def at(self, beats: Floats) -> Floats:
+        return sample_evenly(self.table, self.phases(beats), closed=True)
+
+
+def longest_sweep(legs: Legs) -> float:
+    """What the shortest leg can cover with the body a quarter lower."""
+    heights = (legs.hips - legs.ankles)[:, 1]
+    level = np.sqrt(np.maximum(legs.easy_reaches**2 - (0.75 * heights) ** 2, 0))
+    return float(np.minimum(2 * level, 1.2 * legs.lengths).min())
+
+
+def foot_table(
+    legs: Legs, stride: Stride, steps: Sequence[Step], lifts: Floats, overreach: Floats, roll: float
+) -> Floats:
+    """The table of a `Stepping`. `overreach` is how much farther than its sweep each foot goes in the air."""
+    since, down = stride.since_landing(FOOT_PHASES), stride.on_ground
+    aloft = np.maximum(since - down, 0) / (1 - down)
+    progress, heights, outwards = (
+        np.column_stack([np.interp(aloft[:, leg], SWING, getattr(step, name)) for leg, step in enumerate(steps)])
+        for name in ("progress", "heights", "outwards")
+    )
+    forward, leftward = np.array(legs.anatomy.forward), np.array(legs.anatomy.leftward)
+    soles = (down / 2 - since + progress)[..., None] * stride.travel + _drawn_in(legs, stride)
+    soles -= (overreach * np.sin(2 * np.pi * aloft) * np.sin(np.pi * aloft))[..., None] * forward
+    soles += (heights * lifts * legs.lengths)[..., None] * UP
+    soles += (outwards * legs.sides * legs.lengths)[..., None] * leftward
+
+    # A shuffle hardly rolls the foot, and neither does a step to the side.
+    onward = max(float(stride.travel @ forward), 0.0) * down / legs.lengths
+    vigour = roll * legs.has_foot * np.minimum(onward / 0.3 + 0.3 * heights.max(0) * lifts / 0.1, 1.0)
+    tilt, heel_rise = _roll(legs, since, down, aloft) * vigour
+    table = np.empty((*since.shape, 6))
+    table[..., ANKLE] = soles + _ankle_offsets(legs, tilt, heel_rise)
+    table[..., PITCH], table[..., TOE_BEND] = tilt + heel_rise, heel_rise
+    table[..., PLANTED] = 1 - smoothstep(np.minimum(aloft, 1 - aloft) / 0.25)
+    return table
+
+
+def _drawn_in(legs: Legs, stride: Stride) -> Floats:
+    """(G, 3): a foot that stands far from its hip steps nearer to it, so that it reaches both ends of its sweep."""
+    way = legs.ankles - legs.hips
+    level = way * (1, 0, 1)
+    half = stride.on_ground[:, None] * stride.travel / 2
+    shares = np.linspace(0, 0.6, 61)[:, None, None]
+    farthest = np.maximum(length(level * (1 - shares) + half), length(level * (1 - shares) - half))[..., 0]
+    too_far = farthest**2 + (0.95 * way[:, 1]) ** 2 > legs.easy_reaches**2
+    return -level * shares[np.minimum(too_far.sum(0), len(shares) - 1), 0]
+
+
+def _roll(legs: Legs, since: Floats, down: Floats, aloft: Floats) -> Floats:
+    """(2, K, G) in radians, toes down: the tilt of the whole foot, and the heel's rise above toes that stay flat."""
+    rows = np.array([leg.row for leg in legs.anatomy.legs])
+    biped = len(rows) <= 2
+    curl = np.full(len(rows), 0.6) if biped else np.where(rows == rows.min(), 1.25, 0.8)
+    foot_lengths = legs.toe_tips + (legs.soles - legs.ankles) @ legs.anatomy.forward
+    most = 0.22 * legs.lengths / np.maximum(foot_lengths, 0.01 * legs.lengths)  # A long foot would lift the knee high.
+    has_toes = legs.toes >= 0
+
+    leaves = down - np.where(has_toes, 0.0, _TOE_OFF)
+    peak = down + (1 - down) * (0.22 if biped else 0.36)
+    tilt = (
+        np.minimum(curl, most)
+        * smoothstep((since - leaves) / (peak - leaves))
+        * smoothstep((0.94 - since) / np.maximum(0.94 - peak, 0.02))
+    )
+    if biped:
+        landing = smoothstep((aloft - 0.55) / 0.4) + smoothstep(1 - since / _HEEL_DOWN)
+        tilt -= np.minimum(0.25, 0.4 * most) * landing
+    rising = np.clip((since / down - 0.6) / 0.4, 0, 1) ** 2 * smoothstep(1 - aloft / 0.45)
+    return np.array([tilt, has_toes * np.minimum(0.55 if biped else 0.45, most) * rising])
+
+
+def _ankle_offsets(legs: Legs, tilt: Floats, heel_rise: Floats) -> Floats:
+    """A foot tilts about its toe tip or its heel, whichever is lower, so that neither goes through the floor."""
+    leftward = np.array(legs.anatomy.leftward)
+    balls = np.where((legs.toes >= 0)[:, None], legs.tree.anchors[legs.toes], legs.ankles)
+    ankles = balls + quat.rotate(quat.from_rotvec(heel_rise[..., None] * leftward), legs.ankles - balls)
+    pivots = legs.soles + np.where(tilt > 0, legs.toe_tips, legs.heels)[..., None] * np.array(legs.anatomy.forward)
+    return pivots + quat.rotate(quat.from_rotvec(tilt[..., None] * leftward), ankles - pivots) - legs.ankles

@@ -1,0 +1,126 @@
+"""How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.ik_legs import Legs, legs_of
+from creature_teacher.creature.rig import Rig
+from creature_teacher.creature.sampling import sample_clip
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Bools, Floats, length
+from creature_teacher.motion.base import Base
+from creature_teacher.motion.locomotion.stepping import Stepping
+from creature_teacher.motion.nodes import with_travel
+from creature_teacher.motion.slices import Job, Slices
+
+_SAMPLES_A_SECOND = 60
+_SAMPLE_LIMITS = (48, 600)
+_SAMPLES_A_SLICE = 8
+_LEAST_TRAVEL = 0.15  # this and the other lengths are shares of a leg's length
+_LOW = 0.04
+_NEAR_FLOOR = 0.2
+
+
+@dataclass(frozen=True)
+class Contact:
+    foot: int  # the leg's last part
+    down: float  # a share of the period
+    lasts: float
+
+
+@dataclass(frozen=True, eq=False)
+class Travel:
+    """Steady, in model space."""
+
+    period_beats: float = 1.0
+    each_period: Floats = field(default_factory=lambda: np.zeros(3))
+    contacts: tuple[Contact, ...] = ()
+    keyed: bool = False  # the file's clip moves its root by this much itself
+
+    @staticmethod
+    def of_gait(legs: Legs, stepping: Stepping) -> "Travel":
+        stride = stepping.stride
+        downs = (stride.landings + stepping.start) % 1
+        contacts = zip(legs.last_parts.tolist(), downs.tolist(), stride.on_ground.tolist(), strict=True)
+        return Travel(stepping.period_beats, stride.travel, tuple(Contact(*contact) for contact in contacts))
+
+    def at(self, beats: Floats) -> Floats:
+        return np.outer(beats / self.period_beats, self.each_period)
+
+
+def in_place(rig: Rig, base: Base, travel: Floats) -> Base:
+    """The base poses without the travel (T, 3) that is keyed into them."""
+    nodes, parts = with_travel(rig, base.nodes, -travel), base.parts.copy()
+    parts.shift[:, rig.parts.root] -= travel
+    return Base(nodes, rig.skeleton.model_from_node(nodes), parts, at_rest=False)
+
+
+@lru_cache(maxsize=256)
+def finding_travel(rig: Rig, anatomy: Anatomy, source: int) -> Job[Travel]:
+    """Of one of the file's own clips, which lasts one beat."""
+    return Job(_found(rig, legs_of(rig, anatomy), source))
+
+
+def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
+    clip, skeleton = rig.model.clips[source], rig.skeleton
+    rest_node_from_model = transforms.invert(skeleton.model_from_rest_node)
+
+    def posed_at(shares: Floats) -> Floats:
+        return skeleton.model_from_node(sample_clip(skeleton, clip, shares * clip.duration_s)) @ rest_node_from_model
+
+    keyed = _keyed_travel(rig, posed_at(np.array([0.0, 1.0])))
+    if legs is None:
+        return Travel(each_period=keyed, keyed=bool(keyed.any()))
+    shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
+    pieces = []
+    for start in range(0, len(shares), _SAMPLES_A_SLICE):
+        yield
+        pieces.append(legs.soles_in(posed_at(shares[start : start + _SAMPLES_A_SLICE])))
+    yield
+    soles = (np.concatenate(pieces) - shares[:, None, None] * keyed) / legs.lengths[:, None]
+    heights = (soles[1:, :, 1] + soles[:-1, :, 1]) / 2 - legs.soles[:, 1] / legs.lengths
+    velocities = np.diff(soles, axis=0) * (len(shares) - 1) * legs.lengths[:, None] * (1, 0, 1)
+    floors = np.maximum(heights.min(0), np.minimum(np.quantile(heights, 0.25, axis=0), 0))
+    low = (heights < floors + _LOW) & (floors < _NEAR_FLOOR)
+    travel = keyed if keyed.any() else _treadmill(legs, velocities, low)
+    slipping = length(velocities + travel)[..., 0] > 0.75 * length(travel)
+    down = low & ~slipping if travel.any() else low
+    contacts = [Contact(foot, *run) for leg, foot in enumerate(legs.last_parts.tolist()) for run in _runs(down[:, leg])]
+    return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
+
+
+def _keyed_travel(rig: Rig, ends: Floats) -> Floats:
+    """How far the clip ends from where it began, if it ends in the same pose: a fall is not travel."""
+    parts = list(rig.parts.nodes)
+    first, last = transforms.apply(ends[:, parts], rig.parts.anchors[parts])
+    moved = np.median(last - first, axis=0) * (1, 0, 1)
+    distance = float(length(moved)[0])
+    alike = np.quantile(length(last - first - moved), 0.8) < 0.15 * distance
+    return moved if alike and distance > 0.02 * rig.size else np.zeros(3)
+
+
+def _treadmill(legs: Legs, velocities: Floats, low: Bools) -> Floats:
+    """The travel that would keep low feet still, if most of them agree on one."""
+    if low.any(0).sum() < len(legs.lengths) / 2:
+        return np.zeros(3)
+    travel = -np.median(velocities[low], axis=0)
+    distance = float(length(travel)[0])
+    agreeing = length(velocities[low] + travel)[:, 0] < 0.6 * distance
+    if distance < _LEAST_TRAVEL * legs.lengths.mean() or agreeing.mean() < 0.5:
+        return np.zeros(3)
+    travel = -velocities[low][agreeing].mean(0)
+    forward = np.array(legs.anatomy.forward)
+    straight = forward * (travel @ forward)
+    return straight if length(travel - straight) < 0.1 * distance else travel
+
+
+def _runs(down: Bools) -> list[tuple[float, float]]:
+    """The start and length of each stretch, as shares of a cycle. Flickers are dropped; a foot that stays has none."""
+    count = len(down)
+    around = np.arange(count)[:, None] + np.arange(-2, 3)
+    down = down[around % count].sum(1) >= 3
+    starts, stops = np.flatnonzero(down & ~np.roll(down, 1)), np.flatnonzero(~down & np.roll(down, 1))
+    return [(start / count, int(((stops - start) % count).min()) / count) for start in starts.tolist()]

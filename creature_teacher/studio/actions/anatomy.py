@@ -1,0 +1,86 @@
+"""Corrections to what was found of the creature's body. Each acts on the selection unless it names parts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from creature_teacher.creature import corrections
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.errors import InputError
+from creature_teacher.studio.actions.fields import Metres, Parts, Point
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.state import Refusal, State
+
+
+def _corrected(state: State, correct: Callable[[], Anatomy]) -> State:
+    try:
+        anatomy = correct()
+    except InputError as error:
+        raise Refusal(f"{error.cause[0].upper()}{error.cause[1:]}.") from None
+    if anatomy == state.anatomy:
+        raise Refusal("That changes nothing.")
+    found = f"It has {len(anatomy.legs)} legs and {len(anatomy.pairs)} left-right pairs."
+    return state.with_project(replace(state.project, anatomy=anatomy)).saying(found)
+
+
+def _chosen(state: State, parts: Parts | None) -> frozenset[int]:
+    chosen = state.selected if parts is None else frozenset(parts)
+    if not chosen:
+        raise Refusal("Select the parts first.")
+    return chosen
+
+
+@action("Faces", "Anatomy")
+def set_forward(state: State, direction: Point) -> State:
+    """Says which way the creature faces, in model space, and finds its pairs and legs afresh."""
+    if abs(direction[0]) + abs(direction[2]) < 1e-9:
+        raise Refusal("Forward must be a level direction.")
+    return _corrected(state, lambda: corrections.with_forward(state.rig, direction))
+
+
+@action("Ground height", "Anatomy")
+def set_ground(state: State, height: Metres) -> State:
+    """Sets the height of the floor, in model space."""
+    return _corrected(state, lambda: corrections.with_ground(state.anatomy, height))
+
+
+@action("Is a leg", "Anatomy")
+def mark_leg(state: State, on: bool = True, parts: Parts | None = None) -> State:
+    """Makes a leg of the parts from a hip to a foot, or says that they are no leg."""
+    chosen = _chosen(state, parts)
+
+    def without_legs() -> Anatomy:
+        anatomy = state.anatomy
+        for part in sorted(chosen):
+            anatomy = corrections.without_leg(state.rig, anatomy, part)
+        return anatomy
+
+    return _corrected(state, (lambda: corrections.with_leg(state.rig, state.anatomy, chosen)) if on else without_legs)
+
+
+@action("Are a pair", "Anatomy")
+def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> State:
+    """Makes left and right twins of two parts, or of two limbs part by part; or parts them from their twins."""
+    chosen = _chosen(state, parts)
+    groups = state.rig.parts.connected(chosen)
+    if on and (len(groups) != 2 or len(groups[0]) != len(groups[1])):
+        raise Refusal("Select one part on each side, or two limbs with as many parts.")
+
+    def changed() -> Anatomy:
+        anatomy = state.anatomy
+        if on:
+            for one, other in zip(*groups, strict=True):
+                anatomy = corrections.with_pair(state.rig, anatomy, one, other)
+        else:
+            for part in sorted(chosen):
+                anatomy = corrections.without_pair(state.rig, anatomy, part)
+        return anatomy
+
+    return _corrected(state, changed)
+
+
+@action("Reset anatomy", "Anatomy")
+def reset_anatomy(state: State) -> State:
+    """Takes back every correction."""
+    if state.project.anatomy is None:
+        raise Refusal("The anatomy is as it was found.")
+    return state.with_project(replace(state.project, anatomy=None)).saying("The anatomy is as it was found.")
