@@ -93,7 +93,7 @@ class Studio:
     ) -> None:
         """As the `export` command. `overwrite` allows writing over the file that was opened."""
         if not overwrite:
-            require_source_spared(Path(path), self._source)
+            require_source_spared(Path(path), self._source, self._state.rig)
         kept = None if clips is None else tuple(clips)
         options = ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
         export_project(self._state.rig, self._state.project, Path(path), options)

@@ -95,7 +95,7 @@ class DesktopStation:
         # In a drag the modifiers mean roll and depth, and must not hide Esc or the axis keys.
         modifiers = [] if self.mouse.drag else [name for name in _MODIFIERS if name in self._held]
         action = shortcuts().get("+".join([*modifiers, key.name]))
-        return [action] if action else []
+        return [panel.aimed(action)] if action else []
 
     def _stage(self, bench: Workbench, panel: Panel) -> Stage:
         state, presenter = bench.state, bench.presenter

@@ -12,8 +12,8 @@ from creature_teacher.shell.terminal import printable, warn
 def run(recording: Path, out: Path, options: ExportOptions, overwrite: bool) -> int:
     """Prints the files that were written."""
     state, rig_path = replayed(recording, warn)
-    if rig_path is not None and not overwrite:
-        require_source_spared(out, rig_path)
+    if not overwrite:
+        require_source_spared(out, rig_path, state.rig)
     if is_project(out):
         save_project(out, state.rig, state.project)
         written = [out]
