@@ -15,7 +15,7 @@ from creature_teacher.panel.top_bar import top_bar
 from creature_teacher.panel.ui import Box, Ui
 from creature_teacher.panel.widgets import room
 
-_SIDE_WIDTH = 328
+_SIDE_WIDTH = 336
 _MARGIN = 10
 
 

@@ -42,7 +42,7 @@ def menu(ui: Ui, key: str, opening: bool, width: float = 0.0) -> Iterator[bool]:
 
 def _place(ui: Ui, width: float) -> None:
     low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-    width = min(max(width * ui.sizes.font / 15, high.x - low.x), ui.width - 2 * _MARGIN)
+    width = min(max(width * ui.sizes.font / theme.DESKTOP.font, high.x - low.x), ui.width - 2 * _MARGIN)
     upwards = low.y > 0.6 * ui.height
     x = min(low.x, ui.width - width - _MARGIN)
     imgui.set_next_window_pos(ImVec2(x, low.y - 4 if upwards else high.y + 4), 0, ImVec2(0, upwards))

@@ -14,7 +14,7 @@ from creature_teacher.studio.desk import Notice
 from creature_teacher.studio.lesson import STEPS
 
 _FRAME_MS = 1000 / 90
-_TIP_WIDTH = 260
+_TIP_WIDTH = 280
 
 
 def status_words(ui: Ui) -> str:
@@ -84,7 +84,7 @@ def lesson(ui: Ui, number: int) -> None:
     step, is_last, at, width = STEPS[number], number == len(STEPS) - 1, imgui.get_cursor_screen_pos(), room()
     piece = (width + 4) / (len(STEPS) - 1)
     for index in range(len(STEPS) - 1):
-        ink = theme.GREEN if index < number else theme.ACCENT if index == number else theme.HOVER
+        ink = theme.GREEN if index < number else theme.ACCENT if index == number else theme.FAINT
         fill((at.x + index * piece, at.y, at.x + (index + 1) * piece - 4, at.y + 4), ink, 2)
     label = "Done" if is_last else "Skip the lesson"
     button_width, height = measure(ui, label) + 20, ui.sizes.row - 2

@@ -50,8 +50,8 @@ class Sizes:
     scrollbar: float
 
 
-DESKTOP = Sizes(font=15, small_font=13, title_font=19, row=28, scrollbar=10)
-HEADSET = Sizes(font=18, small_font=15, title_font=22, row=36, scrollbar=26)
+DESKTOP = Sizes(font=16, small_font=14, title_font=20, row=28, scrollbar=10)
+HEADSET = Sizes(font=18, small_font=16, title_font=22, row=36, scrollbar=26)
 
 
 def apply(sizes: Sizes) -> None:

@@ -51,13 +51,15 @@ def timeline(ui: Ui, height: float) -> None:
     )
     beside(8)
     clock_width, rate_width = 20 if narrow else 124, row + 12 if narrow else 66
-    _track(ui, room() - clock_width - rate_width - height - 12, height)
+    trails_width = height if narrow else 78
+    _track(ui, room() - clock_width - rate_width - trails_width - 12, height)
     beside(4)
     _clock(ui, clock_width, height, narrow)
     beside(4)
     _slow_motion(ui, rate_width, height, narrow)
     beside(4)
-    button(ui, "trails", label="", icon=icons.ICON_FA_ROUTE, look="quiet", on=playback.trails, height=height)
+    label, icon = "" if narrow else "Trails", icons.ICON_FA_ROUTE
+    button(ui, "trails", label=label, icon=icon, look="quiet", on=playback.trails, width=trails_width, height=height)
 
 
 @lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from creature_teacher.panel.text import header
 from creature_teacher.panel.ui import Ui
 from creature_teacher.panel.widgets import beside, button, choice, fill, press, share
 
-RAIL_WIDTH = 56.0
+RAIL_WIDTH = 62.0
 _TILE_HEIGHT = 46.0
 _PASSES = {
     "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "A drag moves the selection across the view."),

@@ -54,7 +54,7 @@ class PanelDriver:
         for _ in range(3):
             self.frame()
 
-    def do(self, name, **fields):
+    def do(self, name, /, **fields):
         """An action that does not come from the panel."""
         self._step([{"do": name, **fields}], 0.0)
         self.settle()

@@ -62,7 +62,7 @@ class Browser:
             self._entry = Entry(self._errand.name)
             self._go(Path(os.path.normpath(path)))
         else:
-            ui.actions.append(self._errand.action(path))
+            self._errand.finish(ui, path)
             ui.memory.dialog = None
 
     def _where(self, ui: Ui) -> None:

@@ -4,12 +4,18 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from creature_teacher.controls.frame import Action
+from creature_teacher.formats.export.files import EXPORT_SUFFIXES
 from creature_teacher.formats.models import MODEL_SUFFIXES
 from creature_teacher.formats.project import PROJECT_SUFFIX
 from creature_teacher.formats.settings import Folders
-from creature_teacher.panel.ui import Fields
+from creature_teacher.panel.ui import Fields, Ui
 from creature_teacher.studio.desk import Desk
+
+
+@dataclass
+class _LastExport:
+    title: str = ""
+    path: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -30,15 +36,21 @@ class Errand:
         return Errand("save", "Save the project", (PROJECT_SUFFIX,), _first_folder(desk), _stem(desk) + PROJECT_SUFFIX)
 
     @staticmethod
-    def exporting(desk: Desk, suffix: str, fields: Fields) -> "Errand":
-        """The name differs from the model's own, which is probably in the same folder."""
-        name = f"{_stem(desk).removesuffix('-animated')}-animated{suffix}"
-        return Errand("export", "Export to", (suffix,), _first_folder(desk), name, fields)
+    def exporting(ui: Ui, suffix: str, fields: Fields) -> "Errand":
+        """Where the last export went, which is likely to be a game's folder, and never under the model's own name."""
+        last, stem = ui.kept(_LastExport), f"{_stem(ui.desk).removesuffix('-animated')}-animated"
+        if last.path is None or not is_folder(last.path.parent):
+            return Errand("export", "Export to", (suffix,), _first_folder(ui.desk), stem + suffix, fields)
+        stem = last.path.stem if last.title == _stem(ui.desk) else stem
+        return Errand("export", "Export to", (suffix,), last.path.parent, stem + suffix, fields)
 
-    def action(self, path: Path) -> Action:
-        if self.name and path.suffix.lower() not in (*self.suffixes, *(MODEL_SUFFIXES if self.do == "export" else ())):
+    def finish(self, ui: Ui, path: Path) -> None:
+        known = EXPORT_SUFFIXES if self.do == "export" else self.suffixes
+        if self.name and path.suffix.lower() not in known:
             path = Path(f"{path}{self.suffixes[0]}")
-        return {"do": self.do, "path": str(path), **self.fields}
+        if self.do == "export":
+            ui.memory.kept[_LastExport] = _LastExport(_stem(ui.desk), path)
+        ui.send(self.do, path=str(path), **self.fields)
 
 
 def is_folder(path: Path) -> bool:

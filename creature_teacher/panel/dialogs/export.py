@@ -36,6 +36,7 @@ class ExportSettings:
     root_motion: bool = False
     animation_only: bool = False
     left_out: set[str] = field(default_factory=set)
+    rig: Rig | None = None  # whose clips those are
 
     def fields(self, names: list[str]) -> Fields:
         clips = [name for name in names if name not in self.left_out]
@@ -53,7 +54,9 @@ def _offered(rig: Rig, project: Project) -> dict[str, bool]:
 
 def export_dialog(ui: Ui) -> None:
     settings, offered = ui.kept(ExportSettings), _offered(ui.state.rig, ui.state.project)
-    with modal(ui, "export", "Export", 480):
+    if settings.rig is not ui.state.rig:
+        settings.rig, settings.left_out = ui.state.rig, set()
+    with modal(ui, "export", "Export", 520):
         _options(ui, settings)
         _clips(ui, settings, offered)
         choices = [("ok", "Export" if ui.desk.in_headset else "Export…"), ("dismiss", "Cancel")]
@@ -67,7 +70,7 @@ def export_dialog(ui: Ui) -> None:
             ui.send("export", **settings.fields(list(offered)))
             ui.memory.dialog = None
         elif answer is not None and ready:
-            files.choose(ui, Errand.exporting(ui.desk, f".{settings.format}", settings.fields(list(offered))))
+            files.choose(ui, Errand.exporting(ui, f".{settings.format}", settings.fields(list(offered))))
 
 
 def _options(ui: Ui, settings: ExportSettings) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from imgui_bundle import portable_file_dialogs as system
 
-from creature_teacher.controls.frame import Action
 from creature_teacher.panel import theme
 from creature_teacher.panel.dialogs.browser import Browser
 from creature_teacher.panel.dialogs.errand import Errand
@@ -42,7 +41,9 @@ class SystemDialog:
 
     def __call__(self, ui: Ui) -> None:
         if self._dialog.ready(0):
-            ui.actions += self._answer()
+            result = self._dialog.result()
+            if path := result if isinstance(result, str) else next(iter(result), ""):
+                self._errand.finish(ui, Path(path))
             ui.memory.dialog = None
             return
         with modal(ui, "system", self._errand.heading, 420):
@@ -51,11 +52,6 @@ class SystemDialog:
             if answer is not None or ui.desk.in_headset:
                 self.close()
                 ui.memory.dialog = None if answer == 1 else Browser(self._errand)
-
-    def _answer(self) -> list[Action]:
-        result = self._dialog.result()
-        paths = [result] if isinstance(result, str) else result
-        return [self._errand.action(Path(path)) for path in paths[:1] if path]
 
     def close(self) -> None:
         """Dropping one that is still open would wait for its answer."""

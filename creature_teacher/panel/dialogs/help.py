@@ -15,6 +15,7 @@ from creature_teacher.panel.widgets import beside, button, room
 from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.desk import Control
 
+_SPELT = {",": "Comma", ".": "Full stop", "=": "Equals", "-": "Minus"}
 _IDEA = "Select some parts, then move them. A movement done twice becomes a loop, and loops add up."
 
 
@@ -25,12 +26,14 @@ def shortcuts_by_group() -> dict[str, list[Control]]:
         if entry.keys:
             named = [value for fields in entry.keys.values() for value in fields.values() if isinstance(value, str)]
             does = f"{entry.label}: {', '.join(named)}" if named else entry.label
-            groups.setdefault(entry.group, []).append(Control("   ".join(entry.keys), does))
+            groups.setdefault(entry.group, []).append(
+                Control(",  ".join(_SPELT.get(keys, keys) for keys in entry.keys), does)
+            )
     return groups
 
 
 def show(ui: Ui) -> None:
-    with modal(ui, "help", "Help", 1060):
+    with modal(ui, "help", "Help", 1120):
         paragraph(ui, _IDEA, theme.DIM)
         with scrolling(ui, "lines", min(ui.height - 6 * ui.sizes.row - 10, 520)), packed(4):
             _columns(ui)
@@ -53,9 +56,9 @@ def _columns(ui: Ui) -> None:
     half = min(range(len(groups)), key=lambda count: abs(2 * sum(lines[:count]) - sum(lines)))
     _column(ui, "controls", controls, 0.4 * width - 24, 0.45)
     beside(24)
-    _column(ui, "first", groups[:half], 0.3 * width - 12, 0.42)
+    _column(ui, "first", groups[:half], 0.28 * width - 12, 0.5)
     beside(24)
-    return _column(ui, "second", groups[half:], 0.3 * width - 12, 0.3)
+    return _column(ui, "second", groups[half:], 0.32 * width - 12, 0.38)
 
 
 def _column(ui: Ui, name: str, groups: Iterable[tuple[str, list[Control]]], width: float, first_share: float) -> None:

@@ -53,7 +53,7 @@ def clip_switcher(ui: Ui) -> None:
     beside()
     _rename_button(ui, clip, "", None)
     beside()
-    button(ui, "new_clip", label="", icon=icons.ICON_FA_PLUS)
+    button(ui, "new_clip", label="", icon=icons.ICON_FA_CIRCLE_PLUS)
 
 
 def section(ui: Ui) -> None:
@@ -115,6 +115,7 @@ def _details(ui: Ui, clip: Clip) -> None:
         note(ui, _STANCE)
         return
     if _UNNAMED.fullmatch(clip.name):
+        note(ui, "Give it the name that your game will use:")
         for name in segments(
             ui, "suggest", None, {name: name for name in (_LOOP_NAMES if clip.loops else _ONE_SHOT_NAMES)}
         ):
