@@ -2,7 +2,7 @@
 #include "table.glsl"
 
 uniform mat4 room_from_model;
-uniform sampler2D skin_matrices;  // four rows for each binding
+uniform sampler2D skin_matrices;  // for each binding: three rows, then -1 if it reflects and otherwise 1
 uniform sampler2D binding_looks;  // for each binding: its premultiplied tint, then whether it is hidden
 uniform sampler2D influences;     // a binding and its weight
 uniform sampler2D morph_deltas;   // a displacement and the index of its weight, then the normal's
@@ -44,7 +44,8 @@ void main() {
     vec3 extent = abs(linear[0]) + abs(linear[1]) + abs(linear[2]);
     linear /= max(extent.x + extent.y + extent.z, 1e-30);
     mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-    float winding = dot(linear[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    normal = cofactors * normal * winding;
+    normal = cofactors * normal * (dot(linear[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    // The heaviest binding decides, as a blend of sharply twisted joints can reflect where none of them does.
+    float winding = entry(skin_matrices, 4 * int(entry(influences, spans.x).x) + 3).x;
     posed_normal = vec4(normal / max(length(normal), 1e-15), winding);
 }

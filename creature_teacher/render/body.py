@@ -6,12 +6,12 @@ import moderngl
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
-from creature_teacher.render.packing import SURFACE_LAYOUT, batched_triangles, surface_vertices
+from creature_teacher.render.packing import SURFACE_LAYOUT, Batch, batched_triangles, surface_vertices
 from creature_teacher.render.resources import Resources
 from creature_teacher.render.skinning import POSED_LAYOUT, Skin, skinning_program
 from creature_teacher.render.textures import Textures
 
-_Draw = tuple[moderngl.Texture, moderngl.Texture, int, int]  # colour map, glow map, first index, index count
+_Draw = tuple[moderngl.Texture, moderngl.Texture, Batch]  # with its colour map and glow map
 
 
 class BodyPrograms:
@@ -48,7 +48,7 @@ class Body:
         self._blended: list[_Draw] = []
         for batch in batches:
             maps = textures.colour_map(batch.look.colour_map), textures.glow_map(batch.look.glow_map)
-            self._all.append((*maps, batch.first_index, batch.index_count))
+            self._all.append((*maps, batch))
             if batch.look.blended:
                 self._blended.append(self._all[-1])
 
@@ -69,7 +69,11 @@ class Body:
 
     def _run(self, name: str, draws: list[_Draw]) -> None:
         vertices = self._passes[name]
-        for colour_map, glow_map, first, count in draws:
+        # Culling only saves work: the shader drops back faces itself, and knows which a reflection has reversed.
+        may_cull = name != "SHADOW" and not self.skin.any_reflected
+        for colour_map, glow_map, batch in draws:
+            (self._ctx.enable if may_cull and not batch.look.double_sided else self._ctx.disable)(moderngl.CULL_FACE)
             colour_map.use(0)
             glow_map.use(1)
-            vertices.render(moderngl.TRIANGLES, count, first)
+            vertices.render(moderngl.TRIANGLES, batch.index_count, batch.first_index)
+        self._ctx.disable(moderngl.CULL_FACE)

@@ -24,6 +24,7 @@ class Look:
     colour_map: Texture | None
     glow_map: Texture | None
     blended: bool
+    double_sided: bool
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def batched_triangles(model: Model) -> tuple[Ints, list[Batch]]:
     for mesh in model.meshes:
         material = mesh.material
         maps = (None, None) if mesh.uvs is None else (material.texture, material.emissive_texture)
-        groups.setdefault(Look(*maps, material.alpha_mode == "BLEND"), []).append(mesh.triangles.ravel() + first_vertex)
+        look = Look(*maps, material.alpha_mode == "BLEND", material.double_sided)
+        groups.setdefault(look, []).append(mesh.triangles.ravel() + first_vertex)
         first_vertex += len(mesh.positions)
     batches, first_index = [], 0
     for look, indices in groups.items():

@@ -68,7 +68,7 @@ class Resources:
 
 
 def blend_premultiplied(ctx: moderngl.Context) -> None:
-    ctx.blend_equation = moderngl.FUNC_ADD
+    ctx.blend_equation = moderngl.FUNC_ADD, moderngl.FUNC_ADD
     ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 
 

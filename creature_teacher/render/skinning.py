@@ -6,6 +6,7 @@ import moderngl
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.render.packing import BOUND_LAYOUT, bound_vertices
 from creature_teacher.render.resources import Resources
@@ -31,13 +32,18 @@ class Skin:
         self._matrices, self._looks, influence_table, delta_table, self._morph = self._tables
         influence_table.write(influences)
         delta_table.write(deltas)
+        self.any_reflected = False
         self._plain = False  # whether the table of looks is known to be all zeros
         self._bound = keep(ctx.vertex_array(program, [(keep(ctx.buffer(vertices.view(np.uint8))), *BOUND_LAYOUT)]))
         self.posed = keep(ctx.buffer(reserve=4 * _POSED_FLOATS * len(vertices), dynamic=True))
 
     def pose(self, figure: Figure) -> None:
         """Some framebuffer must be bound, though nothing is drawn to it."""
-        self._matrices.write(figure.skin_matrices)
+        rows = figure.skin_matrices.astype(np.float32)
+        reflected = transforms.determinant(figure.skin_matrices) < 0
+        rows[:, 3, 0] = np.where(reflected, -1, 1)
+        self.any_reflected = bool(reflected.any())
+        self._matrices.write(rows)
         if len(figure.morph):
             self._morph.write(figure.morph)
         plain = figure.tints is None and not figure.hidden

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import moderngl
 
-from creature_teacher.render.resources import Resources
+from creature_teacher.render.resources import Resources, blend_premultiplied
 
 _SHADOW_PX = 256
 
@@ -24,9 +24,9 @@ class Surroundings:
         self.shadow_framebuffer.use()
         self.shadow_framebuffer.clear()
         self._ctx.enable_only(moderngl.BLEND)
-        self._ctx.blend_equation = moderngl.MAX
+        self._ctx.blend_equation = moderngl.MAX, moderngl.MAX
         cast()
-        self._ctx.blend_equation = moderngl.FUNC_ADD
+        blend_premultiplied(self._ctx)
         self._ctx.enable_only(moderngl.NOTHING)
         for source, framebuffer, texel in (
             (self._shadow, self._half_blurred_framebuffer, (1 / _SHADOW_PX, 0.0)),
@@ -39,7 +39,9 @@ class Surroundings:
 
     def draw(self, room: bool) -> None:
         """The ground hides nothing: a limb that dips below it can still be seen and picked."""
+        self._ctx.disable(moderngl.BLEND)
         (self._room if room else self._backdrop).render()
+        self._ctx.enable(moderngl.BLEND)
         self._shadow.use(0)
         self._ground.render()
 

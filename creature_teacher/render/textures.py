@@ -31,7 +31,7 @@ class Textures:
 
     def _upload(self, texture: Texture | None, fallback: int) -> moderngl.Texture:
         ctx, keep = self._resources.ctx, self._resources.keep
-        image = texture and decode_rgba(texture.encoded, min(_MOST_PX, ctx.info["GL_MAX_TEXTURE_SIZE"]))
+        image = decode_rgba(texture.encoded, min(_MOST_PX, ctx.info["GL_MAX_TEXTURE_SIZE"])) if texture else None
         if texture is None or image is None:
             plain = keep(ctx.texture((1, 1), 4, bytes([fallback] * 4)))
             plain.filter = moderngl.NEAREST, moderngl.NEAREST
