@@ -12,7 +12,6 @@ from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.models import rig_from_glb
 from creature_teacher.formats.project import VERSION, save_project
 from creature_teacher.motion.layers.kinds import layer_kinds
-from creature_teacher.motion.layers.mirror import Mirror
 from tests.support.performer import Performer, ellipse, stroke
 from tests.support.sketches import Sketch
 
@@ -49,9 +48,12 @@ def teach(person):
     person.select("Head").perform(stroke((0, 0.05, 0)))
     person.act("new_clip", name="Paw", loops=False)
     person.select("LeftFore0").perform(stroke((0, 0.1, 0.2)))
-    project = person.state.project
-    mirror = Mirror(id=project.next_id, name="Other paw", source=project.clip.layers[-1].id)
-    return project.with_clip(project.clip.with_layer(mirror))
+    person.act("mirror").act("new_clip", name="Walk").act("reach", on=True)
+    person.select("LeftFore0", "LeftFore1", "LeftFore2").perform(ellipse((0, 0, 0.12), (0, 0.04, 0), 1.0))
+    person.act("gait", pattern="walk").act("wave", on=True)
+    person.select("Tail0", "Tail1", "Tail2").perform(ellipse((0.1, 0, 0), (0, 0.01, 0), 1.0))
+    person.act("follow_through")
+    return person.state.project
 
 
 if __name__ == "__main__":

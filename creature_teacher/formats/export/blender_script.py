@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy
 
 
 def convert(given: Path, made: Path, fps: int) -> None:
+    vars(numpy).setdefault("bool", bool)  # Debian 12 pairs an importer that uses this name with a numpy that lacks it.
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = fps
     known = bpy.ops.import_scene.gltf.get_rna_type().properties.keys()

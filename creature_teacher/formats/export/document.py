@@ -4,7 +4,7 @@ from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.export import animations, pruning, sliced_json
 from creature_teacher.formats.export.choosing import Choice
 from creature_teacher.formats.export.options import ExportOptions
-from creature_teacher.formats.export.takes import baked
+from creature_teacher.formats.export.takes import baked, key_slices
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.motion.clips import Project
 from creature_teacher.motion.slices import Slices
@@ -19,8 +19,9 @@ def assembled(rig: Rig, project: Project, choice: Choice, options: ExportOptions
     takes = []
     for entry in choice.taught:
         takes.append((yield from baked(rig, project, entry.clip, entry.name, options)))
-        channels |= animations.changed_channels(rig, takes[-1].poses)
-        yield
+        for keys in key_slices(rig, takes[-1].table.frames + 1):
+            channels |= animations.changed_channels(rig, takes[-1].poses[keys])
+            yield
     keyed = sorted(channel for channel in channels if not (options.animation_only and channel[1] == "weights"))
 
     document, binary = yield from sliced_json.unpacked(rig.model.source_glb)

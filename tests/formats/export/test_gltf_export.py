@@ -11,9 +11,11 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, export_project, exporting
 from creature_teacher.formats.gltf.container import pack_glb, unpack_glb
 from creature_teacher.formats.models import open_rig, rig_from_glb
+from creature_teacher.formats.opening import open_file
 from creature_teacher.motion.clips import Clip, Project
 from tests.support.exports import Export, as_taught
 from tests.support.gltf_builder import ARMATURE, ELBOW, POSITIONS, SHOULDER, SKIN, Arm, picture, posed, translation
+from tests.support.needs import PROJECT
 from tests.support.taught import arm_rig, swing, taught
 
 TIMES_S = np.array([0, 7, 19, 30]) / 30
@@ -180,6 +182,18 @@ def test_the_extras_name_the_node_that_carries_root_motion(tmp_path):
     extras = Export(rig, taught(rig), tmp_path).animations[0]["extras"]["creature_teacher"]
     assert extras["root_motion_nodes"] == [{"node": SHOULDER, "name": "Shoulder"}]
     assert (extras["speed"], extras["footfalls"], extras["root_motion"], extras["loops"]) == (0, [], False, True)
+
+
+def test_root_motion_carries_a_walk_at_the_speed_in_its_extras(tmp_path):
+    rig, project = open_file(PROJECT / "tests" / "samples" / "version-1.creature")
+    exports = [Export(rig, project, tmp_path, clips=("Walk",), root_motion=on) for on in (False, True)]
+    in_place, travelling = (export.animations[0]["extras"]["creature_teacher"] for export in exports)
+    assert travelling == in_place | {"root_motion": True} and not in_place["root_motion"]
+    assert in_place["speed"] > 0.1 and in_place["velocity"] == pytest.approx([0, 0, in_place["speed"]], abs=1e-4)
+    assert {fall["name"] for fall in in_place["footfalls"]} == {"LeftFore2", "RightFore2", "LeftHind2", "RightHind2"}
+    times_s = np.linspace(0, exports[0].reopened().model.clips[0].duration_s, 5)
+    still, moving = (export.played("Walk-loop", times_s)[..., :3, 3] for export in exports)
+    assert np.allclose(moving - still, np.outer(times_s, in_place["velocity"])[:, None], atol=1e-4)
 
 
 def test_gltf_is_one_file_with_the_same_content(tmp_path):
