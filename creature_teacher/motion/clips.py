@@ -7,6 +7,7 @@ from functools import cached_property
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.rig import Rig
 from creature_teacher.errors import InputError
+from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.layers.layer import Layer
 
 STANCE_ID = 0
@@ -89,6 +90,7 @@ class Project:
     anatomy: Anatomy | None = None  # the person's correction of what was found
     hidden: frozenset[int] = frozenset()  # parts; neither of these changes an export
     locked: frozenset[int] = frozenset()
+    stored_poses: tuple[Floats, ...] = ()  # each (N, MOVE_WIDTH): waiting to be joined into a clip
 
     @staticmethod
     def for_rig(rig: Rig) -> "Project":

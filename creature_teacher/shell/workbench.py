@@ -1,7 +1,7 @@
 """One open creature: its state, what shows it, and where it came from."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 from creature_teacher.controls.frame import Frame
@@ -13,6 +13,8 @@ from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.presenter import Presenter
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.studio.step import step
+
+_WORK = tuple(field.name for field in fields(Project) if field.name != "current")
 
 
 class Workbench:
@@ -33,14 +35,13 @@ class Workbench:
     def unsaved(self) -> bool:
         """Merely looking at another clip is no change."""
         now, saved = self.state.project, self.saved
-        kept = ("clips", "stance", "anatomy", "hidden", "locked")
-        return saved is None or any(getattr(now, name) != getattr(saved, name) for name in kept)
+        return saved is None or any(getattr(now, name) is not getattr(saved, name) for name in _WORK)
 
     def step(self, frame: Frame) -> None:
         """The frame is stepped as it is written down, so that a replay gives the same bytes."""
-        fields = frame_to_json(frame)
+        written = frame_to_json(frame)
         try:
-            self.state, requests = step(self.state, frame_from_json(fields))
+            self.state, requests = step(self.state, frame_from_json(written))
         except InputError as error:
             if not frame.actions:
                 raise
@@ -49,7 +50,7 @@ class Workbench:
         self.requests += requests
         if self.recorder is not None:
             try:
-                self.recorder.add(fields)
+                self.recorder.add(written)
             except InputError as error:
                 self._complain(error)
                 self.stop_recording()

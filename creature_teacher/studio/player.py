@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from creature_teacher.creature.model import NodePose
+from creature_teacher.creature.model import NodePose, SourceClip
 from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.maths.arrays import Floats, smoothstep
 from creature_teacher.motion.baking import Bake, blend
@@ -36,7 +36,7 @@ class Player:
             self._planning.advance()
             if self._planning.done:
                 self.bake, self._planning = Bake(self._planning.finish()), None
-        elif self.bake.done or project.clip.untouched:
+        elif self.bake.done or self._own_clip is not None:
             return False
         else:
             self.bake.advance(self._share(state))
@@ -59,10 +59,15 @@ class Player:
             self._in_hand = None
         return pose
 
+    @property
+    def _own_clip(self) -> SourceClip | None:
+        """An untouched clip plays from its own samplers, unless it walks off: the floor shows travel here."""
+        plan = self.bake.plan
+        plays_itself = plan.clip.untouched and not plan.travel.keyed
+        return self.rig.model.clips[plan.clip.base] if plays_itself and plan.clip.base is not None else None
+
     def _played(self, state: State) -> NodePose:
-        clip = self.bake.plan.clip
-        if clip.untouched and clip.base is not None:
-            source = self.rig.model.clips[clip.base]
+        if source := self._own_clip:
             return sample_clip(self.rig.skeleton, source, np.array([self._share(state) * source.duration_s]))[0]
         return self.bake.pose_at(self._share(state))
 
