@@ -16,6 +16,7 @@ from creature_teacher.panel.ui import Box, Ui
 from creature_teacher.panel.widgets import room
 
 _SIDE_WIDTH = 336
+_LESSON_HEIGHT = 104
 _MARGIN = 10
 
 
@@ -49,9 +50,8 @@ def _desktop(ui: Ui) -> Box:
             tools.rail(ui, bottom - top - 2 * _MARGIN)
         with floating(ui, "views", (side - _MARGIN, top + _MARGIN), (1, 0), (3, 3)):
             tools.views(ui)
-    free = (0, top, side, bottom)
-    _over_the_scene(ui, free)
-    return free
+    _over_the_scene(ui, (0, top, side, bottom))
+    return (0, top, side, bottom - _LESSON_HEIGHT * (ui.state.lesson_step is not None))
 
 
 def _over_the_scene(ui: Ui, free: Box) -> None:
@@ -86,30 +86,35 @@ def _headset(ui: Ui) -> Box:
     with pane(ui, "top", (0, 0, width, top), (6, 6), colour=theme.WELL):
         top_bar(ui)
     if ui.state.lesson_step is not None:
-        with pane(ui, "lesson card", (0, top, width, top := top + 104), (14, 10), colour=theme.CHOSEN):
+        with pane(ui, "lesson card", (0, top, width, top := top + _LESSON_HEIGHT), (14, 10), colour=theme.CHOSEN):
             messages.lesson(ui, ui.state.lesson_step)
     tabs(ui, (0, top, width, bottom))
     if bottom < status_top:
         with pane(ui, "timeline", (0, bottom, width, status_top), (6, 6), colour=theme.CARD):
             timeline(ui, 38)
-    with pane(ui, "status line", (0, status_top, width, footer_top), (12, 8)):
-        _headset_status(ui)
-    with pane(ui, "hints", (0, footer_top, width, ui.height), (12, 8), colour=theme.WELL):
-        if ui.tip is not None:
-            note(ui, ui.tip.text)
-        elif ui.desk.frame_ms is not None:
-            note(ui, messages.frame_time_words(ui.desk.frame_ms), theme.TEXT)
-        else:
-            messages.hints(ui, (_MARGIN, footer_top, width - _MARGIN, ui.height))
+    _headset_footer(ui, status_top, footer_top)
     return (0, 0, width, ui.height)
 
 
-def _headset_status(ui: Ui) -> None:
-    desk = ui.desk
-    if desk.busy is not None:
-        messages.progress(ui, *desk.busy, room())
-    elif desk.notice is not None:
-        imgui.set_cursor_pos_y(3 if measure(ui, desk.notice.text, ui.sizes.small_font) > 1.7 * room() else 10)
-        messages.notice(ui, desk.notice, room())
-    else:
-        messages.status(ui, room())
+def _headset_footer(ui: Ui, top: float, middle: float) -> None:
+    """A message, over the hints or the help for what is pointed at. A long message takes both places."""
+    desk, width = ui.desk, ui.width
+    words = messages.status_words(ui) if desk.notice is None else desk.notice.text
+    has_button = desk.notice is None and messages.offered(ui) is not None
+    is_long = measure(ui, words) > (1.1 if has_button else 1.7) * width
+    with pane(ui, "status line", (0, top, width, ui.height if is_long else middle), (12, 8)):
+        if desk.busy is not None:
+            messages.progress(ui, *desk.busy, room())
+        elif desk.notice is not None:
+            messages.notice(ui, desk.notice, room())
+        else:
+            messages.status(ui, room())
+    if is_long:
+        return
+    with pane(ui, "hints", (0, middle, width, ui.height), (12, 8), colour=theme.WELL):
+        if ui.tip is not None:
+            note(ui, ui.tip.text)
+        elif desk.frame_ms is not None:
+            note(ui, messages.frame_time_words(desk.frame_ms), theme.TEXT)
+        else:
+            messages.hints(ui, (_MARGIN, middle, width - _MARGIN, ui.height))

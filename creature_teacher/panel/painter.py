@@ -1,6 +1,7 @@
 """Draws ImGui's triangles into a texture through moderngl."""
 
 import ctypes
+from typing import Any
 
 import moderngl
 from imgui_bundle import imgui
@@ -40,7 +41,7 @@ class Painter:
         self._program["size"] = (size_px[0] / scale, size_px[1] / scale)
         for commands in data.cmd_lists:
             self._paint_list(commands, size_px[1], scale)
-        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         ctx.enable_only(moderngl.NOTHING)
         if before is not None and not isinstance(before.mglo, moderngl.InvalidObject):
             before.use()
@@ -79,7 +80,7 @@ class Painter:
                 atlas.set_status(_STATUS.destroyed)
 
     def release(self) -> None:
-        owned = (self._triangles, self._vertices, self._indices, self._program, self._target, self.texture)
+        owned: list[Any] = [self._triangles, self._vertices, self._indices, self._program, self._target, self.texture]
         for resource in (*owned, *self._atlases.values()):
             resource.release()
 

@@ -40,7 +40,7 @@ class Panel:
         io.set_ini_filename(None)
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         io.config_input_trickle_event_queue = io.config_input_text_cursor_blink = False
-        io.config_debug_highlight_id_conflicts = False
+        io.config_debug_highlight_id_conflicts = io.config_scrollbar_scroll_by_page = False
         self._fonts = Fonts()
         self._painter = Painter(ctx)
         self._memory = Memory()
@@ -131,6 +131,9 @@ class Panel:
             theme.apply(theme.HEADSET if desk.in_headset else theme.DESKTOP)
             text.forget_widths()
             self._builds_owed += 1
+        if self._ui is None or self._ui.state.rig is not state.rig:
+            # A large font takes several frames' time to load: better now than when a tab is first opened.
+            self._fonts.need("".join((*state.rig.parts.names, *(clip.name for clip in state.project.clips))))
         self._shown, self._moving, self._scale = shown, moving, scale
         for turn in in_turns(events):
             actions += self._build(state, desk, turn, size_px)

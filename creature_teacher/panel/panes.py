@@ -16,6 +16,7 @@ _FLOATING = _FIXED | _UNSCROLLED | (_W.always_auto_resize | _W.no_focus_on_appea
 _NO_INPUTS = _W.no_inputs.value
 _PADDING, _ROUNDING = imgui.StyleVar_.window_padding.value, imgui.StyleVar_.window_rounding.value
 _PADDED = imgui.ChildFlags_.always_use_window_padding.value
+_BORDER = imgui.StyleVar_.window_border_size.value
 _BACKGROUND = imgui.Col_.window_bg.value
 
 
@@ -52,10 +53,11 @@ def floating(
     imgui.set_next_window_size(ImVec2(width, 0))
     imgui.push_style_var(_PADDING, ImVec2(*padding))
     imgui.push_style_var(_ROUNDING, 8.0)
+    imgui.push_style_var(_BORDER, 1.0)
     imgui.push_style_color(_BACKGROUND, theme.GLASS)
     imgui.begin(name, None, _FLOATING if solid else _FLOATING | _NO_INPUTS)
     imgui.pop_style_color()
-    imgui.pop_style_var(2)
+    imgui.pop_style_var(3)
     if solid:
         corner, size = imgui.get_window_pos(), imgui.get_window_size()
         ui.solid.append((corner.x, corner.y, corner.x + size.x, corner.y + size.y))

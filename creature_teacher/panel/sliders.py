@@ -74,7 +74,8 @@ def slide(
         sticks = span.neutral is not None and abs(share - span.share_of(span.neutral)) * length < _STICKY_POINTS
         new = span.neutral if sticks else span.value_at(share)
     elif hovered:
-        explain(ui, key, box, *(about or (None, None)), tip)
+        do, fields = about or (None, None)
+        explain(ui, key, box, do, fields, tip)
     _paint(box, radius, span, value, hovered or held)
     beside(2)
     typed = _number(ui, key, number_width, value, span)

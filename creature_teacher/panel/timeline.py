@@ -103,7 +103,7 @@ def _ruler(ui: Ui, lane: Box, top: float, playhead_x: float) -> None:
     fill((left, y - 2, right, y + 2), theme.RAISED, 0)
     fill((left, y - 2, playhead_x, y + 2), theme.CHOSEN_HOVER, 0)
     for share in _beat_shares(ui.state.clip):
-        x = left + share * (right - left)
+        x = round(left + share * (right - left))
         fill((x - 1, y - 5, x + 1, y + 5), theme.faded(theme.GREEN, 0.7), 0)
 
 

@@ -95,7 +95,8 @@ def press(
         width = measure(ui, label) + 20 + (ui.sizes.font + 6 if icon else 0) if label else height
     box, hovered, clicked = area(ui, key, width, height)
     if hovered:
-        explain(ui, key, box, *(about or (None, None)), tip)
+        do, fields = about or (None, None)
+        explain(ui, key, box, do, fields, tip)
     if key in ui.placed or imgui.is_item_visible():
         fills = _FILLS.get("on" if on else look if enabled or look != "primary" else "plain", _UNFILLED)
         fill(box, fills[hovered and enabled])
@@ -152,7 +153,8 @@ def switch(
     """A line with a switch at its right, that sends nothing. Whether it was clicked."""
     box, hovered, clicked = area(ui, key, FILL, ui.sizes.row - 2)
     if hovered:
-        explain(ui, key, box, *(about or (None, None)), tip)
+        do, fields = about or (None, None)
+        explain(ui, key, box, do, fields, tip)
     left, top, right, bottom = box
     y, radius = (top + bottom) / 2, round(ui.sizes.row * 0.31)
     write(ui, label, left, y, theme.TEXT if enabled else theme.FAINT, right - left - 4 * radius - 4)

@@ -93,6 +93,8 @@ class Browser:
                 icon = icons.ICON_FA_FOLDER if holds_files else icons.ICON_FA_CUBE
                 if press(ui, f"file:{name}", name, icon=icon, width=FILL, look="row", on=name == self._entry.text):
                     clicked = self._lines[index]
+        if imgui.get_io().mouse_clicked_last_count[0] > 1:
+            return  # The first click has entered the folder, and the second would land on whatever is in it.
         if clicked and clicked[0]:
             self._go(self._folder / clicked[1])
         elif clicked and self._errand.name:

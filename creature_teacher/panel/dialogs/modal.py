@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, imgui
 from creature_teacher.panel import theme
 from creature_teacher.panel.text import measure, title
 from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import beside, fill, press, room
+from creature_teacher.panel.widgets import Look, beside, fill, press, room
 
 _W = imgui.WindowFlags_
 _FLAGS = (_W.no_title_bar | _W.no_resize | _W.no_move | _W.no_nav | _W.no_background | _W.always_auto_resize).value
@@ -64,7 +64,7 @@ def answered(ui: Ui, choices: Sequence[tuple[str, str]], *, ready: bool = True) 
     for index, ((key, label), width) in enumerate(zip(choices, widths, strict=True)):
         if index:
             beside()
-        look = "plain" if index else "primary"
+        look: Look = "plain" if index else "primary"
         if press(ui, key, label, width=width, height=ui.sizes.row + 4, look=look, enabled=ready or index > 0):
             answer = index
     return answer

@@ -32,6 +32,8 @@ _REPEATS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
 class _Opened:
     layer_id: int | None = None
     newest_id: int | None = None  # as last seen: a newer layer opens by itself
+    folded: bool = False  # its controls are put away, to see more of the list
+    scrolled_to: int | None = None
 
 
 def open_layer(ui: Ui) -> Layer | None:
@@ -40,6 +42,7 @@ def open_layer(ui: Ui) -> Layer | None:
         return None
     if opened.newest_id != layers[-1].id:
         opened.layer_id = opened.newest_id = layers[-1].id
+        opened.folded = False
     return next((layer for layer in reversed(layers) if layer.id == opened.layer_id), layers[-1])
 
 
@@ -48,19 +51,30 @@ def section(ui: Ui) -> None:
     selection_line(ui)
     header(ui, "Layers")
     clip, opened = ui.state.clip, open_layer(ui)
+    if not clip.layers and ui.state.lesson_step is not None:
+        return note(ui, "Each movement that you keep appears here.")
     if not clip.layers:
         return _first_steps(ui)
     playing, line = {layer.id for layer in clip.playing_layers()}, ImVec2(1, ui.sizes.row)
     for layer in reversed(clip.layers):
         if layer is opened:
-            with card():
-                _line(ui, layer, layer.id in playing, is_open=True)
-                _details(ui, layer)
+            _card(ui, layer, layer.id in playing)
         elif imgui.is_rect_visible(line):
             _line(ui, layer, layer.id in playing, is_open=False)
         else:
             imgui.dummy(line)
     return None
+
+
+def _card(ui: Ui, layer: Layer, plays: bool) -> None:
+    opened = ui.kept(_Opened)
+    if opened.scrolled_to != layer.id and layer.id == opened.newest_id:
+        imgui.set_scroll_y(0)
+    opened.scrolled_to = layer.id
+    with card():
+        _line(ui, layer, plays, is_open=True)
+        if not opened.folded:
+            _details(ui, layer)
 
 
 def _first_steps(ui: Ui) -> None:
@@ -118,7 +132,8 @@ def _line(ui: Ui, layer: Layer, plays: bool, is_open: bool) -> None:
         imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + 8)
     width, ink = room() - 2 * row - 4 - 8 * (not is_open), theme.TEXT if plays else theme.FAINT
     if press(ui, f"layer:{layer.id}", layer.name, icon=icon, aside=aside, width=width, look="row", ink=ink):
-        ui.kept(_Opened).layer_id = layer.id
+        opened = ui.kept(_Opened)
+        opened.layer_id, opened.folded = layer.id, is_open and not opened.folded
     beside(2)
     eye = icons.ICON_FA_EYE_SLASH if layer.muted else icons.ICON_FA_EYE
     button(ui, "mute", which, label="", icon=eye, look="quiet", ink=theme.ORANGE if layer.muted else theme.DIM)
