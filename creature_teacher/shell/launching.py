@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from creature_teacher.controls.frame import Action
+from creature_teacher.devices import steamvr
 from creature_teacher.devices.desktop.window import Window
+from creature_teacher.devices.headset.protocol import Headset
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.settings import Folders
@@ -16,6 +19,7 @@ from creature_teacher.shell.frame_loop import START_LESSON, TITLE, FrameLoop
 from creature_teacher.shell.preferences import Preferences
 from creature_teacher.shell.recorder import recording_suffix
 from creature_teacher.shell.station import Station
+from creature_teacher.shell.terminal import tell
 
 _LESSON_CREATURE, _USUAL_CREATURE = "pendulum", "skull"
 
@@ -37,18 +41,47 @@ def launched(
     source = file or (_LESSON_CREATURE if first_run else _USUAL_CREATURE)
     opened = open_file(source)
     with ExitStack() as stack:
-        window = Window(TITLE, size_px)
-        stack.callback(window.close)
-        station: Station = DesktopStation(window)
+        window, station = _opened_station(stack, headset, size_px, dialogue)
+        window.wait_for_display(not station.in_room)
         filing = Filing(source, opened, preferences, dialogue, record)
         filing.first_actions = list(first_actions)
         if not filing.offer_recovery() and first_run:
             filing.first_actions.append(START_LESSON)
             preferences.change(lesson_seen=True)
-        loop = FrameLoop(window, station, _enter_headset, filing, preferences, dialogue)
+        loop = FrameLoop(window, station, partial(_enter_headset, dialogue), filing, preferences, dialogue)
         stack.callback(loop.close)
         yield loop
 
 
-def _enter_headset(window: Window) -> Station:
-    raise InputError("SteamVR is not available")
+def _opened_station(
+    stack: ExitStack, wanted: bool | None, size_px: tuple[int, int] | None, dialogue: Dialogue
+) -> tuple[Window, Station]:
+    headset, why_not = None, None
+    try:
+        headset = None if wanted is False else steamvr.connect(insist=bool(wanted))
+    except InputError as error:
+        if wanted:
+            raise
+        why_not = error
+    with ExitStack() as on_failure:
+        if headset is not None:
+            on_failure.callback(headset.close)
+        window = Window(TITLE, size_px)
+        on_failure.pop_all()
+    stack.callback(window.close)
+    if headset is not None:
+        stack.callback(headset.close)  # while the window's context is there, whatever fails next
+        return window, _headset_station(dialogue, window, headset)
+    if why_not is not None:
+        tell(f"Opening on the desktop: {why_not}.")
+    return window, DesktopStation(window)
+
+
+def _enter_headset(dialogue: Dialogue, window: Window) -> Station:
+    return _headset_station(dialogue, window, steamvr.connect(insist=True))
+
+
+def _headset_station(dialogue: Dialogue, window: Window, headset: Headset) -> Station:
+    from creature_teacher.shell.headset import HeadsetStation
+
+    return HeadsetStation(window, headset, dialogue.complain)

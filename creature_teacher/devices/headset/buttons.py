@@ -1,0 +1,55 @@
+"""What the buttons and sticks mean."""
+
+import math
+from collections.abc import Iterable
+from typing import get_args
+
+from creature_teacher.controls.frame import Action, Stick
+from creature_teacher.devices.headset.presses import Press
+from creature_teacher.devices.headset.protocol import Button, Reading
+from creature_teacher.studio.state import State
+
+_PLAIN: tuple[Button, ...] = ("undo", "redo", "cancel", "precise")  # each sends the action of its name
+_RECENTRE_HOLD_S = 0.5  # it shares a stick or a pad with scrolling, where a stray click is easy
+_DEAD_ZONE = 0.15
+
+
+def is_driving(state: State) -> bool:
+    return getattr(state, "drive", None) is not None
+
+
+class Buttons:
+    def __init__(self) -> None:
+        self._presses: dict[Button, Press] = {button: Press() for button in get_args(Button)}
+        self._recentre_at_s = math.inf
+
+    def follow(self, reading: Reading, t_s: float, state: State) -> list[Action]:
+        for button, press in self._presses.items():
+            if reading.controllers:
+                press.follow(button in reading.buttons)
+            else:
+                press.spend()
+        if is_driving(state):
+            return []
+        names: list[str] = [button for button in _PLAIN if self._presses[button].began]
+        if self._presses["accept"].began and state.offer is not None:
+            names.append(state.offer)
+        if self._recentres(t_s):
+            names.append("recentre")
+        return [{"do": name} for name in names]
+
+    def stick(self, pushes: Iterable[tuple[float, float]]) -> Stick:
+        """For the test drive: whichever is pushed further."""
+        x, y = max(pushes, key=lambda push: math.hypot(*push), default=(0.0, 0.0))
+        push = math.hypot(x, y)
+        gain = (min(push, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / push if push > _DEAD_ZONE else 0.0
+        return Stick(x * gain, y * gain, self._presses["accept"].down)
+
+    def _recentres(self, t_s: float) -> bool:
+        press = self._presses["recentre"]
+        if press.began:
+            self._recentre_at_s = t_s + _RECENTRE_HOLD_S
+        if not press.down or t_s < self._recentre_at_s:
+            return False
+        press.spend()
+        return True
