@@ -29,6 +29,8 @@ _GENERAL = f"segoeui dejavusans {_EMOJI} seguisym notosanssymbols2-regular frees
 class Fonts:
     def __init__(self) -> None:
         atlas = imgui.get_io().fonts
+        # Making room in a full atlas stalls a frame, and leaves ImGui drawing some letters at the wrong size.
+        atlas.tex_min_width, atlas.tex_min_height = 1024, 2048
         self.bold = atlas.add_font_from_file_ttf(str(_SHIPPED / "Roboto" / "Roboto-Bold.ttf"), _NOMINAL_SIZE)
         # Merged fonts join the one added last, so only this one shows icons and other scripts.
         self.regular = atlas.add_font_from_file_ttf(str(_SHIPPED / "Roboto" / "Roboto-Regular.ttf"), _NOMINAL_SIZE)

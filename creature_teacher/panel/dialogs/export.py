@@ -100,7 +100,8 @@ def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, bool]) -> None:
         if press(ui, f"clips:{label.lower()}", label, width=width):
             settings.left_out = set(left_out)
     row = ui.sizes.row + 1
-    with scrolling(ui, "clips", min(len(names), 4.5 if ui.desk.in_headset else 6.5) * row + 8, theme.WELL), packed(1):
+    height = min(min(len(names), 6.5) * row + 8, ui.height - 11 * row - 24)
+    with scrolling(ui, "clips", max(height, row), theme.WELL), packed(1):
         for name in (names[index] for index in visible_rows(len(names), row)):
             kept = name not in settings.left_out
             icon, ink = (icons.ICON_FA_SQUARE_CHECK, theme.TEXT) if kept else (icons.ICON_FA_SQUARE, theme.FAINT)

@@ -27,7 +27,7 @@ def shortcuts_by_group() -> dict[str, list[Control]]:
             named = [value for fields in entry.keys.values() for value in fields.values() if isinstance(value, str)]
             does = f"{entry.label}: {', '.join(named)}" if named else entry.label
             groups.setdefault(entry.group, []).append(
-                Control(",  ".join(_SPELT.get(keys, keys) for keys in entry.keys), does)
+                Control("  /  ".join(_SPELT.get(keys, keys) for keys in entry.keys), does)
             )
     return groups
 
@@ -56,9 +56,9 @@ def _columns(ui: Ui) -> None:
     half = min(range(len(groups)), key=lambda count: abs(2 * sum(lines[:count]) - sum(lines)))
     _column(ui, "controls", controls, 0.4 * width - 24, 0.45)
     beside(24)
-    _column(ui, "first", groups[:half], 0.28 * width - 12, 0.5)
+    _column(ui, "first", groups[:half], 0.28 * width - 12, 0.52)
     beside(24)
-    return _column(ui, "second", groups[half:], 0.32 * width - 12, 0.38)
+    return _column(ui, "second", groups[half:], 0.32 * width - 12, 0.4)
 
 
 def _column(ui: Ui, name: str, groups: Iterable[tuple[str, list[Control]]], width: float, first_share: float) -> None:
