@@ -17,6 +17,7 @@ from creature_teacher.panel.widgets import room
 
 _SIDE_WIDTH = 336
 _LESSON_HEIGHT = 104
+_NARROWEST_WITH_MODES = 620
 _MARGIN = 10
 
 
@@ -48,6 +49,10 @@ def _desktop(ui: Ui) -> Box:
             timeline(ui, 36)
         with floating(ui, "rail", (_MARGIN, top + _MARGIN), (0, 0), (4, 4)):
             tools.rail(ui, bottom - top - 2 * _MARGIN)
+            beside_rail = imgui.get_window_width() + 2 * _MARGIN
+        if side > _NARROWEST_WITH_MODES:
+            with floating(ui, "modes", (beside_rail, top + _MARGIN), (0, 0), (3, 3)):
+                tools.modes(ui)
         with floating(ui, "views", (side - _MARGIN, top + _MARGIN), (1, 0), (3, 3)):
             tools.views(ui)
     _over_the_scene(ui, (0, top, side, bottom))

@@ -74,7 +74,7 @@ class Panel:
 
     @property
     def widgets(self) -> tuple[str, ...]:
-        """The keys of all that can be clicked just now."""
+        """The keys of all that can be clicked just now, and "page" for the part that scrolls."""
         return tuple(self._ui.placed) if self._ui else ()
 
     def box_px(self, key: str) -> Box | None:

@@ -85,6 +85,21 @@ def _axis_menu(ui: Ui, labelled: bool, width: float, height: float) -> None:
             action_item(ui, "lock_axis", {"axis": option}, label=name, on=option == axis)
 
 
+def modes(ui: Ui) -> None:
+    """What the next gesture makes. The Body tab has these too, but a mode must show whichever tab is open."""
+    tools = ui.state.tools
+    turns = tools.kind == "turn"
+    if press(ui, "mode:turn", "Turn", look="quiet", on=turns, tip="The selection swings as one piece.") and not turns:
+        ui.send(tools.kind, on=False)
+    for kind in ("reach", "wave"):
+        beside(2)
+        button(ui, kind, {"on": True}, key=f"mode:{kind}", look="quiet", on=tools.kind == kind)
+    if ui.state.anatomy.pairs:
+        beside(10)
+        mirrors, icon = tools.mirror_phase is not None, icons.ICON_FA_LEFT_RIGHT
+        button(ui, "live_mirror", label="Both sides", icon=icon, key="mode:both", look="quiet", on=mirrors)
+
+
 def views(ui: Ui) -> None:
     for name, label in _VIEWS.items():
         button(ui, "view", {"name": name}, label=label, look="quiet")
