@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.controls.placement import Placement
 from creature_teacher.creature.picking import pick_point
 from creature_teacher.formats.frames import frame_to_json
 from creature_teacher.formats.models import open_rig
 from creature_teacher.formats.recording import FORMAT, VERSION, line_of
 from creature_teacher.maths.arrays import Floats, Vec3, smoothstep, vec3
+from creature_teacher.studio.state import State
+from creature_teacher.studio.step import step
 
 RATE_HZ = 60
 _REST_M = {"left": (-0.55, 0.95, -0.1), "right": (0.36, 0.98, -0.3)}
-_TEMPO_WOBBLE = 0.015
+_TEMPO_WOBBLE = 0.008
 
 
 def oval(first: Vec3, second: Vec3 = (0, 0, 0)) -> Callable[[Floats], Floats]:
@@ -27,7 +28,8 @@ def oval(first: Vec3, second: Vec3 = (0, 0, 0)) -> Callable[[Floats], Floats]:
 class Script:
     def __init__(self, creature: str) -> None:
         self._creature, self._rig = creature, open_rig(creature)
-        self._placement = Placement.within_reach(self._rig)
+        self._state = State.opening(self._rig)  # Followed as the script goes, so that the hands can keep its beat.
+        self._placement = self._state.placement
         self._at_m: dict[str, Floats] = {side: np.array(at) for side, at in _REST_M.items()}
         self._frames: list[Frame] = []
 
@@ -43,6 +45,9 @@ class Script:
     def select(self, *names: str) -> None:
         self.do("select", parts=[self.node(name) for name in names])
 
+    def limb(self, name: str) -> None:
+        self.do("select_limb", part=self.node(name))
+
     def sweep(self, *names: str) -> None:
         """Reaches into the first part, pinches, passes through the others and withdraws."""
         points_m = [self._placement.to_room(pick_point(self._rig, self.node(name))) for name in names]
@@ -53,13 +58,13 @@ class Script:
         self._glide("left", np.array(_REST_M["left"]), 0.6)
 
     def loop(self, shape: Callable[[Floats], Floats], period_s: float, cycles: int = 4, at_beat: float = 0.0) -> None:
-        """`at_beat` waits that share of a period first, which shifts it against the loops already playing."""
-        self.wait(at_beat * period_s)
+        """If the clip has a cycle already, the hand waits to set out at that share of it."""
+        while (
+            self._state.clip.has_cycle and (self._state.beats - at_beat) % 1 > 1.5 / RATE_HZ / self._state.clip.beat_s
+        ):
+            self._frame()
         turns = np.arange(round(cycles * period_s * RATE_HZ) + 1)[:, None] / (period_s * RATE_HZ)
         self._perform(shape(2 * np.pi * (turns + _TEMPO_WOBBLE * np.sin(1.3 * turns))))
-
-    def pose(self, offset: Vec3) -> None:
-        self._perform(smoothstep(np.linspace(0, 1.3, RATE_HZ))[:, None] * offset)
 
     def encoded(self) -> bytes:
         placement = {"position": self._placement.position, "yaw": self._placement.yaw, "scale": self._placement.scale}
@@ -82,3 +87,4 @@ class Script:
     def _frame(self, pinching: str = "", actions: tuple[dict[str, Any], ...] = ()) -> None:
         left, right = (Hand(vec3(self._at_m[side]), side == pinching) for side in ("left", "right"))
         self._frames.append(Frame(len(self._frames) / RATE_HZ, left, right, actions=actions))
+        self._state, _ = step(self._state, self._frames[-1])

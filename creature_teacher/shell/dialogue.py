@@ -7,7 +7,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.shell.terminal import tell
 from creature_teacher.studio.desk import Notice, Question
 
-_NOTICE_S, _ERROR_S = 6.0, 15.0
+_NOTICE_S, _ERROR_S, _TOGETHER_S = 6.0, 15.0, 1.0
 Choices = dict[str, Callable[[], None] | None]
 
 
@@ -30,7 +30,10 @@ class Dialogue:
 
     def complain(self, error: InputError) -> None:
         tell(str(error))
-        self._notice, self._until_s = Notice(str(error), is_error=True), time.monotonic() + _ERROR_S
+        # One cause, such as a full disk, can fail two things at once; the second must not hide the first.
+        just_now = self._notice and self._notice.is_error and self._until_s - time.monotonic() > _ERROR_S - _TOGETHER_S
+        text = f"{self._notice.text.splitlines()[0]}\n{error}" if just_now and self._notice else str(error)
+        self._notice, self._until_s = Notice(text, is_error=True), time.monotonic() + _ERROR_S
 
     def ask(self, text: str, choices: Choices) -> None:
         """The first choice is the default, and the last backs out."""

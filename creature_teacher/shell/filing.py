@@ -10,7 +10,7 @@ from creature_teacher.creature.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.formats.autosaves import Autosave
 from creature_teacher.formats.bundled import BUILT_IN_CREATURES
-from creature_teacher.formats.export import ExportOptions, exporting, overwrites
+from creature_teacher.formats.export import ExportOptions, export_paths, exporting, overwrites
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project import PROJECT_SUFFIX, encode_project
 from creature_teacher.formats.writing import write_atomically
@@ -114,7 +114,7 @@ class Filing:
     def save(self, path: Path | None) -> None:
         path = path or self.bench.project_path or self._default_path(PROJECT_SUFFIX)
         target = path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX)
-        self._if_allowed(target, self.bench.project_path, lambda: self._save(target, lambda: None))
+        self._if_allowed([target], self.bench.project_path, lambda: self._save(target, lambda: None))
 
     def export(self, path: Path | None, suffix: str, options: ExportOptions) -> None:
         bench = self.bench
@@ -126,13 +126,16 @@ class Filing:
             self._export = Job(exporting(bench.state.rig, bench.state.project, target, options)), target
             bench.export_path = target
 
-        self._if_allowed(target, bench.export_path, lambda: self._begin(f"Exporting {target.name}", start))
+        paths = export_paths(bench.state.rig, bench.state.project, target, options)
+        self._if_allowed(paths, bench.export_path, lambda: self._begin(f"Exporting {target.name}", start))
 
     def _default_path(self, suffix: str) -> Path:
         return free_path(self._preferences.folders.documents, Path(self.bench.title).stem, suffix)
 
-    def _if_allowed(self, path: Path, ours: Path | None, write: Callable[[], None]) -> None:
-        if not _exists(path) or overwrites(path, ours):
+    def _if_allowed(self, paths: list[Path], ours: Path | None, write: Callable[[], None]) -> None:
+        """`ours` is what this work was last written to, and may be replaced without asking."""
+        path = next((path for path in paths if _exists(path)), None)
+        if path is None or overwrites(paths[0], ours):
             return write()
         is_source = overwrites(path, self.bench.source_path)
         text = f"{path.name} is the model that you opened." if is_source else f"{path} exists."

@@ -19,6 +19,7 @@ from creature_teacher.shell.dialogue import Dialogue
 from creature_teacher.shell.filing import Filing
 from creature_teacher.shell.preferences import Preferences
 from creature_teacher.shell.station import Station, StationLost
+from creature_teacher.shell.workbench import Workbench
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.desk import Desk
@@ -45,12 +46,12 @@ class FrameLoop:
         self.work_ms: deque[float] = deque(maxlen=_FRAMES_TIMED)  # waiting for the display left out
         self.quitting = False
         self._shows_help = self._shows_frame_time = False
-        self._started_s = time.perf_counter()
+        started_s = time.perf_counter()
+        self.clock: Callable[[], float] = lambda: time.perf_counter() - started_s  # what frames are stamped with
         self._now_s = 0.0
+        self._bench: Workbench | None = None
 
     def run(self) -> None:
-        # A full collection would otherwise walk everything that start-up made, in the middle of some frame.
-        gc.freeze()
         while not self.quitting:
             self.frame()
 
@@ -65,8 +66,8 @@ class FrameLoop:
     def frame(self) -> None:
         try:
             self.station.wait()
-            began_s = time.perf_counter()
-            elapsed_s, self._now_s = began_s - self._started_s - self._now_s, began_s - self._started_s
+            began_s, before_s, self._now_s = time.perf_counter(), self._now_s, self.clock()
+            elapsed_s = self._now_s - before_s
             self._take_input(elapsed_s)
             self._draw(elapsed_s)
             self.work_ms.append((time.perf_counter() - began_s) * 1000)
@@ -79,6 +80,8 @@ class FrameLoop:
 
     def _take_input(self, elapsed_s: float) -> None:
         bench, filing = self.filing.bench, self.filing
+        if bench is not self._bench:
+            self._settle_in(bench)
         sensed = self.station.sense(bench, self.panel, self.preferences.settings, self._now_s)
         desk = self.station.described(self._desk(), bench.state)
         actions = self.panel.draw(
@@ -88,6 +91,14 @@ class FrameLoop:
         bench.step(replace(sensed.frame, actions=(*first, *sensed.frame.actions, *actions)))
         if bench.state.dominant != self.preferences.settings.dominant:
             self.preferences.change(dominant=bench.state.dominant)
+
+    def _settle_in(self, bench: Workbench) -> None:
+        """A full collection walks every object that is not frozen: 40 ms of some frame, for a rig with 76 clips."""
+        if self._bench is not None:
+            gc.unfreeze()
+            gc.collect()
+        self._bench = bench
+        gc.freeze()
 
     def _draw(self, elapsed_s: float) -> None:
         bench = self.filing.bench

@@ -24,7 +24,9 @@ _SELECTED_SHOWS = 0.7
 def ground_under(state: State, travelled: Floats) -> Ground:
     placement, size_m = state.placement, state.rig.size * state.placement.scale
     middle = state.rig.bounds.mean(0)
-    middle[1] = state.anatomy.ground_y
+    anatomy = state.anatomy
+    hovers = not anatomy.legs and 0 < anatomy.ground_y < state.rig.size  # Its maker lifted it off the floor.
+    middle[1] = 0.0 if hovers else anatomy.ground_y
     x, _, z = -placement.room_from_model[:3, :3] @ travelled
     return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
 

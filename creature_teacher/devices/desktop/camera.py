@@ -1,5 +1,6 @@
 """The desktop's viewpoint: it orbits a point in the room."""
 
+import itertools
 import math
 
 import numpy as np
@@ -12,7 +13,7 @@ from creature_teacher.studio.scene import Eye, perspective
 from creature_teacher.studio.state import State
 
 _FOV_RAD = math.radians(32)
-_FRAMING_MARGIN = 1.05
+_FILLED = np.array([0.76, 0.8])  # of the width and height; the rest is for its movement, and the tool rail
 _THREE_QUARTER = (math.radians(28), math.radians(16))
 _VIEWS = {"front": (0.0, 0.0), "side": (math.pi / 2, 0.0), "top": (0.0, math.pi / 2)}  # yaw from its front, pitch
 _DISTANCE_LIMITS_M = (0.05, 200.0)
@@ -36,7 +37,10 @@ class Camera:
         if view != "all":
             self.yaw, self.pitch = _facing_yaw(state) + _VIEWS[view][0], _VIEWS[view][1]
         self.target_m = state.placement.to_room(state.rig.bounds.mean(0))
-        self.distance_m = _FRAMING_MARGIN * state.rig.size * state.placement.scale / 2 / math.tan(_FOV_RAD / 2)
+        corners = np.array(list(itertools.product(*state.rig.bounds.T)))
+        seen_m = (state.placement.to_room(corners) - self.target_m) @ self.axes.T
+        half_slopes = np.maximum(self.free_area_px[2:], 1) / 2 / self._focal_px * _FILLED
+        self.distance_m = float((np.abs(seen_m[:, :2]) / half_slopes + seen_m[:, 2:]).max())
 
     def orbit(self, x_px: float, y_px: float) -> None:
         per_px = _ORBIT_RAD_A_HEIGHT / self.size_px[1]

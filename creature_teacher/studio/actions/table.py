@@ -101,6 +101,8 @@ def perform(state: State, given: Action) -> tuple[State, Request | None]:
         return state, Request(entry.name, fields)
     try:
         after: State = entry.function(state, **fields)
+        if after.project is not state.project and after.status is state.status:
+            after = after.saying("")  # What it said and offered was about the work as it was.
         if entry.undoable and after.project is not state.project:
             _require_bounded(state, after)
             after = replace(after, history=state.history.after(after.project, entry.label, drag))
