@@ -9,6 +9,7 @@ from creature_teacher.creature.picking import Picker
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
 from creature_teacher.studio import overlays as drawing
+from creature_teacher.studio.ball import add_balls
 from creature_teacher.studio.player import Player
 from creature_teacher.studio.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
 from creature_teacher.studio.state import State
@@ -63,6 +64,7 @@ class Presenter:
             drawing.add_moving_hand(overlays, state, moving)
         if state.playback.trails:
             drawing.add_tip_paths(overlays, state, self.player.bake.plan)
+        add_balls(overlays, state, self.player.bake.plan, self._posed)
 
         skin_matrices, tints = rig.model.skin_matrices(model_from_node), self._tints(state, pointed, colour, attention)
         return Scene(

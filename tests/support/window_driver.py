@@ -1,4 +1,4 @@
-"""The real studio in its real window, sent real X events. Only the clock is the test's, so load cannot change a result."""
+"""The real studio in its real window, sent real X events. The clock is the test's, so load changes no result."""
 
 import math
 import shutil
