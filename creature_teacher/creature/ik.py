@@ -16,6 +16,7 @@ from creature_teacher.creature.posing import PartPose, rotations_of
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, cross, dot, length, perpendicular, unit
 
+STRAIGHTEST = 0.99  # of its length: how far a chain that is not `eased` reaches exactly
 _CLEARLY_BENT_RAD = 0.1
 _FULL_CURL_RAD = 5.4  # shared among the joints that bend the same way; short of a circle, so the end stays off the hip
 _SOFT_STRETCH = 0.03  # the last share of its length, which a chain only ever approaches
@@ -173,16 +174,18 @@ class _Folding:
         """(T, G, J - 1): what to add to each inner joint's angle for the chain to span this distance (T, G, 1)."""
         spans = self._spans(_COARSE)
         longest, posed = np.maximum(spans[..., :1], 1e-12), spans[..., len(_COARSE) // 2, None]
-        soft = np.clip(longest - posed, 1e-9 * longest, _SOFT_STRETCH * longest)
+        # Easing must leave the pose as it is when the end stays where it is, however straight the chain may be.
+        soft = longest * (np.clip(1 - posed / longest, 1e-9, _SOFT_STRETCH) if self._eased else 1 - STRAIGHTEST)
+        shortening = (posed - distance) / longest
         over = np.maximum(distance - (longest - soft), 0)
         distance = distance - over - soft * np.expm1(-np.minimum(over / soft, 30))
         fold = _COARSE[0] + _place_in(spans, distance)[0] * _FINE[-1]
         step, share = _place_in(self._spans(fold + _FINE), distance)
         fold = fold + (step + share) * _FINE[1]
-        shortening = (posed - distance) / longest
         if self._eased:
-            steepest = _STEEPEST_FOLD * (1 + 100 * np.maximum(1 - posed / longest, 0))
-            fold = np.minimum(fold, steepest * np.maximum(shortening, 0))
+            most = _STEEPEST_FOLD * (1 + 100 * np.maximum(1 - posed / longest, 0)) * np.abs(shortening)
+            most_bent_rad = np.abs(self._angles).max(-1, initial=1e-9)
+            fold = np.clip(fold, -most * np.pi / most_bent_rad, most * (shortening > 0))
         return self._bends(np.where(np.abs(shortening) < 1e-8, 0.0, fold))[:, :, 0]
 
     def _bends(self, folds: Floats) -> Floats:

@@ -59,6 +59,14 @@ class Legs:
         return np.array([1.0 if leg.side == "left" else -1.0 for leg in self.anatomy.legs])
 
     @cached_property
+    def rows(self) -> Ints:
+        return np.array([leg.row for leg in self.anatomy.legs])
+
+    @property
+    def biped(self) -> bool:
+        return bool(self.rows.min() == self.rows.max())
+
+    @cached_property
     def index_of(self) -> dict[int, int]:
         """The leg that each part from a hip to a foot is in."""
         return {part: index for index, leg in enumerate(self.anatomy.legs) for part in leg.parts}

@@ -27,6 +27,7 @@ from creature_teacher.motion.locomotion.footing import Footing
 from creature_teacher.motion.locomotion.travel import Travel, finding_travel, in_place
 from creature_teacher.motion.nodes import node_pose
 from creature_teacher.motion.reaching import TipPath, follow_paths
+from creature_teacher.motion.restyling import Restyling
 from creature_teacher.motion.slices import Job, Slices
 from creature_teacher.motion.timing import beats_at, times_at
 from creature_teacher.motion.trailing import Masses, Trailing, settled
@@ -136,12 +137,15 @@ class Plan:
             base = in_place(self.rig, base, self.base_travel.at(beats % 1 if self.clip.loops else np.clip(beats, 0, 1)))
         pose = base.parts.copy() if self.stance is None else self.stance[np.zeros(len(beats), int)]
         for replacement in self.of_kind(Replacement):
-            replacement.apply(pose, beats)
+            if not isinstance(replacement, Restyling):
+                replacement.apply(pose, beats)
         return base, pose
 
     def _taught(self, untaught: PartPose, beats: Floats) -> PartPose:
         """All but the legs' reach, and springs."""
         pose = untaught.copy()
+        for restyling in self.of_kind(Restyling):
+            restyling.apply(pose, beats)
         for turn in self.of_kind(Turn):
             turn.apply(pose, beats)
         if paths := self.of_kind(TipPath):
@@ -178,7 +182,7 @@ def _planned(rig: Rig, project: Project, clip: Clip) -> Slices[Plan]:
         stance = yield from _planned(rig, project, project.stance)
         plan = replace(plan, stance=stance.parts_at(np.zeros(1)))
     effects = yield from _expanded(Expansion(rig, project, clip), legs)
-    footing = legs and Footing.of(legs, clip.grounded, effects)
+    footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
     plan = replace(plan, effects=effects, footing=footing)
     if footing is not None and footing.pinned.any() and clip.loops and effects:
         plan = yield from plan._crouched(footing)

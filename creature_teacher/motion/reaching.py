@@ -25,7 +25,8 @@ class TipPath(Effect):
     parts: tuple[int, ...]  # rootward first, each carried by the one before
     guide_at: Callable[[Floats], Floats]  # beats (T,) -> (T, GUIDE_WIDTH), model space
     frame: Floats  # (4,) how the first part's carrier was turned when the path was taught
-    limit_rad: float = np.pi
+    constant: bool
+    limit_rad: float
 
     def carried_at(self, beats: Floats, carrier: Floats) -> Floats:
         """The guide as it rides on the first part's carrier, whose posed matrices are given (T, 4, 4)."""

@@ -30,7 +30,7 @@ _TIP_RATES_RAD_S = (4.0, 30.0)  # at no stiffness and at full
 _MOST_LEAN_RAD = 1.2
 _MOST_STEPS = 7200
 _SETTLING_S = 12.0
-_POSES_A_SLICE, _STEPS_A_SLICE = 8, 64
+_POSES_A_SLICE, _STEPS_A_SLICE = 6, 64
 _LONGEST_FRAME_S = 0.25
 
 
@@ -134,7 +134,7 @@ def settled(
     if clip.loops:  # The last pose is the first, so a base clip that does not close would strike the springs.
         velocities[-1] = (velocities[-2] + velocities[0]) / 2
     offsets = yield from _run(springs, velocities, clip.loops)
-    moves = np.empty((*offsets.shape[:2], MOVE_WIDTH))
+    moves: Floats = np.empty((*offsets.shape[:2], MOVE_WIDTH))
     for start in range(0, steps + 1, _STEPS_A_SLICE):
         stretch = slice(start, start + _STEPS_A_SLICE)
         moves[stretch] = masses.moves(frames[stretch], offsets[stretch])

@@ -156,8 +156,7 @@ class Gait(Layer):
 
 def _nearest(legs: Legs, leg: int, taught: Iterable[int]) -> int:
     """The taught leg whose step this one takes: itself, else its twin, else one in the nearest row."""
-    rows = [each.row for each in legs.anatomy.legs]
-    return min(taught, key=lambda other: (abs(rows[other] - rows[leg]), other != leg, other))
+    return min(taught, key=lambda other: (abs(int(legs.rows[other] - legs.rows[leg])), other != leg, other))
 
 
 def _require_gains(*gains: float) -> None:

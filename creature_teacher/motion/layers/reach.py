@@ -28,6 +28,7 @@ class Reach(Performed):
     limit_rad: float | None = None  # how far any joint may leave its pose
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.limit_rad is not None and not 0 <= self.limit_rad <= math.pi:
             raise InputError("a joint limit must be from 0 to a half turn")
 
@@ -45,12 +46,14 @@ class Reach(Performed):
 
         for grip in self.grips:
             if grip.parts[0] == root:  # The main body has nothing to reach from, so it is carried as ever.
-                shared = {each.name: getattr(self, each.name) for each in fields(Swing)}
-                yield from Swing(**shared | {"grips": (grip,)}).expand(expansion)
+                yield from replace(self._as_swing(), grips=(grip,)).expand(expansion)
                 continue
             chain = _chain_of(grip, expansion)
             frame = np.array(grip.frame) if chain[0] == grip.parts[0] else quat.IDENTITY
-            yield TipPath(chain, guide_at, frame, math.pi if self.limit_rad is None else self.limit_rad)
+            yield TipPath(chain, guide_at, frame, curve.constant, math.pi if self.limit_rad is None else self.limit_rad)
+
+    def _as_swing(self) -> Swing:
+        return Swing(**{each.name: getattr(self, each.name) for each in fields(Swing)})
 
 
 def _chain_of(grip: Grip, expansion: "Expansion") -> tuple[int, ...]:

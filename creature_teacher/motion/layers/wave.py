@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from creature_teacher.motion.expansion import Expansion
 
 MOST_DELAY = 3.0
-_SERPENT_PARTS = 14  # a path of this many undulates as a whole, where a shorter one lashes its end
+# A path this long and thin undulates as a whole, where a stouter one lashes its end.
+_SERPENT_PARTS, _SERPENT_SLENDERNESS = 12, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Wave(Performed):
     growth: float | None = None  # at 0 the chain swings as wide at its start as at its end; at 1 its start is still
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not (abs(self.delay or 0) <= MOST_DELAY and 0 <= (self.growth or 0) <= 1):
             raise InputError(f"a wave's delay must be within {MOST_DELAY:g} periods, and its growth from 0 to 1")
 
@@ -53,22 +55,28 @@ class Wave(Performed):
 
     def settings(self, tree: PartTree, anatomy: Anatomy) -> tuple[float, float]:
         """The delay and the growth in use."""
-        count = max((len(path.parts) for grip in self.grips for path in _paths(tree, anatomy, grip.parts)), default=1)
-        delay = min(0.1 + 0.06 * count, 0.7) if count < _SERPENT_PARTS else min(0.065 * count, 1.6)
-        growth = 0.85 if count < _SERPENT_PARTS else 0.3
+        parts = max((path.parts for grip in self.grips for path in _paths(tree, anatomy, grip.parts)), key=len)
+        slenderness = length(tree.tips[parts] - tree.anchors[parts]).sum() / max(tree.radii[parts].max(), TINY)
+        if any(chain.kind == "wing" and parts[-1] in chain.parts for chain in anatomy.chains):
+            delay, growth = 0.22, 0.4
+        elif len(parts) >= _SERPENT_PARTS and slenderness > _SERPENT_SLENDERNESS:
+            delay, growth = min(0.07 * len(parts), 1.6), 0.3
+        else:
+            delay, growth = min(0.1 + 0.06 * len(parts), 0.55), 0.85
         return delay if self.delay is None else self.delay, growth if self.growth is None else self.growth
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         tree, anatomy = expansion.rig.parts, expansion.anatomy
+        delay, growth = self.settings(tree, anatomy)
         for grip in self.grips:
             for path in _paths(tree, anatomy, grip.parts):
-                yield self._turn(expansion.clip, grip, path, *self.settings(tree, anatomy))
+                yield self._turn(expansion.clip, grip, path, delay, growth)
 
     def _turn(self, clip: Clip, grip: Grip, path: _Path, delay: float, growth: float) -> Turn:
         curve, spans = self.shaped(), length(path.bars)[:, 0]
         weights = spans / max(spans.sum(), TINY)
         sizes = 1 - growth + growth * path.along**1.3
-        sizes /= max(weights @ sizes, TINY)  # With no delay the tip would follow the hand.
+        sizes /= max(float(weights @ sizes), TINY)  # With no delay the tip would follow the hand.
         chord = path.bars.sum(0)
         chord = unit(chord) * np.maximum(length(chord), length(np.array(grip.bar)))
         offsets = curve.samples[:, OFFSET] @ quat.to_matrix(np.array(grip.frame))
@@ -102,9 +110,11 @@ def _recoil(path: _Path, headings: Floats, masses: Floats) -> Floats:
 @lru_cache(maxsize=32)
 def _paths(tree: PartTree, anatomy: Anatomy, selection: tuple[int, ...]) -> tuple[_Path, ...]:
     """One, from head to tail; but where it would run from one wing tip to the other, one out along each wing."""
-    parts = main_path(tree, selection)
+    midline = tree.connected(part for part in selection if anatomy.opposite(part) == part)
+    is_body = bool(midline) and midline[0][0] == selection[0] and len(midline[0]) > 2
+    parts = main_path(tree, midline[0] if is_body else selection)  # A fin may well be longer than the head.
     top = parts.index(selection[0])
-    if top > 0 and anatomy.opposite(parts[0]) == parts[-1]:
+    if top > 0 and parts[0] != parts[-1] == anatomy.opposite(parts[0]):
         sides = (parts[:top][::-1], parts[top + 1 :])
         return tuple(_path(tree, tuple(part for part in side if anatomy.opposite(part) != part)) for side in sides)
     if top > 0 and (tree.tips[parts[-1]] - tree.tips[parts[0]]) @ anatomy.forward > 0:

@@ -8,6 +8,7 @@ from creature_teacher.creature.ik_legs import Legs
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Bools, Floats, cross, length, unit
+from creature_teacher.motion.curve import sample_evenly
 from creature_teacher.motion.effects import MOVE_WIDTH, ROTVEC, SHIFT
 from creature_teacher.motion.locomotion.stepping import Stride
 
@@ -30,14 +31,12 @@ class Carriage:
     def __init__(self, rig: Rig, legs: Legs, stride: Stride, style: Style) -> None:
         self._rig, self._legs, self._style = rig, legs, style
         self._forward, self._leftward = np.array(legs.anatomy.forward), np.array(legs.anatomy.leftward)
-        rows = np.array([leg.row for leg in legs.anatomy.legs])
-        self._biped = rows.min() == rows.max()
-        self._front, self._rear = rows == rows.min(), rows == rows.max()
+        self._biped, self._flight = legs.biped, stride.flight
+        self._front, self._rear = legs.rows == legs.rows.min(), legs.rows == legs.rows.max()
         self._leg_length = float(legs.lengths.mean())
         self._upright = float(np.clip((legs.hips - legs.soles)[:, 1].mean() / self._leg_length, 0.1, 1))
         self._vigour = min(float(stride.sweeps.mean()) / self._leg_length / 0.5, 1.3)
         self._onward = float(unit(stride.travel) @ self._forward)
-        self._flight = float(np.clip((0.5 - stride.on_ground.mean()) / 0.17, 0, 1))
         angles = 2 * np.pi * (stride.since_landing(BODY_PHASES) - stride.on_ground / 2)
         self._bearing, self._bearing_twice = np.cos(angles), np.cos(2 * angles)  # 1 in the middle of a foot's stance
         self._ahead = -np.sin(angles) * self._onward  # 1 when it is foremost
@@ -65,7 +64,7 @@ class Carriage:
         once, twice = self._bearing[:, girdle].mean(1), self._bearing_twice[:, girdle].mean(1)
         size = self._vigour * self._upright * self._leg_length
         if self._style.springing:
-            return -size * (0.1 * once + (0.022 + 0.02 * self._flight) * twice)
+            return -size * (0.07 * once + (0.022 + 0.02 * self._flight) * twice)
         return size * (0.02 if self._biped else 0.014) * twice
 
     def _spine(self, whole: Floats) -> Moves:
@@ -75,7 +74,7 @@ class Carriage:
         size = self._style.flex * self._vigour
         front_yaw, rear_yaw = (-(self._ahead * self._legs.sides)[:, each].mean(1) for each in (self._front, self._rear))
         gathered = (self._ahead[:, self._rear].mean(1) - self._ahead[:, self._front].mean(1)) / 2
-        arch = np.outer(0.25 * size * gathered, self._leftward)
+        arch = np.outer(0.2 * size * gathered, self._leftward)
         hips, shoulders = self._bearer(self._rear), self._bearer(self._front)
         if self._biped:
             spines = [chain.parts[-1] for chain in anatomy.chains if chain.kind == "spine"]
@@ -99,7 +98,19 @@ class Carriage:
             if chain.kind == "neck" and shoulders in tree.lineage(chain.parts[0]):
                 neck = [part for part in chain.parts if part not in to_rear + to_front]
                 turns |= {part: -_HEAD_STEADINESS * front / len(neck) for part in neck}
+            elif chain.kind == "tail" and not {*chain.parts} & {*to_rear, *to_front}:
+                turns |= self._tail(chain.parts, rear, rear_yaw)
         return {part: _turning(rotvecs) for part, rotvecs in turns.items()}
+
+    def _tail(self, parts: tuple[int, ...], rump: Floats, yaw: Floats) -> dict[int, Floats]:
+        """It echoes the rump, later towards its tip."""
+        bounce = self._rise(self._rear) / self._leg_length * self._style.bob
+        echo = 0.6 * rump + self._style.flex * (
+            np.outer(0.2 * self._vigour * yaw, UP) + np.outer(2 * bounce, self._leftward)
+        )
+        along = np.arange(1, len(parts) + 1) / len(parts)
+        headings = sample_evenly(echo, BODY_PHASES - 0.25 * along[:, None], closed=True) * (0.4 + along)[:, None, None]
+        return dict(zip(parts, np.diff(headings, axis=0, prepend=rump[None]), strict=True))
 
     def _bearer(self, girdle: Bools) -> int:
         """The part of the trunk that carries all these legs."""

@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from creature_teacher.creature.ik import Aim
+from creature_teacher.creature.ik import STRAIGHTEST, Aim
 from creature_teacher.creature.ik_legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.effects import Effect, Turn
-from creature_teacher.motion.locomotion.stepping import ANKLE, PITCH, PLANTED, TOE_BEND, Stepping
+from creature_teacher.motion.locomotion.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, Stepping
 from creature_teacher.motion.reaching import GUIDE_OFFSET, GUIDE_SWIVEL, GUIDE_WIDTH, TipPath
 
 _MOST_CROUCH = 0.25  # of the hips' height
-_STRAIGHTEST_STEP = 0.99  # of a leg's full length: nearer than that, its knee would snap
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ class Footing:
             if not self.in_gait[leg]:
                 limits_rad[leg] = min(limits_rad[leg], path.limit_rad)
         yielding = (legs.lengths * (limits_rad == np.pi))[:, None]
-        give = PLANTED_GIVE * yielding * goals.planted[..., None]
+        give = PLANTED_GIVE * yielding * goals.planted[..., None] ** 8  # Hardly any once the foot is up.
         eased = not self.in_gait.all()
         aim = Aim(goals.feet.ankles, goals.swivels_rad, limits_rad[:, None], give, PLANTED_SINK * yielding, eased)
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
@@ -99,7 +98,7 @@ class Footing:
         reaches = legs.easy_reaches
         if self.stepping is not None:
             bends = legs.chains.real.sum(1) > 1
-            reaches = np.minimum(reaches, legs.chains.full_lengths * np.where(bends, _STRAIGHTEST_STEP, 1.0))
+            reaches = np.minimum(reaches, legs.chains.full_lengths * np.where(bends, STRAIGHTEST, 1.0))
         needed = self._lowering(posed, self._goals(posed, beats, standing), standing, reaches).max()
         return max(0.0, min(float(needed), _MOST_CROUCH * float((legs.hips - legs.soles)[:, 1].mean())))
 
@@ -113,23 +112,24 @@ class Footing:
     def _goals(self, posed: Floats, beats: Floats, standing: Floats) -> Goals:
         legs, pinned = self.legs, self.pinned
         feet = legs.feet_in(posed if not pinned.any() else standing if pinned.all() else self._either(posed, standing))
+        step: Floats = np.zeros((len(beats), len(pinned), FOOT_WIDTH))
+        if self.stepping is not None:
+            step = self.stepping.at(beats) * self.in_gait[:, None]
+            pitches = quat.from_rotvec(step[..., PITCH, None] * np.array(legs.anatomy.leftward))
+            feet = Feet(feet.ankles + step[..., ANKLE], quat.mul(pitches, feet.rotations))
+        planted = np.where(self.in_gait, step[..., PLANTED], 1.0) * pinned
         guides = np.zeros((len(beats), len(pinned), GUIDE_WIDTH))
-        planted = np.tile(pinned.astype(float), (len(beats), 1))
         for leg, path in self.paths:
             carrier = posed[:, legs.tree.carriers[path.parts[0]]]
-            guides[:, leg] += path.guide_at(beats) if pinned[leg] else path.carried_at(beats, carrier)
+            guide = path.guide_at(beats) if pinned[leg] else path.carried_at(beats, carrier)
+            # A pose moves a stepping foot's place, but a movement counts only while it is in the air.
+            guides[:, leg] += guide if path.constant else guide * (1 - step[:, leg, PLANTED, None])
             planted[:, leg] *= self.in_gait[leg]
         offsets = guides[..., GUIDE_OFFSET]
         if self.paths and pinned.any():
             to_floor = np.minimum(legs.soles[:, 1] - legs.soles_in(standing)[..., 1], 0)
             offsets[..., 1] = np.where(pinned, np.maximum(offsets[..., 1], to_floor), offsets[..., 1])
-        if self.stepping is None:
-            return Goals(feet.moved(offsets), planted, guides[..., GUIDE_SWIVEL], np.zeros(planted.shape))
-        step = self.stepping.at(beats) * self.in_gait[:, None]
-        pitches = quat.from_rotvec(step[..., PITCH, None] * np.array(legs.anatomy.leftward))
-        feet = Feet(feet.ankles + offsets + step[..., ANKLE], quat.mul(pitches, feet.rotations))
-        planted *= np.where(self.in_gait, step[..., PLANTED], 1.0)
-        return Goals(feet, planted, guides[..., GUIDE_SWIVEL], step[..., TOE_BEND])
+        return Goals(feet.moved(offsets), planted, guides[..., GUIDE_SWIVEL], step[..., TOE_BEND])
 
     def _either(self, posed: Floats, standing: Floats) -> Floats:
         """The posed matrices, but with pinned feet as they stand."""

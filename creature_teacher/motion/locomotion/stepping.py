@@ -13,8 +13,10 @@ from creature_teacher.motion.effects import Effect
 from creature_teacher.motion.locomotion.steps import SWING, Step
 
 ANKLE, PITCH, TOE_BEND, PLANTED = slice(0, 3), 3, 4, 5
+FOOT_WIDTH = 6
 FOOT_PHASES = np.arange(240) / 240
 _HEEL_DOWN, _TOE_OFF = 0.045, 0.04  # shares of the cycle in which a planted foot is not flat
+_MOST_TILT_RAD = 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,11 @@ class Stride:
         """How far each foot goes back under the body while it is down."""
         return self.on_ground * length(self.travel)
 
+    @property
+    def flight(self) -> float:
+        """From 0, where some foot is always down, to 1 in a full run."""
+        return float(np.clip((0.5 - self.on_ground.mean()) / 0.17, 0, 1))
+
     def since_landing(self, phases: Floats) -> Floats:
         """(K, G)"""
         return (phases[:, None] - self.landings) % 1
@@ -42,7 +49,7 @@ class Stepping(Effect):
     stride: Stride
     period_beats: float
     start: float  # the share of the period by which the stride's cycle is late
-    table: Floats  # (phases, G, 6)
+    table: Floats  # (phases, G, FOOT_WIDTH)
 
     def phases(self, beats: Floats) -> Floats:
         return beats / self.period_beats - self.start
@@ -64,25 +71,38 @@ def foot_table(
     """The table of a `Stepping`. `overreach` is how much farther than its sweep each foot goes in the air."""
     since, down = stride.since_landing(FOOT_PHASES), stride.on_ground
     aloft = np.maximum(since - down, 0) / (1 - down)
-    progress, heights, outwards = (
-        np.column_stack([np.interp(aloft[:, leg], SWING, getattr(step, name)) for leg, step in enumerate(steps)])
-        for name in ("progress", "heights", "outwards")
-    )
+    progress = _along(steps, "progress", aloft)
+    # Behind the body a foot is picked up smartly, and ahead of it skims to its landing.
+    early = aloft + (0.6 if legs.biped else 0.25) * aloft * (1 - aloft)
+    heights = _along(steps, "heights", early) * lifts * legs.lengths
     forward, leftward = np.array(legs.anatomy.forward), np.array(legs.anatomy.leftward)
     soles = (down / 2 - since + progress)[..., None] * stride.travel + _drawn_in(legs, stride)
     soles -= (overreach * np.sin(2 * np.pi * aloft) * np.sin(np.pi * aloft))[..., None] * forward
-    soles += (heights * lifts * legs.lengths)[..., None] * UP
-    soles += (outwards * legs.sides * legs.lengths)[..., None] * leftward
+    kick = (aloft / 0.33) ** 2 * ((1 - aloft) / 0.67) ** 4  # A runner's foot flies up behind before it comes forward.
+    soles -= (0.25 * stride.flight * down * kick)[..., None] * stride.travel
+    soles += (_along(steps, "outwards", aloft) * legs.sides * legs.lengths)[..., None] * leftward
 
     # A shuffle hardly rolls the foot, and neither does a step to the side.
     onward = max(float(stride.travel @ forward), 0.0) * down / legs.lengths
-    vigour = roll * legs.has_foot * np.minimum(onward / 0.3 + 0.3 * heights.max(0) * lifts / 0.1, 1.0)
-    tilt, heel_rise = _roll(legs, since, down, aloft) * vigour
-    table = np.empty((*since.shape, 6))
-    table[..., ANKLE] = soles + _ankle_offsets(legs, tilt, heel_rise)
+    vigour = (
+        roll * legs.has_foot * np.minimum(onward / 0.4 + 2 * heights.max(0) / legs.lengths, 1 + 0.4 * stride.flight)
+    )
+    tilt, heel_rise = np.minimum(_roll(legs, since, down, aloft) * vigour, _MOST_TILT_RAD)
+    rolled = _ankle_offsets(legs, tilt, heel_rise)
+    # A raised heel lengthens the leg, so a foot leaves farther behind the hip than it lands ahead of it.
+    leaving = rolled[np.abs(since - down).argmin(0), np.arange(len(down))]
+    soles -= np.outer(np.minimum(leaving @ (0.8 * UP + 0.3 * forward), 0.18 * onward * legs.lengths), forward)
+    # The hand showed how high the foot goes. A raised heel is part of that height, not more on top of it.
+    soles[..., 1] += np.maximum(heights - 0.7 * np.maximum(rolled[..., 1], 0), 0.6 * heights)
+    table = np.empty((*since.shape, FOOT_WIDTH))
+    table[..., ANKLE] = soles + rolled
     table[..., PITCH], table[..., TOE_BEND] = tilt + heel_rise, heel_rise
     table[..., PLANTED] = 1 - smoothstep(np.minimum(aloft, 1 - aloft) / 0.25)
     return table
+
+
+def _along(steps: Sequence[Step], track: str, aloft: Floats) -> Floats:
+    return np.column_stack([np.interp(aloft[:, leg], SWING, getattr(step, track)) for leg, step in enumerate(steps)])
 
 
 def _drawn_in(legs: Legs, stride: Stride) -> Floats:
@@ -98,15 +118,14 @@ def _drawn_in(legs: Legs, stride: Stride) -> Floats:
 
 def _roll(legs: Legs, since: Floats, down: Floats, aloft: Floats) -> Floats:
     """(2, K, G) in radians, toes down: the tilt of the whole foot, and the heel's rise above toes that stay flat."""
-    rows = np.array([leg.row for leg in legs.anatomy.legs])
-    biped = len(rows) <= 2
-    curl = np.full(len(rows), 0.6) if biped else np.where(rows == rows.min(), 1.25, 0.8)
+    rows, biped = legs.rows, legs.biped
+    curl = np.full(len(rows), 0.85) if biped else np.where(rows == rows.min(), 1.45, 0.95)
     foot_lengths = legs.toe_tips + (legs.soles - legs.ankles) @ legs.anatomy.forward
-    most = 0.22 * legs.lengths / np.maximum(foot_lengths, 0.01 * legs.lengths)  # A long foot would lift the knee high.
+    most = 0.26 * legs.lengths / np.maximum(foot_lengths, 0.01 * legs.lengths)  # A long foot would lift the knee high.
     has_toes = legs.toes >= 0
 
     leaves = down - np.where(has_toes, 0.0, _TOE_OFF)
-    peak = down + (1 - down) * (0.22 if biped else 0.36)
+    peak = down + (1 - down) * (0.26 if biped else 0.4)
     tilt = (
         np.minimum(curl, most)
         * smoothstep((since - leaves) / (peak - leaves))

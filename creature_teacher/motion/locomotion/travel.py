@@ -10,7 +10,7 @@ from creature_teacher.creature.ik_legs import Legs, legs_of
 from creature_teacher.creature.rig import Rig
 from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arrays import Bools, Floats, length
+from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.motion.base import Base
 from creature_teacher.motion.locomotion.stepping import Stepping
 from creature_teacher.motion.nodes import with_travel
@@ -19,8 +19,10 @@ from creature_teacher.motion.slices import Job, Slices
 _SAMPLES_A_SECOND = 60
 _SAMPLE_LIMITS = (48, 600)
 _SAMPLES_A_SLICE = 8
-_LEAST_TRAVEL = 0.15  # this and the other lengths are shares of a leg's length
+_LOWEST_SHARES = (0.1, 0.3)  # A runner's foot is down only briefly, but a walker's toes may dip lower as they swing.
+_LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
 _LOW = 0.04
+_CLOSES = 0.6
 _NEAR_FLOOR = 0.2
 
 
@@ -83,11 +85,14 @@ def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
     soles = (np.concatenate(pieces) - shares[:, None, None] * keyed) / legs.lengths[:, None]
     heights = (soles[1:, :, 1] + soles[:-1, :, 1]) / 2 - legs.soles[:, 1] / legs.lengths
     velocities = np.diff(soles, axis=0) * (len(shares) - 1) * legs.lengths[:, None] * (1, 0, 1)
-    floors = np.maximum(heights.min(0), np.minimum(np.quantile(heights, 0.25, axis=0), 0))
-    low = (heights < floors + _LOW) & (floors < _NEAR_FLOOR)
-    travel = keyed if keyed.any() else _treadmill(legs, velocities, low)
-    slipping = length(velocities + travel)[..., 0] > 0.75 * length(travel)
-    down = low & ~slipping if travel.any() else low
+    floors = np.quantile(heights, 0.1, axis=0)
+    lifts = heights.max(0) - floors
+    low = (heights < floors + np.maximum(_LOW, 0.15 * lifts)) & (floors < _NEAR_FLOOR)
+    closes = length(soles[-1] - soles[0]).max() < _CLOSES
+    travel = keyed if keyed.any() or not closes else _treadmill(legs, velocities, heights, low)
+    # Artists' planted feet slide a little, so any low foot that goes back under the body counts as down.
+    down = low & (velocities @ travel < -0.5 * (travel @ travel)) if travel.any() else heights < floors + _LOW
+    down &= floors < _NEAR_FLOOR
     contacts = [Contact(foot, *run) for leg, foot in enumerate(legs.last_parts.tolist()) for run in _runs(down[:, leg])]
     return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
 
@@ -102,25 +107,38 @@ def _keyed_travel(rig: Rig, ends: Floats) -> Floats:
     return moved if alike and distance > 0.02 * rig.size else np.zeros(3)
 
 
-def _treadmill(legs: Legs, velocities: Floats, low: Bools) -> Floats:
-    """The travel that would keep low feet still, if most of them agree on one."""
-    if low.any(0).sum() < len(legs.lengths) / 2:
-        return np.zeros(3)
-    travel = -np.median(velocities[low], axis=0)
-    distance = float(length(travel)[0])
-    agreeing = length(velocities[low] + travel)[:, 0] < 0.6 * distance
-    if distance < _LEAST_TRAVEL * legs.lengths.mean() or agreeing.mean() < 0.5:
-        return np.zeros(3)
-    travel = -velocities[low][agreeing].mean(0)
+def _treadmill(legs: Legs, velocities: Floats, heights: Floats, low: Bools) -> Floats:
+    """The travel that would keep low feet still, if nearly all legs step: far, and all one way while lowest."""
+    for share in _LOWEST_SHARES:
+        levels = np.quantile(heights, share, axis=0)
+        lowest = low & (heights <= levels)
+        pushes = (velocities * lowest[..., None]).sum(0) / np.maximum(lowest.sum(0), 1)[:, None]
+        onward = -unit(pushes.sum(0))
+        speeds = velocities @ onward
+        sweeps = np.ptp(speeds.cumsum(0), axis=0) / len(speeds)
+        stepping = -pushes @ onward > np.maximum(0.25 * speeds.std(0), 0.9 * length(pushes)[:, 0])
+        stepping &= (sweeps > _LEAST_SWEEP * legs.lengths) & (np.ptp(heights, axis=0) > _LOW / 2)
+        if stepping.mean() > 0.7:
+            return _against(legs, velocities[low & (speeds < 0) & stepping & (heights < levels + _LOW)])
+    return np.zeros(3)
+
+
+def _against(legs: Legs, velocities: Floats) -> Floats:
+    """Opposite to the typical one of these velocities, and along one of the creature's axes if it nearly is."""
+    travel = unit(-velocities.mean(0))
     forward = np.array(legs.anatomy.forward)
-    straight = forward * (travel @ forward)
-    return straight if length(travel - straight) < 0.1 * distance else travel
+    for axis in (forward, np.array(legs.anatomy.leftward)):
+        if abs(travel @ axis) > 0.98:
+            travel = axis * np.sign(travel @ axis)
+    return travel * np.median(-velocities @ travel)
 
 
 def _runs(down: Bools) -> list[tuple[float, float]]:
     """The start and length of each stretch, as shares of a cycle. Flickers are dropped; a foot that stays has none."""
     count = len(down)
-    around = np.arange(count)[:, None] + np.arange(-2, 3)
-    down = down[around % count].sum(1) >= 3
+    around = (np.arange(count)[:, None] + np.arange(-3, 4)) % count
+    widened = down[around].sum(1) > 0
+    down = (~widened)[around].sum(1) == 0
     starts, stops = np.flatnonzero(down & ~np.roll(down, 1)), np.flatnonzero(~down & np.roll(down, 1))
-    return [(start / count, int(((stops - start) % count).min()) / count) for start in starts.tolist()]
+    runs = [(start / count, int(((stops - start) % count).min()) / count) for start in starts.tolist()]
+    return [run for run in runs if run[1] > 0.4 * max(lasts for _, lasts in runs)]

@@ -1,12 +1,113 @@
 """The Body tab: reach, wave, mirror, ground, gaits, follow-through and anatomy."""
 
+import math
+from typing import get_args
+
+from creature_teacher.motion.layers.follow_through import FollowThrough
+from creature_teacher.motion.layers.gait import Gait
 from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.reach import Reach
+from creature_teacher.motion.layers.wave import Wave
+from creature_teacher.motion.locomotion.patterns import Pattern
+from creature_teacher.panel.sections.anatomy import anatomy_section
+from creature_teacher.panel.sections.footfalls import GAIN, footfall_chart, leg_sliders
+from creature_teacher.panel.sliders import SHARE, Span, slide, slider
+from creature_teacher.panel.text import header, note
 from creature_teacher.panel.ui import Ui
+from creature_teacher.panel.widgets import FILL, beside, button, choice, fold, press, share, switch, toggle
+
+_TOOLS = {
+    "turn": ("Turn", "The selection swings as one piece."),
+    "reach": ("Reach", "Your hand guides the tip; the joints follow."),
+    "wave": ("Wave", "The swing travels along the selection."),
+}
+_PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
+_DEGREES = "{:.0f}°"
+_FIRST_LIMIT_RAD = math.radians(45)
 
 
 def section(ui: Ui) -> None:
-    """The whole tab."""
+    _tools(ui)
+    if ui.state.anatomy.legs:
+        _walking(ui)
+    if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
+        anatomy_section(ui)
+
+
+def _tools(ui: Ui) -> None:
+    tools = ui.state.tools
+    header(ui, "Next gesture")
+    width = share(len(_TOOLS))
+    for index, (kind, (label, help_text)) in enumerate(_TOOLS.items()):
+        if index:
+            beside()
+        if kind != "turn":
+            button(ui, kind, {"on": True}, key=f"tool:{kind}", width=width, on=tools.kind == kind)
+        elif press(ui, "tool:turn", label, width=width, on=tools.kind == kind, tip=help_text) and tools.kind != kind:
+            ui.send(tools.kind, on=False)
+    note(ui, _TOOLS[tools.kind][1])
+    if ui.state.anatomy.pairs:
+        toggle(ui, "live_mirror", tools.mirror_phase is not None)
+    if tools.mirror_phase is not None:
+        choice(ui, "live_mirror", "phase", tools.mirror_phase, {0.0: "Together", 0.5: "In turn"}, key="live_phase")
+    width = share(2)
+    button(ui, "mirror", label="Mirror last layer", width=width, enabled=bool(ui.state.clip.layers))
+    beside()
+    button(ui, "follow_through", width=width)
+
+
+def _walking(ui: Ui) -> None:
+    clip = ui.state.clip
+    gait = next((layer for layer in clip.layers if isinstance(layer, Gait)), None)
+    header(ui, "Walking")
+    toggle(ui, "ground", clip.grounded)
+    if gait is None:
+        note(ui, "Select one leg, choose Reach, and draw its step twice. Then choose a gait.")
+    choice(ui, "gait", "pattern", gait.pattern if gait else None, _PATTERNS, columns=4)
+    if gait is None:
+        return
+    _gains(ui, gait, {"stride": "Stride", "lift": "Lift"})
+    footfall_chart(ui, gait)
+    leg_sliders(ui, gait)
+    if fold(ui, "carriage", "Body and feet"):
+        _gains(ui, gait, {"foot_roll": "Foot roll", "bob": "Bob", "pitch": "Pitch", "sway": "Sway", "flex": "Spine"})
+        if len(ui.state.anatomy.legs) <= 2:
+            _gains(ui, gait, {"arms": "Arms"})
+        span, tip = Span(-180, 180, _DEGREES, step=5, neutral=0), "Which way it travels: 90° is to its left."
+        if (new := slide(ui, "gait_heading", "Heading", math.degrees(gait.heading_rad), span, tip=tip)) is not None:
+            ui.send("tune_gait", heading=math.radians(new), drag=ui.memory.drag)
+        button(ui, "reset_gait", width=FILL)
+
+
+def _gains(ui: Ui, gait: Gait, labels: dict[str, str]) -> None:
+    for field, label in labels.items():
+        slider(ui, "tune_gait", field, getattr(gait, field), GAIN, label=label, key=f"gait_{field}")
 
 
 def layer_details(ui: Ui, layer: Layer) -> None:
     """More widgets for the open layer in the Layers tab, under its strength and phase."""
+    which, anatomy = {"layer": layer.id}, ui.state.anatomy
+    if isinstance(layer, Reach):
+        _joint_limit(ui, layer)
+    elif isinstance(layer, Wave):
+        delay, growth = layer.settings(ui.state.rig.parts, anatomy)
+        slider(ui, "tune_wave", "delay", delay, Span(-1, 2, neutral=0), which, label="Delay", key="wave_delay")
+        slider(ui, "tune_wave", "growth", growth, SHARE, which, label="Growth", key="wave_growth")
+    elif isinstance(layer, FollowThrough):
+        for field, value in (("stiffness", layer.stiffness), ("damping", layer.damping), ("air", layer.drag)):
+            slider(ui, "tune_springs", field, value, SHARE, which, label=field.capitalize(), key=f"springs_{field}")
+    elif isinstance(layer, Gait) and press(ui, "open_gait", "Pattern and footfalls", width=FILL):
+        ui.memory.tab = "body"
+    has_twin = any(anatomy.opposite(part) not in layer.parts for part in layer.parts)
+    if has_twin and not any(layer.id in other.sources for other in ui.state.clip.layers):
+        button(ui, "mirror", which, label="Mirror to the other side", width=FILL)
+
+
+def _joint_limit(ui: Ui, layer: Reach) -> None:
+    about = ("joint_limit", None)
+    if switch(ui, "joint_limit", "Joint limit", layer.limit_rad is not None, about=about):
+        ui.send("joint_limit", angle=_FIRST_LIMIT_RAD if layer.limit_rad is None else None, layer=layer.id)
+    if layer.limit_rad is not None:
+        new = slide(ui, "joint_angle", "Within", math.degrees(layer.limit_rad), Span(0, 180, _DEGREES, 1), about=about)
+        if new is not None:
+            ui.send("joint_limit", angle=math.radians(new), layer=layer.id, drag=ui.memory.drag)

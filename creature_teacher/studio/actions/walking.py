@@ -43,22 +43,24 @@ def ground(state: State, on: bool | None = None) -> State:
 def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> State:
     """Spreads the step taught to one leg over all legs, and puts the clip on the ground. Ask again to change it."""
     clip, legs = playable(state), _legs(state)
-    named = None if layer is None else state.layer(layer)
-    old = next((each for each in clip.layers if isinstance(each, Gait)), None)
-    candidates = clip.layers if named is None or named is old else (named,)
-    steps = [each.id for each in candidates if stepping_legs(legs, each) and (each is named or not each.muted)]
-    if old is not None and (named is None or named is old):
-        steps.append(old.source)
-    if not steps:
-        raise Refusal("Teach a step first: select one leg, switch Reach on, and move its foot round twice.")
-    new = old or Gait(id=state.project.next_id, name="Walk", source=steps[-1])
+    new = next((each for each in clip.layers if isinstance(each, Gait)), None) or _first_gait(state, legs, layer)
     tunings = tuple(replace(tuning, landing=None, on_ground=None) for tuning in new.tunings)
     name = pattern.capitalize() if new.name == new.pattern.capitalize() else new.name
-    new = replace(new, name=name, source=steps[-1], pattern=pattern, tunings=tunings, muted=False)
+    new = replace(new, name=name, pattern=pattern, tunings=tunings, muted=False)
     clip = replace(clip.with_layer(new), grounded=True)
     if not new.taught_steps(legs, Expansion(state.rig, state.project, clip)):
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
     return state.with_clip(clip).saying(f"{name}: the step goes to all {len(legs.soles)} legs.")
+
+
+def _first_gait(state: State, legs: Legs, layer_id: int | None) -> Gait:
+    candidates = state.clip.playing_layers() if layer_id is None else [state.layer(layer_id)]
+    steps = [each for each in candidates if stepping_legs(legs, each)]
+    if steps:
+        return Gait(id=state.project.next_id, name="Walk", source=steps[-1].id)
+    if not state.clip.loops:
+        raise Refusal("A gait needs a clip that loops.")
+    raise Refusal("Teach a step first: select one leg, switch Reach on, and move its foot round twice.")
 
 
 @action("Shape the gait", "Walking")

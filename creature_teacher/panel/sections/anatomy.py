@@ -1,0 +1,42 @@
+"""What was found of the creature's body, and the means to correct it."""
+
+from creature_teacher.panel.panes import packed
+from creature_teacher.panel.sections.footfalls import leg_name
+from creature_teacher.panel.sliders import Span, slider
+from creature_teacher.panel.text import note
+from creature_teacher.panel.ui import Ui
+from creature_teacher.panel.widgets import FILL, beside, button, caption, segments, share
+
+_DIRECTIONS = {"+Z": (0.0, 0.0, 1.0), "-Z": (0.0, 0.0, -1.0), "+X": (1.0, 0.0, 0.0), "-X": (-1.0, 0.0, 0.0)}
+_MOST_ROWS = 24
+
+
+def anatomy_section(ui: Ui) -> None:
+    state, anatomy = ui.state, ui.state.anatomy
+    x, _, z = anatomy.forward
+    facing = next((name for name, way in _DIRECTIONS.items() if way[0] * x + way[2] * z > 0.99), None)
+    caption(ui, "Faces")
+    for name in segments(ui, "faces", facing, {name: name for name in _DIRECTIONS}, about=("set_forward", "direction")):
+        ui.send("set_forward", direction=list(_DIRECTIONS[name]))
+    low, high = state.rig.bounds[:, 1].tolist()
+    span = Span(
+        low - 0.25 * state.rig.size, high, "{:.2f}", step=state.rig.size / 500, neutral=state.rig.anatomy.ground_y
+    )
+    slider(ui, "set_ground", "height", anatomy.ground_y, span, label="Floor")
+
+    limbs = [(leg_name(anatomy, leg), leg.parts) for leg in anatomy.legs]
+    limbs += [(chain.kind.capitalize(), chain.parts) for chain in anatomy.chains if chain.kind != "other"]
+    with packed():
+        for index, (label, parts) in enumerate(limbs[:_MOST_ROWS]):
+            chosen, name = state.selected == frozenset(parts), state.rig.parts.names[parts[0]]
+            fields = {"parts": list(parts)}
+            button(
+                ui, "select", fields, label=label, key=f"limb:{index}", width=FILL, look="row", aside=name, on=chosen
+            )
+    note(ui, f"{len(anatomy.pairs)} left-right pairs. To correct a leg or a pair, select its parts and say what it is.")
+    for do, yes, no in (("mark_leg", "Is a leg", "Is no leg"), ("mark_pair", "Are a pair", "Are no pair")):
+        width = share(2)
+        button(ui, do, {"on": True}, label=yes, width=width, enabled=bool(state.selected))
+        beside()
+        button(ui, do, {"on": False}, label=no, width=width, enabled=bool(state.selected))
+    button(ui, "reset_anatomy", width=FILL, enabled=state.project.anatomy is not None)
