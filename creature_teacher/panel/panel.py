@@ -227,5 +227,5 @@ def _what_is_shown(state: State, desk: Desk) -> tuple[Any, ...]:
         state.selected,
         (playback.playing, playback.rate, playback.trails, state.selector.pauses),
         (state.dominant, state.gesture is None, state.retake, state.lesson_step, state.status, state.offer),
-        driving.is_driving(state),
+        (driving.is_driving(state), state.drive_setup),
     )

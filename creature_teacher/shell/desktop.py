@@ -3,9 +3,10 @@
 import time
 from dataclasses import replace
 
-from creature_teacher.controls.frame import Action, Hand
+from creature_teacher.controls.frame import Action, Frame, Hand
 from creature_teacher.controls.pointer import Key, PanelEvent, PointerButton, PointerMove, Scroll
 from creature_teacher.devices.desktop import help as mouse_help
+from creature_teacher.devices.desktop import steering
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.devices.desktop.mouse import Mouse, Stage
 from creature_teacher.devices.desktop.window import Window
@@ -34,6 +35,7 @@ class DesktopStation:
     def __init__(self, window: Window) -> None:
         self.camera = Camera()
         self.mouse = Mouse(self.camera)
+        self._steering, self._follow_view = steering.Steering(), steering.FollowView(self.camera)
         self._window = window
         self._target: Target | None = None
         self._bench: Workbench | None = None
@@ -53,10 +55,15 @@ class DesktopStation:
         if bench is not self._bench:
             self._bench, self.mouse = bench, self.mouse.afresh()
             self.camera.greet(bench.state)
+            self._follow_view = steering.FollowView(self.camera)
         self.mouse.latch = settings.latch
         self.mouse.follow_studio(bench.state)
+        elapsed_s = now_s - bench.state.last_frame.t_s if bench.state.last_frame else 0.0
         for_panel, actions = self._share_out(events, bench, panel, now_s)
-        frame = self.mouse.frame(now_s, self._stage(bench, panel))
+        self._follow_view.follow(bench.state, elapsed_s)
+        if bench.state.drive is not None:
+            actions += self._steering.follow_gamepad(steering.read_gamepad(), bench.state, self.camera, elapsed_s)
+        frame = self._frame(now_s, bench, panel)
         return Sensed(
             replace(frame, actions=(*frame.actions, *actions)), for_panel, self.camera.size_px, self._window.scale
         )
@@ -72,33 +79,46 @@ class DesktopStation:
             t_s = start_s + (now_s - start_s) * (index + 1) / (len(events) + 1)
             was_busy = self.mouse.busy
             if isinstance(event, Key):
-                actions += self._keyed(event, panel)
+                actions += self._keyed(event, bench.state, panel)
             elif isinstance(event, Scroll):
                 self.mouse.scroll(event, self._stage(bench, panel))
             elif isinstance(event, PointerMove):
                 while self.mouse.move(event, self._stage(bench, panel)):
-                    bench.step(self.mouse.frame(stepped_s, self._stage(bench, panel)))
+                    bench.step(self._frame(stepped_s, bench, panel))
                 if self.mouse.busy and t_s - stepped_s >= _SAMPLE_S:
-                    bench.step(self.mouse.frame(stepped_s := t_s, self._stage(bench, panel)))
+                    bench.step(self._frame(stepped_s := t_s, bench, panel))
             elif isinstance(event, PointerButton):
-                bench.step(self.mouse.frame(stepped_s := t_s, self._stage(bench, panel)))
+                bench.step(self._frame(stepped_s := t_s, bench, panel))
                 self.mouse.button(event, t_s, self._stage(bench, panel))
-                bench.step(self.mouse.frame(t_s, self._stage(bench, panel)))
+                bench.step(self._frame(t_s, bench, panel))
             # A press on the scene still reaches the panel, to end the editing of a name; a drag over it does not.
             for_panel.append(_AWAY if was_busy and isinstance(event, PointerMove) else event)
         return for_panel, actions
 
-    def _keyed(self, key: Key, panel: Panel) -> list[Action]:
+    def _frame(self, t_s: float, bench: Workbench, panel: Panel) -> Frame:
+        frame = self.mouse.frame(t_s, self._stage(bench, panel))
+        if bench.state.drive is None:
+            return frame
+        held = frozenset() if panel.wants_keyboard or self._asking else self._held
+        return Frame(t_s, head=frame.head, stick=self._steering.stick(held))
+
+    def _keyed(self, key: Key, state: State, panel: Panel) -> list[Action]:
         self._held = self._held | {key.name} if key.down else self._held - {key.name}
         if not key.down or panel.wants_keyboard or self._asking:
             return []
         # In a drag the modifiers mean roll and depth, and must not hide Esc or the axis keys.
         modifiers = [] if self.mouse.drag else [name for name in _MODIFIERS if name in self._held]
         action = shortcuts().get("+".join([*modifiers, key.name]))
+        if state.drive is not None:
+            action = self._steering.pressed(key.name, self._held, action)
         return [panel.aimed(action)] if action else []
 
     def _stage(self, bench: Workbench, panel: Panel) -> Stage:
         state, presenter = bench.state, bench.presenter
+        if state.drive is not None:  # With nothing to take hold of, every drag moves the camera.
+            return Stage(
+                state.selecting(frozenset()), lambda _: None, lambda: self.camera.target_m, panel.covers, self._held
+            )
 
         def part_at(hand: Hand) -> int | None:
             hit = presenter.pointed_by(state, hand)
@@ -108,6 +128,8 @@ class DesktopStation:
 
     def described(self, desk: Desk, state: State) -> Desk:
         self._asking = desk.question is not None
+        if state.drive is not None:
+            return replace(desk, hints=steering.HINTS, controls=steering.CONTROLS)
         hints = mouse_help.hints(self.mouse, state)
         return replace(desk, hints=hints, controls=mouse_help.CONTROLS, drag_pass=self.mouse.drag_pass)
 

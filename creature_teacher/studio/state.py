@@ -9,6 +9,8 @@ from creature_teacher.controls.frame import Frame, Side
 from creature_teacher.controls.placement import Placement
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.rig import Rig
+from creature_teacher.drive.ride import Ride
+from creature_teacher.drive.setup import Setup
 from creature_teacher.motion.clips import Clip, Project
 from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.timing import beats_at, times_at
@@ -59,6 +61,8 @@ class State:
     posed: Posed | None = None
     retake: int | None = None  # the layer that the next gesture replaces
     lesson_step: int | None = None
+    drive: Ride | None = None  # the test drive, while it lasts
+    drive_setup: Setup = field(default_factory=Setup)
     status: str = ""
     offer: str | None = None  # an action that the status line suggests; it needs no fields
     last_frame: Frame | None = None

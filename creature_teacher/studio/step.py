@@ -10,8 +10,8 @@ from creature_teacher.controls.frame import Action, Frame, Hand, other_side
 from creature_teacher.creature.picking import Picker
 from creature_teacher.creature.posing import posed_from_rest
 from creature_teacher.motion.evaluate import Plan, plan_of
-from creature_teacher.studio import lesson, performing
-from creature_teacher.studio.actions.table import Request, perform
+from creature_teacher.studio import driving, lesson, performing
+from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing, selection
 
@@ -26,6 +26,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
     for given in frame.actions:
         state, request = _acted(state, given)
         requests += [request] if request else []
+    if state.drive is not None:
+        return driving.driven(state, state.drive, frame), requests
     elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
     loop_before = state.gesture and state.gesture.detector.loop
     state = _handled(_played(state, elapsed_s), frame, elapsed_s)
@@ -41,6 +43,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
 
 def _acted(state: State, given: Action) -> tuple[State, Request | None]:
     after, request = perform(state, given)
+    if driving.edits(state, after):
+        return state.saying(driving.NO_EDITS), Request(REFUSED, {"why": driving.NO_EDITS})
     if after.project is not state.project or after.placement != state.placement or after.retake != state.retake:
         after = performing.dropped(after)  # What it took hold of has changed under it.
     if after.project is not state.project:

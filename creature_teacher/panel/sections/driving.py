@@ -1,13 +1,83 @@
 """The Drive tab: the test drive."""
 
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from creature_teacher.drive.controllers import ControllerName
+from creature_teacher.drive.repertoire import Repertoire
+from creature_teacher.drive.ride import Ride
+from creature_teacher.drive.roles import Role, cast_of
+from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.panel import theme
+from creature_teacher.panel.menus import dropdown
+from creature_teacher.panel.text import header, note, write
 from creature_teacher.panel.ui import Ui
+from creature_teacher.panel.widgets import FILL, area, button, choice, fill
+from creature_teacher.studio.driving import repertoire_in
 from creature_teacher.studio.state import State
+
+_CONTROLLERS: dict[ControllerName, tuple[str, str]] = {
+    "switch": ("Switch", "Changes clip and heading at once: the quickest, and it jerks."),
+    "blend": ("Blend", "Crossfades in a third of a second, and can be interrupted."),
+    "movetree": ("MoveTree", "Starts gradually and leans through wide turns: natural, but slow."),
+    "nomotion": ("NoMotion", "Moves as Blend does, in a fixed pose: the game without animation."),
+    "cape": ("Cape", "Blend, with live springs on follow-through chains, or else on tails, ears and capes."),
+}
+_ROLES: dict[Role, tuple[str, str]] = {  # the name, and what happens with no clip
+    "stand": ("Stand", "the stance"),
+    "walk": ("Walk", "Move, slower"),
+    "move": ("Move", "it glides"),
+    "jump": ("Jump", "a plain hop"),
+    "turn_left": ("Turn left", "bend and lean"),
+    "turn_right": ("Turn right", "bend and lean"),
+}
 
 
 def is_driving(state: State) -> bool:
     """While it is, the panel turns to this tab, puts the teaching tools away, and refreshes by the clock."""
-    return False
+    return state.drive is not None
 
 
 def section(ui: Ui) -> None:
     """The whole tab."""
+    ride, name = ui.state.drive, ui.state.drive_setup.controller_name
+    label, icon = ("Back to teaching", icons.ICON_FA_HAND) if ride else ("Start the test drive", icons.ICON_FA_GAMEPAD)
+    button(ui, "drive", label=label, icon=icon, width=FILL, look="primary")
+    header(ui, "Controller")
+    choice(ui, "drive_controller", "name", name, {key: words[0] for key, words in _CONTROLLERS.items()}, columns=3)
+    if name == "cape" and ride and repertoire_in(ui.state).masses is None:
+        note(ui, "Nothing here can trail yet. Give a chain Follow-through, under Body.")
+    else:
+        note(ui, _CONTROLLERS[name][1])
+    header(ui, "Clips")
+    _roles(ui)
+    if ride:
+        header(ui, "Playing")
+        _playing(ui, ride, repertoire_in(ui.state))
+
+
+def _roles(ui: Ui) -> None:
+    state = ui.state
+    found, chosen = cast_of(state.rig, state.project), dict(state.drive_setup.chosen)
+    clips: dict[int | None, str] = {clip.id: clip.name for clip in state.project.clips}
+    for role, (label, without) in _ROLES.items():
+        without = "Walk" if role == "move" and chosen.get("walk", "walk" in found) else without
+        automatic = f"Auto: {found[role].name.rpartition('|')[2] if role in found else without}"
+        options = {None: automatic, STANCE_ID: f"None: {without}", **clips}
+        current = chosen.get(role) if chosen.get(role) in options else None
+        dropdown(ui, "drive_role", "clip", current, options, {"role": role}, label=label)
+
+
+def _playing(ui: Ui, ride: Ride, repertoire: Repertoire) -> None:
+    """Each behaviour lit by its weight, so that a transition can be seen."""
+    (left, top, right, bottom), _, _ = area(ui, "drive_weights", FILL, ui.sizes.row)
+    width = (right - left + 3) / len(repertoire.motions)
+    for index, behaviour in enumerate(repertoire.motions):
+        x, weight = left + index * width, ride.body.share_of(behaviour)
+        fill((x, top, x + width - 3, bottom), theme.faded(theme.RAISED, 0.5))
+        fill((x, top, x + width - 3, bottom), theme.faded(theme.ACCENT_FILL, weight))
+        ink = theme.TEXT if weight else theme.DIM
+        write(ui, behaviour.capitalize(), x + width / 2, (top + bottom) / 2, ink, width, 0.5)
+    note(ui, f"{ride.body.speed(repertoire):.2f} model units a second")
+    gait: Role = "walk" if ride.body.track.behaviour == "walk" or "move" not in repertoire.cast else "move"
+    if gait in repertoire.cast and not repertoire.has_stride(gait):
+        note(ui, "No stride was found in the clip, so its speed is a guess.")

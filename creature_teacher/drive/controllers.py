@@ -1,0 +1,196 @@
+"""The controllers of Normoyle and Jörg, section 4. Each is stepped 30 times a second, as theirs were.
+
+A step has two halves. `decided` makes the changes that take no time, and `advanced` lets one frame pass.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from creature_teacher.drive.body import AboutTurn, Body, Track
+from creature_teacher.drive.motions import FPS, best_match_s
+from creature_teacher.drive.repertoire import Behaviour, Repertoire
+
+ControllerName = Literal["switch", "blend", "movetree", "nomotion", "cape"]
+STEP_S = 1 / FPS
+
+_BLEND_FRAMES = 10
+_BLEND_TURN_RAD = math.radians(10)  # a frame
+_TREE_FRAMES, _TREE_STANDING_JUMP_FRAMES = 6, 3
+_TREE_TURN_RAD = math.radians(5)  # a frame, with all the weight on the turn
+_FIRST_EFFORT, _START_FRAMES = 0.25, 36
+_ABOUT_TURN_FROM_RAD, _ABOUT_TURN_FRAMES = math.radians(135), 24
+_WALKS_BELOW, _RUNS_ABOVE = 0.55, 0.65  # of the stick's push; between them it keeps to what it is doing
+_SLOWEST_RATE = 0.5
+_WIND_UP_S, _RUNNING_WIND_UP_S, _RECOVERY_S = 0.25, 0.07, 0.2
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the player asks for."""
+
+    heading_rad: float = 0.0
+    push: float = 0.0  # from 0, which asks for no heading, to 1
+    jump: bool = False
+
+
+def shortest_turn(from_rad: float, to_rad: float) -> float:
+    return math.remainder(to_rad - from_rad, math.tau)
+
+
+def _clamped(value: float, most: float) -> float:
+    return min(max(value, -most), most)
+
+
+@dataclass(frozen=True)
+class Blend:
+    """Crossfades from the best-matching frame at any moment, and turns at a steady rate, in the air too."""
+
+    fixed_pose: bool = False
+    live_springs: bool = False
+
+    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+        newest_whole = max(index for index, track in enumerate(body.tracks) if track.faded_in == 1)
+        aim_rad = wish.heading_rad if wish.push else body.aim_rad
+        body = replace(body, tracks=body.tracks[newest_whole:], aim_rad=aim_rad)
+        behaviour = _wanted(body, wish, repertoire)
+        again = behaviour == "jump" and body.track.time_s >= repertoire.jump.landing_s and wish.jump
+        if (behaviour != body.track.behaviour or again) and self._may_change(body):
+            track = _begun(body, behaviour, wish, repertoire)
+            body = replace(body, tracks=(*body.tracks, self._entering(track, body, repertoire)))
+        return body
+
+    def advanced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+        later = self._steered(body.with_track(self._paced(body, wish, repertoire)), repertoire)
+        turn_rad = later.heading_rad - body.heading_rad
+        tracks = tuple(replace(t, time_s=t.time_s + t.rate * STEP_S, age_frames=t.age_frames + 1) for t in later.tracks)
+        later = replace(later, tracks=tracks)
+        distance = body.towards(later, 0.5).speed(repertoire) * STEP_S
+        return replace(
+            later,
+            x=body.x + distance * math.sin(body.heading_rad + turn_rad / 2),
+            z=body.z + distance * math.cos(body.heading_rad + turn_rad / 2),
+            swerve=body.swerve + 0.2 * (_clamped(turn_rad / _TREE_TURN_RAD, 1) - body.swerve),
+            clock_s=body.clock_s + STEP_S,
+        )
+
+    def _may_change(self, body: Body) -> bool:
+        return True
+
+    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+        if track.behaviour != "jump":
+            track = replace(track, time_s=best_match_s(body.voices(repertoire), repertoire.motions[track.behaviour]))
+        return replace(track, fade_frames=_BLEND_FRAMES)
+
+    def _paced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Track:
+        track = body.track
+        if track.behaviour == "jump":
+            gait = _gait(track.behaviour, wish, repertoire)
+            speed = repertoire.motions[gait].speed * _rate(gait, wish)
+            on_the_way_up = track.time_s < repertoire.jump.takeoff_s
+            ease = 0.0 if on_the_way_up else 0.4 if track.time_s >= repertoire.jump.landing_s else 0.08
+            return replace(track, carried_speed=track.carried_speed + ease * (speed - track.carried_speed))
+        rate = track.rate + _clamped(_rate(track.behaviour, wish) - track.rate, 0.1) if wish.push else track.rate
+        return replace(track, rate=rate, effort=min(track.effort + (1 - _FIRST_EFFORT) / _START_FRAMES, 1.0))
+
+    def _steered(self, body: Body, repertoire: Repertoire) -> Body:
+        turn_rad = _clamped(shortest_turn(body.heading_rad, body.aim_rad), _BLEND_TURN_RAD)
+        bend = body.bend - _clamped(body.bend, 1 / _BLEND_FRAMES)  # MoveTree may have left some.
+        return replace(body, heading_rad=body.heading_rad + turn_rad, bend=bend, about_turn=None)
+
+
+class Switch(Blend):
+    """Changes clip and heading at once."""
+
+    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+        body = super().decided(body, wish, repertoire)
+        return replace(body, heading_rad=body.heading_rad + shortest_turn(body.heading_rad, body.aim_rad))
+
+    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+        return track
+
+
+class MoveTree(Blend):
+    """Turns only as its turn clips do, starts gradually, and finishes whatever it has begun."""
+
+    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+        body = super().decided(body, wish, repertoire)
+        turn_rad = shortest_turn(body.heading_rad, body.aim_rad)
+        if abs(turn_rad) > _ABOUT_TURN_FROM_RAD and body.track.behaviour != "jump" and self._may_change(body):
+            return replace(body, about_turn=AboutTurn(turn_rad))
+        return body
+
+    def _may_change(self, body: Body) -> bool:
+        return body.track.faded_in == 1 and body.about_turn is None
+
+    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+        track = replace(super()._entering(track, body, repertoire), fade_frames=_TREE_FRAMES)
+        standing = body.track.behaviour == "stand" or (body.track.behaviour == "jump" and not body.track.carried_speed)
+        if track.behaviour == "jump":
+            return replace(track, fade_frames=_TREE_STANDING_JUMP_FRAMES) if standing else track
+        if track.behaviour == "stand":
+            return track
+        return replace(track, effort=_FIRST_EFFORT if standing else body.track.effort)
+
+    def _paced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Track:
+        track = body.track
+        if track.behaviour == "jump" and (track.time_s < repertoire.jump.landing_s or wish.push):
+            return track
+        braking = body.about_turn is not None and body.about_turn.age_frames < _ABOUT_TURN_FRAMES / 2
+        if braking and track.behaviour != "stand":
+            return replace(track, effort=max(track.effort - 0.1, _FIRST_EFFORT))
+        return super()._paced(body, wish, repertoire)
+
+    def _steered(self, body: Body, repertoire: Repertoire) -> Body:
+        if about := body.about_turn:
+            ages = (about.age_frames, about.age_frames + 1)
+            before, after = ((1 - math.cos(math.pi * age / _ABOUT_TURN_FRAMES)) / 2 for age in ages)
+            return replace(
+                body,
+                heading_rad=body.heading_rad + about.by_rad * (after - before),
+                bend=body.bend + 0.3 * (math.copysign(min(2 * (1 - after), 1), about.by_rad) - body.bend),
+                about_turn=replace(about, age_frames=ages[1]) if ages[1] < _ABOUT_TURN_FRAMES else None,
+            )
+        jumping = body.track.behaviour == "jump"
+        wanted = 0.0 if jumping else _clamped(shortest_turn(body.heading_rad, body.aim_rad) / (math.pi / 2), 1)
+        bend = body.bend + 0.3 * (wanted - body.bend)
+        bend = bend if abs(bend) > 1e-3 else 0.0
+        return replace(body, heading_rad=body.heading_rad + (0 if jumping else bend * _TREE_TURN_RAD), bend=bend)
+
+
+CONTROLLERS: dict[ControllerName, Blend] = {
+    "switch": Switch(),
+    "blend": Blend(),
+    "movetree": MoveTree(),
+    "nomotion": Blend(fixed_pose=True),
+    "cape": Blend(live_springs=True),
+}
+
+
+def _wanted(body: Body, wish: Wish, repertoire: Repertoire) -> Behaviour:
+    """No controller leaves a jump before it has landed."""
+    track = body.track
+    recovery_s = 0.0 if wish.push or track.carried_speed else _RECOVERY_S
+    if wish.jump or (track.behaviour == "jump" and track.time_s < repertoire.jump.landing_s + recovery_s):
+        return "jump"
+    return _gait(track.behaviour, wish, repertoire)
+
+
+def _gait(now: Behaviour, wish: Wish, repertoire: Repertoire) -> Behaviour:
+    if not wish.push:
+        return "stand"
+    walks = wish.push < (_RUNS_ABOVE if now == "walk" else _WALKS_BELOW)
+    return "walk" if walks and "walk" in repertoire.motions else "move"
+
+
+def _rate(behaviour: Behaviour, wish: Wish) -> float:
+    """Half a push plays the walk as it was made, and a full push the move."""
+    return {"walk": max(2 * wish.push, _SLOWEST_RATE), "move": max(wish.push, _SLOWEST_RATE)}.get(behaviour, 1.0)
+
+
+def _begun(body: Body, behaviour: Behaviour, wish: Wish, repertoire: Repertoire) -> Track:
+    if behaviour != "jump":
+        return Track(behaviour, rate=_rate(behaviour, wish))
+    speed = body.speed(repertoire)
+    wind_up_s = _RUNNING_WIND_UP_S if speed else _WIND_UP_S
+    return Track("jump", max(repertoire.jump.takeoff_s - wind_up_s, 0.0), carried_speed=speed)

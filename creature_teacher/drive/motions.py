@@ -1,0 +1,174 @@
+"""Baked clips in the form that the controllers mix: poses of the part tree, with each foot's contact."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.ik_legs import Legs, legs_of
+from creature_teacher.creature.posing import PartPose, part_pose_of, posed_from_rest
+from creature_teacher.creature.rig import Rig
+from creature_teacher.maths import quat, transforms
+from creature_teacher.maths.arrays import Floats, Ints, length, unit
+from creature_teacher.motion.baking import DEFAULT_FPS, Table, bake
+from creature_teacher.motion.evaluate import Plan
+
+FPS = DEFAULT_FPS
+_RESTING = 0.12  # of a leg's length: a foot that stays this near one place on the floor is standing on it
+_MATCHED_PARTS = 24
+_MATCHED_AHEAD = 3  # frames; it tells a leg on its way forwards from one on its way back
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """Arrays have a row for each key, and one more than it has frames. Model units.
+
+    Mixing in the part tree keeps a paw on its leg even where the file hangs it from the root.
+    """
+
+    rig: Rig
+    anatomy: Anatomy
+    parts: PartPose
+    rest_from_node: Floats  # (K, N, 4, 4): what the part tree cannot hold, such as a squash along one axis
+    morph: Floats
+    down: Floats  # (K, G): 1 while a foot is on the ground
+    lift: Floats  # (K,) height that is added to the clip's own
+    speed: float = 0.0  # forwards
+    loops: bool = True
+    afloat: bool = False
+
+    @property
+    def frames(self) -> int:
+        return len(self.lift) - 1
+
+    @property
+    def duration_s(self) -> float:
+        return self.frames / FPS
+
+    @property
+    def legs(self) -> Legs | None:
+        return legs_of(self.rig, self.anatomy)
+
+    @cached_property
+    def posed(self) -> Floats:
+        return posed_from_rest(self.rig.parts, self.parts)
+
+    @cached_property
+    def clearance(self) -> Floats:
+        """(K,) how far the clip itself leaves the ground: its lowest foot, or else its lowest part."""
+        if self.legs is not None:
+            return (self.legs.soles_in(self.posed) - self.legs.soles)[..., 1].min(1)
+        parts = list(self.rig.parts.nodes)
+        tips = self.rig.parts.tips[parts]
+        return transforms.apply(self.posed[:, parts], tips)[..., 1].min(1) - tips[:, 1].min()
+
+    @cached_property
+    def features(self) -> Floats:
+        """(K, F): where the feet and a spread of other parts are, and where they are going."""
+        tree = self.rig.parts
+        parts = list(tree.nodes[:: 1 + len(tree.nodes) // _MATCHED_PARTS])
+        points = transforms.apply(self.posed[:, parts], tree.tips[parts])
+        if self.legs is not None:
+            points = np.concatenate([points, 3 * self.legs.soles_in(self.posed)], axis=1)
+        now, later = points.reshape(len(points), -1), np.arange(len(points)) + _MATCHED_AHEAD
+        return np.hstack([now, now[later % self.frames if self.loops else np.minimum(later, self.frames)]])
+
+    def key_at(self, time_s: float) -> tuple[int, float]:
+        """The key before a time, and the share of the way to the next."""
+        place = time_s * FPS % self.frames if self.loops else min(time_s * FPS, self.frames)
+        key = min(int(place), self.frames - 1)
+        return key, place - key
+
+    def at_keys(self, keys: Ints) -> "Motion":
+        arrays = {name: getattr(self, name)[keys] for name in ("parts", "rest_from_node", "morph", "down", "lift")}
+        return replace(self, **arrays)
+
+    def turned(self, yaw_rad: Floats | float) -> "Motion":
+        """The whole creature, about the upright through its centre, by one angle or one for each key."""
+        turn, parts, root = quat.about_y(yaw_rad), self.parts.copy(), self.rig.parts.root
+        arm = self.rig.parts.anchors[root] + parts.shift[:, root] - self.anatomy.centre
+        parts.shift[:, root] += quat.rotate(turn, arm) - arm
+        parts.rotation[:, root] = quat.mul(turn, parts.rotation[:, root])
+        return replace(self, parts=parts)
+
+
+class Voice(NamedTuple):
+    """One motion's share of what is playing."""
+
+    motion: Motion
+    time_s: float
+    weight: float
+    speed: float  # at which it would carry the creature if it played alone
+
+
+class Mixed(NamedTuple):
+    parts: PartPose  # with a leading axis of 1
+    rest_from_node: Floats
+    morph: Floats
+    down: Floats
+
+
+def yaw_of(direction: Floats | Sequence[float]) -> float:
+    return math.atan2(direction[0], direction[2])
+
+
+def motion_of(plan: Plan) -> Motion:
+    """Turned, if need be, so that it travels forwards."""
+    rig, table = plan.rig, bake(plan, FPS)
+    model_from_node = rig.skeleton.model_from_node(table.poses)
+    parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(rig.skeleton.model_from_rest_node))
+    posed, legs = posed_from_rest(rig.parts, parts), legs_of(rig, plan.anatomy)
+    down = np.zeros((len(posed), 0)) if legs is None else _contacts(table, legs, legs.soles_in(posed))
+    rest_from_node, speed = transforms.invert(posed) @ model_from_node, math.hypot(*table.travel[-1, ::2])
+    lift = np.zeros(len(posed))
+    motion = Motion(rig, plan.anatomy, parts, rest_from_node, table.poses.morph, down, lift, speed / table.duration_s)
+    return motion.turned(yaw_of(plan.anatomy.forward) - yaw_of(table.travel[-1])) if speed else motion
+
+
+def _contacts(table: Table, legs: Legs, soles: Floats) -> Floats:
+    moves = length(np.ptp(soles, axis=0))[:, 0] > _RESTING * legs.lengths
+    rests = ~moves & (soles[0, :, 1] - legs.soles[:, 1] < _RESTING * legs.lengths) & (not table.travel.any())
+    down, times_s = np.tile(rests, (len(soles), 1)), np.arange(len(soles)) / FPS
+    for fall in table.footfalls:
+        lasts_s = (fall.up_s - fall.down_s) % table.duration_s
+        down[:, legs.index_of[fall.foot]] |= (times_s - fall.down_s) % table.duration_s <= lasts_s
+    return down.astype(float)
+
+
+def mixed(voices: Sequence[Voice]) -> Mixed:
+    keys = []
+    for motion, time_s, weight, speed in voices:
+        key, between = motion.key_at(time_s)
+        grips = motion.speed > 0 or speed < 0.05 * motion.rig.size  # A standing jump that is carried along does not.
+        keys += [(motion, key, weight * (1 - between), grips), (motion, key + 1, weight * between, grips)]
+    rotation = shift = scale = rest_from_node = morph = down = np.zeros(1)
+    for motion, key, weight, grips in keys:
+        rotation = rotation + weight * quat.nearest(motion.parts.rotation[key], rotation)
+        shift = shift + weight * motion.parts.shift[key]
+        scale = scale + weight * motion.parts.scale[key]
+        rest_from_node = rest_from_node + weight * motion.rest_from_node[key]
+        morph = morph + weight * motion.morph[key]
+        down = down + weight * grips * motion.down[key]
+    return Mixed(PartPose(unit(rotation), shift, scale)[None], rest_from_node, morph, down)
+
+
+def height_of(voices: Sequence[Voice], with_clearance: bool = False) -> float:
+    """The mixed lift. A creature held in a fixed pose needs its jump's own height as well."""
+    height = 0.0
+    for motion, time_s, weight, _ in voices:
+        key, between = motion.key_at(time_s)
+        heights = motion.lift[key : key + 2]
+        if with_clearance and not motion.loops:
+            heights = heights + np.maximum(motion.clearance[key : key + 2], 0)
+        height += weight * float(heights[0] + (heights[1] - heights[0]) * between)
+    return height
+
+
+def best_match_s(voices: Sequence[Voice], target: Motion) -> float:
+    """The time in the target whose pose is nearest to what is playing."""
+    playing = sum(voice.weight * voice.motion.features[voice.motion.key_at(voice.time_s)[0]] for voice in voices)
+    return int(((target.features[:-1] - playing) ** 2).sum(1).argmin()) / FPS

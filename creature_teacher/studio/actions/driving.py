@@ -1,0 +1,41 @@
+"""The test drive."""
+
+from dataclasses import replace
+
+from creature_teacher.drive.controllers import ControllerName
+from creature_teacher.drive.ride import Ride
+from creature_teacher.drive.roles import Role
+from creature_teacher.studio import performing
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.actions.tools import flipped
+from creature_teacher.studio.driving import repertoire_in
+from creature_teacher.studio.state import State
+
+
+@action("Test drive", "Test drive", "F5")
+def drive(state: State, on: bool | None = None) -> State:
+    """Steers the creature like a game character, or goes back to teaching. Driving never changes a clip."""
+    wanted = flipped(state.drive is not None, on)
+    if wanted == (state.drive is not None):
+        return state
+    if not wanted:
+        return replace(state, drive=None, pinch_is_spent=True).saying("Back to teaching.")
+    state = replace(performing.dropped(state), selector=state.selector.busy_elsewhere(None))
+    repertoire = repertoire_in(state)
+    move = repertoire.cast.get("move") or repertoire.cast.get("walk")
+    status = f"Driving with {move.name}." if move else "No clip moves it yet, so it glides. Teach it a gait."
+    return replace(state, drive=Ride.starting(repertoire, 0.0)).saying(status)
+
+
+@action("Controller", "Test drive")
+def drive_controller(state: State, name: ControllerName) -> State:
+    """Chooses how the creature answers the stick. It can be changed while driving."""
+    return replace(state, drive_setup=replace(state.drive_setup, controller_name=name))
+
+
+@action("Role", "Test drive")
+def drive_role(state: State, role: Role, clip: int | None = None) -> State:
+    """Gives a clip a role in the test drive. Clip 0 leaves the role empty, and no clip has it found again."""
+    others = tuple(choice for choice in state.drive_setup.chosen if choice[0] != role)
+    chosen = others if clip is None else (*others, (role, state.project.clip_by_id(clip).id))
+    return replace(state, drive_setup=replace(state.drive_setup, chosen=chosen))

@@ -1,0 +1,57 @@
+"""The test drive's part of the step: the stick steers, the hands rest, and the project cannot change."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from creature_teacher.controls.frame import Action, Frame, Head
+from creature_teacher.drive.controllers import Wish
+from creature_teacher.drive.repertoire import Repertoire
+from creature_teacher.drive.ride import Ride
+from creature_teacher.maths import quat
+from creature_teacher.maths.arrays import unit
+from creature_teacher.studio.state import State
+
+NO_EDITS = "Stop the test drive to make changes."
+
+
+def repertoire_in(state: State) -> Repertoire:
+    return state.drive_setup.repertoire(state.rig, state.project)
+
+
+def driven(state: State, ride: Ride, frame: Frame) -> State:
+    repertoire = repertoire_in(state)
+    if ride.steps == 0:  # The action that began it did not know this frame's time.
+        ride = Ride.starting(repertoire, frame.t_s)
+    ride = ride.at(frame.t_s, _wish(state, frame), state.drive_setup.controller, repertoire)
+    return replace(state, drive=ride, last_frame=frame)
+
+
+def edits(before: State, after: State) -> bool:
+    """Whether an action made a change, or began one, in the middle of a drive."""
+    return after.drive is not None and (after.project is not before.project or after.retake != before.retake)
+
+
+def carried_over(state: State) -> list[Action]:
+    """What a newly opened creature is told first, to keep the controller and go on driving."""
+    name = state.drive_setup.controller_name
+    if state.drive is None and name == type(state.drive_setup).controller_name:
+        return []
+    return [{"do": "drive_controller", "name": name}, {"do": "drive", "on": state.drive is not None}]
+
+
+def looking_yaw(head: Head | None) -> float:
+    """The heading in the room that is away from the viewer. It holds when they look straight down."""
+    if head is None:
+        return math.pi
+    right = quat.rotate(unit(np.array(head.rotation)), np.array([1.0, 0.0, 0.0]))
+    return math.atan2(right[2], -right[0])
+
+
+def _wish(state: State, frame: Frame) -> Wish:
+    stick = frame.stick
+    if stick is None:
+        return Wish()
+    heading_rad = looking_yaw(frame.head) - math.atan2(stick.x, stick.y) - state.placement.yaw
+    return Wish(heading_rad, min(math.hypot(stick.x, stick.y), 1.0), stick.jump)
