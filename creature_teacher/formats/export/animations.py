@@ -93,16 +93,16 @@ def _extras(rig: Rig, take: Take) -> Json:
         "version": EXTRAS_VERSION,
         "loops": table.loops,
         "fps": table.fps,
-        "speed": _rounded(np.linalg.norm(velocity)),
-        "velocity": [_rounded(value) for value in velocity],
-        "root_motion": take.poses is not table.poses,
+        "speed": rounded(np.linalg.norm(velocity)),
+        "velocity": [rounded(value) for value in velocity],
+        "root_motion": take.travels,
         "root_motion_nodes": [{"node": node, "name": names[node]} for node in travel_nodes(rig)],
         "footfalls": [
-            {"node": int(f.foot), "name": names[f.foot], "down_s": _rounded(f.down_s), "up_s": _rounded(f.up_s)}
+            {"node": int(f.foot), "name": names[f.foot], "down_s": rounded(f.down_s), "up_s": rounded(f.up_s)}
             for f in table.footfalls
         ],
     }
 
 
-def _rounded(value: float | np.floating) -> float:
+def rounded(value: float | np.floating) -> float:
     return float(f"{value:.6g}") + 0.0

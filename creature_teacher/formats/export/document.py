@@ -1,7 +1,7 @@
 """The source's own glTF document, with the chosen clips."""
 
 from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.export import animations, pruning, sliced_json
+from creature_teacher.formats.export import animations, ball, pruning, sliced_json
 from creature_teacher.formats.export.choosing import Choice
 from creature_teacher.formats.export.options import ExportOptions
 from creature_teacher.formats.export.takes import baked, key_slices
@@ -36,6 +36,7 @@ def assembled(rig: Rig, project: Project, choice: Choice, options: ExportOptions
     for number, (entry, take) in enumerate(zip(choice.taught, takes, strict=True)):
         place = len(sources) + number if entry.replaces is None else entry.replaces
         placed[place] = yield from animations.animation_of(gltf, rig, take, keyed)
+        yield from ball.add_balls(gltf, placed[place], take)
     if takes:
         animations.unfold_matrices(document, rig.skeleton, keyed)
     document["animations"] = [placed[place] for place in sorted(placed)]

@@ -11,7 +11,7 @@ from creature_teacher.formats.export.options import ExportOptions
 from creature_teacher.formats.flaws import quoted
 from creature_teacher.motion.baking import Bake, Table
 from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.evaluate import planning
+from creature_teacher.motion.evaluate import Plan, planning
 from creature_teacher.motion.nodes import with_travel
 from creature_teacher.motion.slices import Slices
 
@@ -21,8 +21,13 @@ _NODE_KEYS_A_SLICE = 1000
 
 @dataclass(frozen=True, eq=False)
 class Take:
+    plan: Plan
     table: Table  # under its exported name
     poses: NodePose  # the table's, carried by its travel if root motion was asked for
+
+    @property
+    def travels(self) -> bool:
+        return self.poses is not self.table.poses
 
 
 def baked(rig: Rig, project: Project, clip: Clip, name: str, options: ExportOptions) -> Slices[Take]:
@@ -39,12 +44,12 @@ def baked(rig: Rig, project: Project, clip: Clip, name: str, options: ExportOpti
     table = replace(bake.table(), name=name)
     yield
     if not options.root_motion or not table.travel.any():
-        return Take(table, table.poses)
+        return Take(bake.plan, table, table.poses)
     translation = np.empty_like(table.poses.translation)
     for keys in key_slices(rig, table.frames + 1):
         translation[keys] = with_travel(rig, table.poses[keys], table.travel[keys]).translation
         yield
-    return Take(table, replace(table.poses, translation=translation))
+    return Take(bake.plan, table, replace(table.poses, translation=translation))
 
 
 def key_slices(rig: Rig, count: int) -> list[slice]:

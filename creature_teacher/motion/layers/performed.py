@@ -1,6 +1,6 @@
 """Layers that hold what a hand did."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -8,15 +8,17 @@ import numpy as np
 
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, smoothstep, unit
+from creature_teacher.maths.interpolation import ValueSpline
 from creature_teacher.motion.curve import GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
 from creature_teacher.motion.effects import LOG_SCALE, MOVE_WIDTH, ROTVEC, SHIFT, Effect, Turn
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
+from creature_teacher.motion.moves import long_rotvecs
 
 if TYPE_CHECKING:
     from creature_teacher.motion.clips import Clip
     from creature_teacher.motion.expansion import Expansion
 
-RETURN_SHARE = 0.3  # of its own length: the time a gesture played once takes to go back, in a looping clip
+_KEYED_SAMPLES = 240
 _SCALE_LIMITS = (0.05, 20.0)
 
 
@@ -42,16 +44,10 @@ class Grip:
         bar = np.array(self.bar)
         pointing = bar + samples[:, OFFSET]
         rolled = quat.mul(quat.between(bar, pointing), quat.from_rotvec(unit(bar) * samples[:, ROLL]))
-        moves[:, ROTVEC] = _unwrapped_rotvecs(rolled) @ to_carrier
+        moves[:, ROTVEC] = long_rotvecs(quat.continuous(rolled)) @ to_carrier
         if self.stretches:
             moves[:, LOG_SCALE] = np.log(np.clip(length(pointing) / (length(bar) + TINY), *_SCALE_LIMITS))
         return moves
-
-
-def _unwrapped_rotvecs(rotations: Floats) -> Floats:
-    """Rotation vectors that grow on past a half turn, so that scaling them by a strength makes no jump."""
-    q = quat.continuous(rotations)
-    return unit(q[:, :3]) * 2 * np.arctan2(length(q[:, :3]), q[:, 3:])
 
 
 @dataclass(frozen=True)
@@ -63,9 +59,9 @@ class Once:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Performed(Layer):
+class Performed(Keyed):
     grips: tuple[Grip, ...]
-    curve: Curve  # as performed: smoothing never changes it
+    curve: Curve  # as performed: smoothing and keys never change it
     performed_s: float = 0.0  # how long one run of the curve took, in the clip's time at normal speed
     once: Once | None = None
     smoothing: float = 0.0
@@ -82,13 +78,40 @@ class Performed(Layer):
     def end_beats(self) -> float:
         return self.once.start_beats + self.once.length_beats if self.once else 0.0
 
+    @property
+    def is_closed(self) -> bool:
+        return self.curve.closed
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.curve.samples)
+
+    def run_in(self, clip: "Clip") -> tuple[float, float]:
+        if self.once is None:
+            return super().run_in(clip)
+        return self.once.start_beats, min(self.once.length_beats, clip.span_beats)
+
     def retaken(self, take: "Performed") -> "Performed":
-        """The new performance, under this layer's identity and settings."""
-        return replace(take, id=self.id, name=self.name, solo=self.solo, smoothing=self.smoothing)
+        """The new performance, under this layer's identity and settings. Keys belong to the old one."""
+        return replace(
+            take, id=self.id, name=self.name, solo=self.solo, smoothing=self.smoothing, interpolation=self.interpolation
+        )
 
     def shaped(self) -> Curve:
-        """The curve as it is played."""
-        return self.curve.smoothed(self.smoothing)
+        """The curve as it is played. Between keys the hand goes straight, or on a cubic for Squad."""
+        curve = self.curve.smoothed(self.smoothing)
+        if not self.keys:
+            return curve
+        phases = np.linspace(0, 1, max(_KEYED_SAMPLES, self.sample_count), endpoint=not curve.closed)
+        return Curve(
+            ValueSpline(self.spacing, self.at_keys(curve.samples), self.interpolation).at(phases), curve.closed
+        )
+
+    def swings(self) -> Callable[[Floats], Floats]:
+        """From phases (T,) to each grip's move (T, grips, MOVE_WIDTH). Between keys its rotation is interpolated."""
+        curve = self.curve.smoothed(self.smoothing)
+        moves = np.stack([grip.moves(curve.samples) for grip in self.grips], axis=1)
+        return self.through_keys(moves) if self.keys else lambda phases: sample_evenly(moves, phases, curve.closed)
 
     def played(self, clip: "Clip", beats: Floats) -> tuple[Floats, Floats]:
         """Its phase at each beat, and its strength there."""
@@ -112,11 +135,10 @@ class Swing(Performed):
     kind = "turn"
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
-        curve, clip = self.shaped(), expansion.clip
-        moves = np.stack([grip.moves(curve.samples) for grip in self.grips], axis=1)
+        swings, clip = self.swings(), expansion.clip
 
         def moves_at(beats: Floats) -> Floats:
             phases, strengths = self.played(clip, beats)
-            return sample_evenly(moves, phases, curve.closed) * strengths[:, None, None]
+            return swings(phases) * strengths[:, None, None]
 
         yield Turn(np.array([grip.parts[0] for grip in self.grips]), moves_at)

@@ -1,0 +1,1 @@
+"""Edits that need no new performance: key poses, time warps, throws and splices."""

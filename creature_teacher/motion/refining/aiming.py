@@ -1,0 +1,80 @@
+"""The two ways in which Vicovaro et al. make a throw land elsewhere. Each gives None for a distance out of reach."""
+
+import math
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from creature_teacher.maths.arrays import length
+from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.evaluate import Plan
+from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
+from creature_teacher.motion.refining.flight import Flight, flight_of, steps_of
+from creature_teacher.motion.refining.warping import Stretch
+from creature_teacher.motion.timing import tempo_at, times_at
+
+Component = Literal["horizontal", "vertical"]
+
+_TEMPO_LIMITS = (0.2, 5.0)
+_SLOW = 0.5  # of the speed at release: a dip in speed that ends the throwing action is at least this low
+_HALVINGS = 24
+
+
+def aimed_by_component(plan: Plan, throw: Throw, distance: float, component: Component) -> Throw | None:
+    """The thrower moves as before, and the other component is the thrower's own."""
+    throw = replace(throw, horizontal=1.0, vertical=1.0)
+    flight = flight_of(plan, throw)
+    if flight.horizontal_speed == 0 or distance == 0:
+        return None
+    if component == "horizontal":
+        scale = distance / flight.distance if flight.distance else math.inf
+    else:
+        lasts_s = distance / flight.horizontal_speed
+        rising = throw.gravity * lasts_s / 2 - _height(flight) / lasts_s
+        scale = rising / float(flight.velocity[1]) if flight.velocity[1] else math.inf
+    if not 0 <= scale <= MOST_SCALE:
+        return None
+    return replace(throw, horizontal=scale) if component == "horizontal" else replace(throw, vertical=scale)
+
+
+def aimed_by_warp(plan: Plan, throw: Throw, distance: float) -> Clip | None:
+    """The throwing action speeds up or slows down, and the ball's velocity with it. The rest keeps its speed."""
+    throw = replace(throw, horizontal=1.0, vertical=1.0)
+    flight, clip = flight_of(plan, throw), plan.clip.with_layer(throw)
+    if flight.horizontal_speed == 0:
+        return None
+    drop = _height(flight) + float(flight.velocity[1]) * distance / flight.horizontal_speed
+    if drop <= 0:
+        return None
+    tempo = flight.tempo * distance / flight.horizontal_speed * math.sqrt(throw.gravity / (2 * drop))
+    if not _TEMPO_LIMITS[0] <= tempo <= _TEMPO_LIMITS[1]:
+        return None
+    start, end = throwing_action(plan, flight)
+    taken = np.diff(times_at(clip, np.array([start, end]) * clip.span_beats))[0] / clip.duration_s
+    speed_elsewhere = clip.speed * (1 - (end - start)) / (1 - taken) if end - start < 1 else 1.0
+
+    def hurried(speed: float) -> tuple[Clip, float]:
+        stretch = Stretch(start, end, speed)
+        warped = replace(clip, warp=stretch.warp, speed=float(speed_elsewhere / stretch.lasts))
+        return warped, float(tempo_at(warped, times_at(warped, np.array([flight.release * clip.span_beats])))[0])
+
+    # The curve eases in and out, so the tempo at the release is not quite the stretch's.
+    low, high = tempo / speed_elsewhere / 4, tempo / speed_elsewhere * 4
+    for _ in range(_HALVINGS):
+        warped, reached = hurried(middle := math.sqrt(low * high))
+        low, high = (middle, high) if reached < tempo else (low, middle)
+    return warped if math.isclose(reached, tempo, rel_tol=1e-3) else None
+
+
+def throwing_action(plan: Plan, flight: Flight) -> tuple[float, float]:
+    """Shares of the beats: the dips in the tip's speed before and after the release, or else the clip's ends."""
+    speeds = length(steps_of(plan, flight.throw.holder))[:, 0]
+    shares = (np.arange(len(speeds)) + 0.5) / len(speeds)
+    slow = speeds < _SLOW * np.interp(flight.release, shares, speeds)
+    dips = shares[1:-1][slow[1:-1] & (speeds[1:-1] <= np.minimum(speeds[:-2], speeds[2:]))]
+    return float(dips[dips < flight.release].max(initial=0.0)), float(dips[dips > flight.release].min(initial=1.0))
+
+
+def _height(flight: Flight) -> float:
+    return max(float(flight.start[1]) - flight.floor_y, 0.0)

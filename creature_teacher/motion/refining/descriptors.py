@@ -1,0 +1,79 @@
+"""Luo and Neff's descriptors of a motion's style, and how far apart they put two clips."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.creature.rig import Rig
+from creature_teacher.maths.arrays import UP, Floats
+from creature_teacher.motion.baking import DEFAULT_FPS
+from creature_teacher.motion.clips import Clip, Project
+from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.refining.capturing import tips_in
+
+_MOST_MOMENTS = 150
+
+
+@dataclass(frozen=True)
+class Descriptors:
+    """Lengths are in creature sizes, so they do not depend on the model's units."""
+
+    energy_mean: float  # of the sum over all parts of their tips' squared speeds
+    energy_variance: float
+    space_mean: float  # of the volume of the box around the tips
+    space_variance: float
+
+
+@dataclass(frozen=True)
+class Donor:
+    clip: Clip
+    manhattan: Descriptors  # the distance on each descriptor alone
+    mahalanobis: float  # on all four together
+
+
+def moving_clips(project: Project) -> list[Clip]:
+    """Those that have something to give or compare."""
+    return [clip for clip in project.clips if clip.base is not None or clip.layers]
+
+
+def descriptors_of(rig: Rig, project: Project, clip: Clip) -> Descriptors:
+    return _descriptors(rig, project.stance, project.anatomy, clip)
+
+
+@lru_cache(maxsize=512)
+def _descriptors(rig: Rig, stance: Clip, anatomy: Anatomy | None, clip: Clip) -> Descriptors:
+    """Remembered by only what a clip's motion depends on, so that editing one clip leaves the others' alone."""
+    plan = plan_of(rig, replace(Project.for_rig(rig), stance=stance, anatomy=anatomy), clip)
+    frames = max(2, round(clip.duration_s * DEFAULT_FPS))
+    starts = np.unique(np.linspace(0, frames - 1, min(frames, _MOST_MOMENTS)).astype(int))
+    keys, frame_s = np.union1d(starts, starts + 1), clip.duration_s * (1 - 1e-9) / frames
+    tips = tips_in(plan, plan.parts_at(keys * frame_s)) / rig.size
+    before = keys.searchsorted(starts)
+    energy = (((tips[before + 1] - tips[before]) / frame_s) ** 2).sum((1, 2))
+    axes = np.array([plan.anatomy.leftward, UP, plan.anatomy.forward])
+    space = np.ptp(tips[before] @ axes.T, axis=1).prod(1)
+    return Descriptors(float(energy.mean()), float(energy.var()), float(space.mean()), float(space.var()))
+
+
+def ranked_donors(described: Mapping[Clip, Descriptors], host: Clip) -> list[Donor]:
+    """All but the host, nearest in energy variance first: of the study's distances, it best predicted its ratings."""
+    rows = np.array([astuple(descriptors) for descriptors in described.values()])
+    differences = rows - astuple(described[host])
+    donors = [
+        Donor(clip, Descriptors(*np.abs(difference).tolist()), float(distance))
+        for clip, difference, distance in zip(described, differences, _mahalanobis(rows, differences), strict=True)
+    ]
+    return sorted((donor for donor in donors if donor.clip is not host), key=lambda d: d.manhattan.energy_variance)
+
+
+def _mahalanobis(rows: Floats, differences: Floats) -> Floats:
+    """Under the rows' covariance. With fewer than five clips that is singular, and its pseudo-inverse serves."""
+    if len(rows) < 2:
+        return np.zeros(len(differences))
+    # The descriptors differ by many orders of magnitude, which the pseudo-inverse would take for singularity.
+    spreads = np.where(rows.std(0) > 0, rows.std(0), 1.0)
+    inverse, scaled = np.linalg.pinv(np.cov((rows / spreads).T), 1e-9), differences / spreads
+    return np.sqrt(np.maximum(((scaled @ inverse) * scaled).sum(1), 0))

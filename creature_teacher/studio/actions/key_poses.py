@@ -1,0 +1,159 @@
+"""Key poses: reducing a motion to a few, and making a motion from a few."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+
+from creature_teacher.errors import InputError
+from creature_teacher.maths.interpolation import Method
+from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.effects import MOVE_WIDTH
+from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.layers.keyed import Keyed
+from creature_teacher.motion.layers.performed import Performed
+from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose
+from creature_teacher.motion.refining import keying, pose_to_pose
+from creature_teacher.motion.refining.capturing import captured, differ
+from creature_teacher.studio.actions.clips import opened, playable
+from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.splicing import chosen_parts, feet_held
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.state import Refusal, State
+
+LEAST_TOLERANCE, USUAL_TOLERANCE, MOST_TOLERANCE = 0.005, 0.08, 0.5
+MOST_STORED_POSES = 64
+Tolerance = Annotated[float, Within(LEAST_TOLERANCE, MOST_TOLERANCE)]
+Seconds = Annotated[float, Within(SHORTEST_CLIP_S, LONGEST_CLIP_S)]
+
+
+def _keyed(state: State, layer_id: int | None) -> Keyed:
+    layer = state.layer(layer_id)
+    if not isinstance(layer, Keyed) or layer.sample_count < 2:
+        raise Refusal(f"{layer.name} holds no movement of its own.")
+    return layer
+
+
+def _with_key(state: State, layer_id: int | None, key: int) -> Keyed:
+    layer = _keyed(state, layer_id)
+    if not 0 <= key < len(layer.keys):
+        raise Refusal(f"{layer.name} has no key pose {key}.")
+    return layer
+
+
+def _reduced(state: State, layer: Keyed, tolerance: float) -> State:
+    keyed = keying.reduced(state.rig.parts, layer, tolerance)
+    if keyed is None:
+        raise Refusal(f"{layer.name} does not move.")
+    return state.with_layer(keyed).saying(f"{len(keyed.keys)} key poses. Drag them on the timeline.")
+
+
+@action("Interpolation", "Key poses")
+def interpolation(state: State, method: Method, layer: int | None = None) -> State:
+    """Chooses how a layer goes from one key pose to the next. Squad has no corners; the other two have one at each."""
+    return state.with_layer(replace(_keyed(state, layer), interpolation=method))
+
+
+@action("Reduce to key poses", "Key poses")
+def reduce_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE, layer: int | None = None) -> State:
+    """Plays a layer through a few key poses, straying by at most this share of its movement. Its take is kept."""
+    old = _keyed(state, layer)
+    if isinstance(old, PoseToPose):
+        raise Refusal(f"{old.name} is made of key poses already.")
+    return _reduced(state, old, tolerance)
+
+
+@action("Key the file's motion", "Key poses")
+def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) -> State:
+    """Makes a layer of key poses from the file's own clip: for the selected parts, or for all if none is selected."""
+    clip = playable(state)
+    if clip.base is None:
+        raise Refusal("This clip does not lie on one of the file's own.")
+    bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(state.rig, clip.base))
+    parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
+    moves = captured(plan_of(state.rig, state.project, bare), parts)
+    moving = differ(moves, moves[0], state.rig.size).any(0)
+    if not moving.any():
+        raise Refusal("The file's clip does not move those parts.")
+    layer = BaseKeys(
+        id=state.project.next_id,
+        name=f"{state.rig.parts.names[parts[0]]} keys" if state.selected else "Key poses",
+        moved=tuple(np.array(parts)[moving].tolist()),
+        moves=moves[:, moving],
+        closed=not differ(moves[0], moves[-1], state.rig.size).any(),
+    )
+    return _reduced(state.with_clip(feet_held(state, clip, layer.moved)), layer, tolerance)
+
+
+@action("Move key pose", "Key poses")
+def move_key(
+    state: State, key: int, time_s: Annotated[float, Within(0, LONGEST_CLIP_S)], layer: int | None = None
+) -> State:
+    """Moves a key pose, counted from 0, to a time in the clip. It stops short of its neighbours."""
+    return state.with_layer(keying.with_key_moved(state.clip, _with_key(state, layer, key), key, time_s))
+
+
+@action("Remove key pose", "Key poses")
+def remove_key(state: State, key: int, layer: int | None = None) -> State:
+    """Removes a key pose, counted from 0."""
+    old = _with_key(state, layer, key)
+    if len(old.keys) == 2:
+        raise Refusal("A movement needs two key poses.")
+    return state.with_layer(replace(old, keys=old.keys[:key] + old.keys[key + 1 :]))
+
+
+@action("Back to the take", "Key poses")
+def clear_keys(state: State, layer: int | None = None) -> State:
+    """Drops a layer's key poses, and plays all of its take again."""
+    old = _keyed(state, layer)
+    if isinstance(old, PoseToPose):
+        raise Refusal(f"{old.name} has only its key poses.")
+    return state.with_layer(replace(old, keys=(), tolerance=0.0)) if old.keys else state
+
+
+@action("Store pose", "Key poses")
+def store_pose(state: State) -> State:
+    """Stores the creature's pose at the playhead, in any clip. Two or more can be joined into a new clip."""
+    stored = state.project.stored_poses
+    if len(stored) >= MOST_STORED_POSES:
+        raise Refusal(f"At most {MOST_STORED_POSES} poses can be stored.")
+    time_s = min(state.playback.time_s, state.clip.duration_s * (1 - 1e-9))
+    pose = pose_to_pose.pose_at(plan_of(state.rig, state.project), time_s)
+    status = "Store more, or join them." if stored else "Pose the creature again, and store that."
+    after = state.with_project(replace(state.project, stored_poses=(*stored, pose)))
+    return after.saying(f"Stored pose {len(stored) + 1}. {status}")
+
+
+@action("Forget poses", "Key poses")
+def forget_poses(state: State) -> State:
+    """Forgets the stored poses."""
+    return state.with_project(replace(state.project, stored_poses=())) if state.project.stored_poses else state
+
+
+@action("Join poses", "Key poses")
+def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> State:
+    """Makes a clip that goes through the stored poses: round and round, or once from the first to the last."""
+    stored, clip = state.project.stored_poses, state.clip
+    if len(stored) < 2:
+        raise Refusal("Store at least two poses first.")
+    if any(pose.shape != (len(state.rig.parts.names), MOVE_WIDTH) for pose in stored):
+        raise InputError("the stored poses do not fit this creature")
+    # A clip that was only used for posing has served its purpose, and would be exported as a still.
+    is_spent = clip.id != STANCE_ID and not clip.has_cycle and all(isinstance(old, Performed) for old in clip.layers)
+    name = clip.name if is_spent else "Pose cycle" if loops else "Transition"
+    empty = Clip(id=clip.id if is_spent else state.project.next_id + 1, name=name, loops=loops, cycle_s=seconds)
+    joined = pose_to_pose.through_poses(state.rig, state.project, np.array(stored), empty, state.project.next_id)
+    if joined is None:
+        raise Refusal("The stored poses are all the same.")
+    after = forget_poses(state.with_clip(joined) if is_spent else opened(state, joined))
+    after = replace(after, playback=replace(after.playback, playing=True))
+    return after.saying("Drag the key poses on the timeline to change their timing.")
+
+
+@action("Time", "Key poses")
+def pose_time(state: State, seconds: Seconds, layer: int | None = None) -> State:
+    """Sets how long a cycle or a transition through poses takes. The whole clip follows."""
+    chosen, clip = state.layer(layer), playable(state)
+    if not isinstance(chosen, PoseToPose):
+        raise Refusal(f"{chosen.name} was not made from stored poses.")
+    return state.with_clip(replace(clip, cycle_s=seconds * clip.speed / chosen.period_beats))

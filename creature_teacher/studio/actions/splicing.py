@@ -1,0 +1,84 @@
+"""Parts' motion taken from another clip."""
+
+from dataclasses import replace
+
+from creature_teacher.errors import InputError
+from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.layers.gait import Gait
+from creature_teacher.motion.layers.pose_runs import Splice
+from creature_teacher.motion.refining.descriptors import moving_clips
+from creature_teacher.motion.refining.splicing import displaced, spliced
+from creature_teacher.studio.actions.clips import playable
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.state import Refusal, State
+
+
+def chosen_parts(state: State) -> tuple[int, ...]:
+    """The selection, rootward first."""
+    return tuple(part for part in state.rig.parts.nodes if part in state.selected)
+
+
+def other_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
+    """A clip with motion, other than the current one, by its number or its name."""
+    if clip_id is None:
+        clip_id = next((clip.id for clip in state.project.clips if clip.name == name), None)
+        if clip_id is None:
+            raise InputError("name a clip, or give its number" if name is None else f"there is no clip called {name!a}")
+    other = state.project.clip_by_id(clip_id)
+    if other is state.clip:
+        raise Refusal("Choose another clip than this one.")
+    if other not in moving_clips(state.project):
+        raise Refusal(f"{other.name} has no motion.")
+    return other
+
+
+def feet_held(state: State, clip: Clip, parts: tuple[int, ...]) -> Clip:
+    """On the ground, if new motion on these parts would otherwise move the feet of the file's clip."""
+    bearing = {part for leg in state.anatomy.legs for part in state.rig.parts.lineage(leg.parts[-1])}
+    return clip if clip.base is None or bearing.isdisjoint(parts) else replace(clip, grounded=True)
+
+
+def _with_splice(state: State, clip: Clip, donor: Clip, parts: tuple[int, ...], layer_id: int) -> tuple[Clip, Splice]:
+    layer = spliced(plan_of(state.rig, state.project, clip), plan_of(state.rig, state.project, donor), parts, layer_id)
+    return clip if clip.has_cycle else replace(clip, cycle_s=donor.duration_s * clip.speed), layer
+
+
+@action("Splice", "Splicing")
+def splice(state: State, clip: int | None = None, name: str | None = None) -> State:
+    """Copies the selected parts' motion from another clip, fitted to this clip's cycle at the best phase."""
+    host, donor, parts = playable(state), other_clip(state, clip, name), chosen_parts(state)
+    if not parts:
+        raise Refusal("Select the parts that should take the other clip's motion.")
+    in_legs = {part for leg in state.anatomy.legs for part in leg.parts}
+    if any(isinstance(layer, Gait) for layer in host.playing_layers()):
+        parts = tuple(part for part in parts if part not in in_legs)
+        if not parts:
+            raise Refusal("The gait plants those feet. Mute it to give the legs another clip's motion.")
+    old = displaced(host, state.anatomy, frozenset(parts))
+    # Trying one donor after another should leave one layer, not a pile of muted ones.
+    tried = [layer for layer in old if isinstance(layer, Splice) and layer.moved == parts]
+    muted = [layer for layer in old if layer not in tried]
+    for layer in muted:
+        host = host.with_layer(replace(layer, muted=True, solo=False))
+    for layer in tried:
+        host = host.without_layer(layer.id)
+    host, new = _with_splice(state, host, donor, parts, state.project.next_id)
+    status = f"Spliced {new.name}." + (f" Muted {', '.join(layer.name for layer in muted)}." if muted else "")
+    if not in_legs.isdisjoint(parts):
+        status += " Those feet now step as they did there."
+    return state.with_clip(feet_held(state, host, parts).with_layer(new)).saying(status)
+
+
+@action("Take it again", "Splicing")
+def refresh_splice(state: State, layer: int | None = None) -> State:
+    """Copies a splice's motion afresh, after its donor has been edited, and fits it again."""
+    old = state.layer(layer)
+    if not isinstance(old, Splice):
+        raise Refusal(f"{old.name} is not a splice.")
+    if all(clip.id != old.donor for clip in state.project.clips):
+        raise Refusal("The clip that it came from has been deleted. The splice keeps its copy.")
+    donor = other_clip(state, old.donor, None)
+    host, new = _with_splice(state, state.clip.without_layer(old.id), donor, old.moved, old.id)
+    new = replace(new, name=old.name, muted=old.muted, solo=old.solo, strength=old.strength)
+    return state.with_clip(replace(state.clip, cycle_s=host.cycle_s).with_layer(new))

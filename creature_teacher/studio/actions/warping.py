@@ -1,0 +1,52 @@
+"""Bending a clip's time. Every layer, the travel and the footfalls follow."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.refining.warping import Stretch, aligned
+from creature_teacher.studio.actions.clips import playable
+from creature_teacher.studio.actions.fields import Share, Within
+from creature_teacher.studio.actions.splicing import other_clip
+from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.state import Refusal, State
+
+SHORTEST_STRETCH = 0.02
+MOST_WARP = 5.0
+
+
+def _moving(state: State) -> Clip:
+    clip = playable(state)
+    if not clip.has_cycle:
+        raise Refusal("Nothing moves in this clip yet.")
+    return clip
+
+
+@action("Warp", "Retiming")
+def warp(state: State, start: Share, end: Share, speed: Annotated[float, Within(1 / MOST_WARP, MOST_WARP)]) -> State:
+    """Plays one stretch, in shares of the unwarped clip, this many times as fast as the rest. The length stays."""
+    if end - start < SHORTEST_STRETCH - 1e-9:
+        raise Refusal("The stretch must end after it starts.")
+    if end - start > 1 - SHORTEST_STRETCH + 1e-9:
+        raise Refusal("That stretch is the whole clip. Change its speed instead.")
+    return state.with_clip(replace(_moving(state), warp=Stretch(start, end, speed).warp))
+
+
+@action("Even time", "Retiming")
+def clear_warp(state: State) -> State:
+    """Takes the warp out of the clip."""
+    return state.with_clip(replace(state.clip, warp=())) if state.clip.warp else state
+
+
+@action("Match timing", "Retiming")
+def match_timing(state: State, clip: int | None = None, name: str | None = None, length: bool = True) -> State:
+    """Warps this clip to strike its poses when another clip does, and takes that one's length unless told not to."""
+    ours, model = _moving(state), other_clip(state, clip, name)
+    found = aligned(plan_of(state.rig, state.project), plan_of(state.rig, state.project, model))
+    if found is None:
+        raise Refusal(f"This clip and {model.name} have too little movement in common.")
+    knots, start = found
+    speed = min(max(ours.speed * ours.duration_s / model.duration_s, 0.05), 20) if length else ours.speed
+    status = f"Matched {model.name}" + (f" from {start * model.duration_s:.2f} s into it." if start else ".")
+    return state.with_clip(replace(ours, warp=knots, speed=speed)).saying(status)
