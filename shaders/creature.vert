@@ -22,7 +22,8 @@ invariant gl_Position;
 
 void main() {
     // The lamps turn with an orbiting camera, but stay put for a person who stands in the room.
-    mat3 lamps_from_room = in_room > 0.5 ? mat3(1.0) : mat3(eye_from_room);
+    float c = cos(lamps_yaw), s = sin(lamps_yaw);
+    mat3 lamps_from_room = in_room > 0.5 ? mat3(c, 0.0, s, 0.0, 1.0, 0.0, -s, 0.0, c) : mat3(eye_from_room);
     normal = lamps_from_room * posed_normal.xyz;
     to_eye = lamps_from_room * (eye_m - posed_position.xyz);
     uv_hidden = vec3(vertex_uv, posed_position.w);

@@ -7,6 +7,7 @@ layout(std140) uniform Stage {
     float ground_cell_m;
     float ghost;
     float in_room;
+    float lamps_yaw;  // in a room, about +Y
 };
 
 layout(std140, row_major) uniform View {

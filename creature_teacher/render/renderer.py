@@ -19,7 +19,7 @@ from creature_teacher.render.target import Target
 from creature_teacher.studio.scene import Eye, Figure, Scene
 
 # The two blocks of view.glsl.
-_STAGE = struct.Struct("9f12x")
+_STAGE = struct.Struct("10f8x")
 _VIEW_FLOATS = 40
 
 
@@ -50,11 +50,11 @@ class Renderer:
         self._body: Body | None = None
         self._scene: Scene | None = None
 
-    def prepare(self, scene: Scene) -> None:
-        """All the work that the eyes share."""
+    def prepare(self, scene: Scene, lamps_yaw: float = 0.0) -> None:
+        """All the work that the eyes share. A room's lamps suit a person who faces -Z turned by `lamps_yaw`."""
         ground = scene.ground
         stage = (*ground.centre_m, ground.radius_m, *ground.scroll_m, ground.cell_m, scene.figure.ghost, scene.room)
-        self._stage.write(_STAGE.pack(*stage))
+        self._stage.write(_STAGE.pack(*stage, lamps_yaw))
         self._bind_blocks()
         self._surroundings.make_shadow(self._posed(scene.figure).cast_shadow)
         self._markers.prepare(scene)
