@@ -87,7 +87,8 @@ class HeadsetStation:
     def show(self, scene: Scene, renderer: Renderer, panel: Panel) -> None:
         assert self._bench is not None
         wearer, state = self.wearer, self._bench.state
-        renderer.prepare(self._caption.added(marks.with_hands(scene, wearer, state), state, self._urgent))
+        scene = self._caption.added(marks.with_hands(scene, wearer, state), state, self._urgent)
+        renderer.prepare(scene, lamps_yaw=wearer.placed_yaw)
         sheet = Sheet(panel.texture, wearer.pointing.board.room_from_sheet)
         self._stereo.draw(renderer, wearer.room_from_head, [sheet])
         self._mirror.draw(self._stereo.targets[0].texture, panel.texture, self._now_s)

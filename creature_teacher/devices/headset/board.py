@@ -10,7 +10,7 @@ from creature_teacher.maths.arrays import Floats, Vec3, vec3
 
 SIZE_PX = (1024, 1280)
 SCALE = 2.0  # pixels for each of the panel's points
-_METRES_PER_PX = 0.00056
+_METRES_PER_PX = 0.00064
 _RIM_PX = 30  # a press that just misses must not become a pinch
 
 

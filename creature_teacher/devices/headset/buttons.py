@@ -14,10 +14,6 @@ _RECENTRE_HOLD_S = 0.5  # it shares a stick or a pad with scrolling, where a str
 _DEAD_ZONE = 0.15
 
 
-def is_driving(state: State) -> bool:
-    return getattr(state, "drive", None) is not None
-
-
 class Buttons:
     def __init__(self) -> None:
         self._presses: dict[Button, Press] = {button: Press() for button in get_args(Button)}
@@ -29,8 +25,8 @@ class Buttons:
                 press.follow(button in reading.buttons)
             else:
                 press.spend()
-        if is_driving(state):
-            return []
+        if state.drive is not None:
+            return [{"do": "drive", "on": False}] if self._presses["cancel"].began else []
         names: list[str] = [button for button in _PLAIN if self._presses[button].began]
         if self._presses["accept"].began and state.offer is not None:
             names.append(state.offer)

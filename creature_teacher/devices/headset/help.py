@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from creature_teacher.devices.headset.buttons import is_driving
 from creature_teacher.devices.headset.protocol import Button
 from creature_teacher.studio.desk import Control
 from creature_teacher.studio.state import State
@@ -17,7 +16,7 @@ _BUTTONS: dict[Button, str] = {
     "undo": "undo",
     "redo": "redo",
     "accept": "take the status line's offer; jump in the test drive",
-    "cancel": "cancel, or clear the selection",
+    "cancel": "cancel, clear the selection, or leave the test drive",
     "precise": "precise movement, on or off",
     "recentre": "recentre, when held",
 }
@@ -42,8 +41,8 @@ def hints(names: Mapping[Button, str], state: State) -> tuple[Control, ...]:
     def on(button: Button, does: str) -> tuple[Control, ...]:
         return (Control(names[button], does),) if button in names else ()
 
-    if is_driving(state):
-        return (_STEER, *on("accept", "jump"))
+    if state.drive is not None:
+        return (_STEER, *on("accept", "jump"), *on("cancel", "back to teaching"))
     if state.gesture is not None:
         return (Control("Let go", "keep it"), _ROLL, _CANCEL)
     return (_TEACH, *on("undo", "undo")) if state.selected else (_SELECT, _CARRY)

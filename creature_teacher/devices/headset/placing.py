@@ -7,16 +7,20 @@ from creature_teacher.devices.headset.board import Board
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
 
 _CREATURE_AHEAD_M, _CREATURE_BELOW_M, _LOWEST_M = 0.6, 0.3, 0.45
-_BOARD_AWAY_M, _BOARD_BELOW_M, _BOARD_ASIDE_RAD = 0.95, 0.15, math.radians(50)
+_BOARD_AWAY_M, _BOARD_BELOW_M, _BOARD_ASIDE_RAD = 0.95, 0.15, math.radians(54)
 _PUT_ON_RISE_M, _PUT_ON_WALK_M = 0.25, 1.5
 _STEADY_M, _STEADY_S = 0.05, 0.6
+
+
+def heading(room_from_head: Floats) -> float:
+    """Radians about +Y from -Z. It goes by the line through the ears, as a gaze straight down has no heading."""
+    return math.atan2(-room_from_head[2, 0], room_from_head[0, 0])
 
 
 def arranged(room_from_head: Floats, dominant: Side) -> tuple[Action, Board]:
     """The panel is on the moving hand's side, as that hand seldom points outwards while it teaches."""
     head_m = vec3(room_from_head[:3, 3])
-    # The line through the ears stays level when the person looks straight down; the gaze has no heading then.
-    yaw = math.atan2(-room_from_head[2, 0], room_from_head[0, 0])
+    yaw = heading(room_from_head)
     aside = -_BOARD_ASIDE_RAD if dominant == "right" else _BOARD_ASIDE_RAD
     centre_m = _ahead(head_m, yaw, _CREATURE_AHEAD_M, _CREATURE_BELOW_M)
     board = Board(_ahead(head_m, yaw + aside, _BOARD_AWAY_M, _BOARD_BELOW_M), head_m)

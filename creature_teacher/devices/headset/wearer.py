@@ -6,8 +6,8 @@ import numpy as np
 
 from creature_teacher.controls.frame import Action, Frame, Hand, Head, Side
 from creature_teacher.controls.pointer import PanelEvent
-from creature_teacher.devices.headset.buttons import Buttons, is_driving
-from creature_teacher.devices.headset.placing import Placing, arranged
+from creature_teacher.devices.headset.buttons import Buttons
+from creature_teacher.devices.headset.placing import Placing, arranged, heading
 from creature_teacher.devices.headset.pointing import Pointing
 from creature_teacher.devices.headset.presses import TrackedHand
 from creature_teacher.devices.headset.protocol import SIDES, Reading
@@ -26,6 +26,7 @@ class Wearer:
         self.hands = {side: TrackedHand() for side in SIDES}
         self.pointing = Pointing(arranged(self.room_from_head, "right")[1])
         self.placing = Placing()
+        self.placed_yaw = 0.0  # the way the person faced when things were last arranged
         self._buttons = Buttons()
         self._t_s = 0.0
 
@@ -46,7 +47,7 @@ class Wearer:
             elapsed_s,
         )
         pushes = (hand.stick for side, hand in self.hands.items() if side not in self.pointing.dots_m)
-        stick = self._buttons.stick(pushes) if is_driving(state) else None
+        stick = self._buttons.stick(pushes) if state.drive is not None else None
         left, right = (self._hand(side, state) for side in SIDES)
         return Frame(t_s, left, right, head, stick, tuple(actions)), events
 
@@ -60,6 +61,7 @@ class Wearer:
         if not self.placing.is_due(head.position, t_s):
             return head, []
         place, self.pointing.board = arranged(self.room_from_head, state.dominant)
+        self.placed_yaw = heading(self.room_from_head)
         return head, [place]
 
     def _is_free(self, side: Side, state: State, aims_at_creature: Callable[[Hand], bool]) -> bool:
@@ -67,7 +69,7 @@ class Wearer:
         if state.gesture is not None or (before and any(hand and hand.grip for hand in (before.left, before.right))):
             return False
         ray = self.hands[side].ray
-        if side == state.dominant or ray is None or is_driving(state):
+        if side == state.dominant or ray is None or state.drive is not None:
             return True
         return not (state.selector.near or aims_at_creature(Hand(ray.origin_m, aim=ray.aim)))
 

@@ -1,6 +1,7 @@
 """OpenVR's error codes, in words."""
 
 import openvr
+from openvr.error_code import ErrorCode, InitError
 
 from creature_teacher.devices.steamvr import NOT_INSTALLED
 from creature_teacher.errors import InputError
@@ -27,6 +28,8 @@ def name_of(family: str, code: int) -> str:
 
 def start_failure(error: Exception) -> InputError:
     """The package raises KeyError for a code that it does not know, and no code at all for a missing interface."""
+    if isinstance(error, ErrorCode) and not isinstance(error, InitError):
+        return InputError(f"{_OTHERWISE} ({type(error).__name__})")
     unnamed = error.args[0] if isinstance(error, KeyError) else openvr.VRInitError_Init_InterfaceNotFound
     code = getattr(error, "error_value", unnamed)
     return InputError(f"{_ADVICE.get(code, _OTHERWISE)} ({name_of('VRInitError', code)})")

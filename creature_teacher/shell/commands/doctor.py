@@ -10,7 +10,7 @@ import moderngl
 import numpy as np
 
 from creature_teacher.devices import steamvr
-from creature_teacher.devices.headset.protocol import Headset, HeadsetLost
+from creature_teacher.devices.headset.protocol import Headset, HeadsetLost, Reading
 from creature_teacher.devices.headset.wearer import Wearer
 from creature_teacher.errors import InputError
 from creature_teacher.formats.models import open_rig
@@ -100,15 +100,19 @@ def _sample_scene(room: bool) -> Scene:
     return Presenter(state).scene(state, 0.0, room)
 
 
+def _next_reading(headset: Headset) -> Reading:
+    headset.wait()
+    return headset.read()
+
+
 def _time_headset(headset: Headset, ctx: moderngl.Context | None) -> str:
     if ctx is None:
-        return f"{_timed(lambda: (headset.wait(), headset.read()))}, with nothing drawn"
+        return f"{_timed(lambda: _next_reading(headset))}, with nothing drawn"
     renderer, stereo, scene = Renderer(ctx), Stereo(ctx, headset), _sample_scene(room=True)
     untracked = Wearer().room_from_head
 
     def frame() -> None:
-        headset.wait()
-        room_from_head = headset.read().room_from_head
+        room_from_head = _next_reading(headset).room_from_head
         renderer.prepare(scene)
         stereo.draw(renderer, untracked if room_from_head is None else room_from_head)
         stereo.submit()

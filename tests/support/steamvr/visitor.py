@@ -1,44 +1,43 @@
 """A scripted person in the stand-in headset, working the real studio frame by frame. It needs no pytest."""
 
 import time
-from contextlib import contextmanager
-from types import SimpleNamespace
+from contextlib import ExitStack, contextmanager
 from unittest import mock
 
+import moderngl
 import numpy as np
 
 from creature_teacher.creature.picking import pick_point
-from creature_teacher.shell import frame_loop
 from creature_teacher.shell.launching import launched
 
 DOWN = (0, -1, -0.2)
 _PATIENCE_S = 30
+_RASTERISING = (
+    (moderngl.VertexArray, "render"),
+    (moderngl.VertexArray, "transform"),
+    (moderngl.Framebuffer, "clear"),
+    (moderngl.Context, "copy_framebuffer"),
+)
 
 
 @contextmanager
-def visiting(stand_in, file, rate_hz=45, **launching):
-    """The studio's clock moves one frame each frame, however slow the machine. Within a frame it counts this
-    thread's CPU time, so the frame loop's own budgets and timings stay true."""
-    clock = SimpleNamespace(frame_s=0.0, began_s=time.thread_time())
-
-    def perf_counter():
-        return clock.frame_s + time.thread_time() - clock.began_s
-
-    def tick():
-        clock.frame_s, clock.began_s = clock.frame_s + 1 / rate_hz, time.thread_time()
-
-    with (
-        mock.patch.object(frame_loop, "time", SimpleNamespace(perf_counter=perf_counter)),
-        launched(file, **{"headset": True, "size_px": (160, 90), **launching}) as loop,
-    ):
-        yield Visitor(stand_in, loop, rate_hz, tick).frames(3)
+def visiting(stand_in, file, rate_hz=45, rasterise=False, **launching):
+    """The studio's clock moves one frame each frame, however slow the machine. Unless it rasterises, draw calls
+    stop short of the driver, which in software is nine tenths of a frame; the eyes are then blank."""
+    with ExitStack() as stack:
+        for owner, name in () if rasterise else _RASTERISING:
+            stack.enter_context(mock.patch.object(owner, name, lambda *_, **__: None))
+        loop = stack.enter_context(launched(file, **{"headset": True, "size_px": (160, 90), **launching}))
+        yield Visitor(stand_in, loop, rate_hz).frames(3)
 
 
 class Visitor:
     """Positions are in the room, in metres."""
 
-    def __init__(self, stand_in, loop, rate_hz, tick):
-        self.stand_in, self.loop, self.rate_hz, self._tick = stand_in, loop, rate_hz, tick
+    def __init__(self, stand_in, loop, rate_hz):
+        self.stand_in, self.loop, self.rate_hz = stand_in, loop, rate_hz
+        self._now_s = 0.0
+        loop.clock = lambda: self._now_s
         self.at_m = {"left": np.array([-0.3, 0.9, 0.0]), "right": np.array([0.3, 0.9, 0.0])}
 
     @property
@@ -51,7 +50,7 @@ class Visitor:
 
     def frames(self, count=1):
         for _ in range(count):
-            self._tick()
+            self._now_s += 1 / self.rate_hz
             self.loop.frame()
         return self
 
