@@ -25,14 +25,14 @@ class Throw(Layer):
     kind = "throw"
 
     holder: int  # the ball is at this part's tip
-    release: float | None = None  # a share of the clip's beats; None is wherever the tip is fastest
+    release_beats: float | None = None  # None is wherever the tip is fastest
     horizontal: float = 1.0  # scales that component of the ball's velocity
     vertical: float = 1.0
     gravity: float = EARTH_GRAVITY  # model units a second squared
     style: Style | None = None  # which of the study's throws to judge it by; None goes by its angle
 
     def __post_init__(self) -> None:
-        if not 0 <= (self.release or 0) <= 1:
+        if (self.release_beats or 0) < 0:
             raise InputError("a ball must be released within its clip")
         if not (0 <= self.horizontal <= MOST_SCALE and 0 <= self.vertical <= MOST_SCALE):
             raise InputError(f"a ball's velocity can be scaled by 0 to {MOST_SCALE:g}")

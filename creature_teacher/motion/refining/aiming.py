@@ -18,7 +18,7 @@ Component = Literal["horizontal", "vertical"]
 
 _TEMPO_LIMITS = (0.2, 5.0)
 _SLOW = 0.5  # of the speed at release: a dip in speed that ends the throwing action is at least this low
-_HALVINGS = 24
+_HALVINGS, _NEAR_ENOUGH = 20, 1e-4
 
 
 def aimed_by_component(plan: Plan, throw: Throw, distance: float, component: Component) -> Throw | None:
@@ -50,30 +50,40 @@ def aimed_by_warp(plan: Plan, throw: Throw, distance: float) -> Clip | None:
     tempo = flight.tempo * distance / flight.horizontal_speed * math.sqrt(throw.gravity / (2 * drop))
     if not _TEMPO_LIMITS[0] <= tempo <= _TEMPO_LIMITS[1]:
         return None
-    start, end = throwing_action(plan, flight)
-    taken = np.diff(times_at(clip, np.array([start, end]) * clip.span_beats))[0] / clip.duration_s
-    speed_elsewhere = clip.speed * (1 - (end - start)) / (1 - taken) if end - start < 1 else 1.0
+    return _hurried(clip, *throwing_action(plan, flight), flight.release, tempo)
 
-    def hurried(speed: float) -> tuple[Clip, float]:
-        stretch = Stretch(start, end, speed)
-        warped = replace(clip, warp=stretch.warp, speed=float(speed_elsewhere / stretch.lasts))
-        return warped, float(tempo_at(warped, times_at(warped, np.array([flight.release * clip.span_beats])))[0])
 
+def _hurried(clip: Clip, start: float, end: float, release: float, tempo: float) -> Clip | None:
+    """With the stretch at whatever speed gives this tempo at the release. It crosses the seam if it starts last."""
+    wraps, (first, last) = start > end, sorted((start, end))
+    if last - first == 1:
+        return replace(clip, warp=(), speed=tempo)
+    taken = float(np.diff(times_at(clip, np.array([first, last]) * clip.span_beats))[0]) / clip.duration_s
+    elsewhere = clip.speed * ((last - first) / taken if wraps else (1 - (last - first)) / (1 - taken))
     # The curve eases in and out, so the tempo at the release is not quite the stretch's.
-    low, high = tempo / speed_elsewhere / 4, tempo / speed_elsewhere * 4
+    low, high = tempo / elsewhere / 4, tempo / elsewhere * 4
     for _ in range(_HALVINGS):
-        warped, reached = hurried(middle := math.sqrt(low * high))
-        low, high = (middle, high) if reached < tempo else (low, middle)
-    return warped if math.isclose(reached, tempo, rel_tol=1e-3) else None
+        ratio = math.sqrt(low * high)
+        stretch = Stretch(first, last, 1 / ratio if wraps else ratio)
+        warped = replace(clip, warp=stretch.warp, speed=elsewhere * (ratio if wraps else 1) / stretch.lasts)
+        reached = float(tempo_at(warped, times_at(warped, np.array([release * clip.span_beats])))[0])
+        if math.isclose(reached, tempo, rel_tol=_NEAR_ENOUGH):
+            return warped
+        low, high = (ratio, high) if reached < tempo else (low, ratio)
+    return None
 
 
 def throwing_action(plan: Plan, flight: Flight) -> tuple[float, float]:
     """Shares of the beats: the dips in the tip's speed before and after the release, or else the clip's ends."""
-    speeds = length(steps_of(plan, flight.throw.holder))[:, 0]
+    speeds, loops = length(steps_of(plan, flight.throw.holder))[:, 0], plan.clip.loops
     shares = (np.arange(len(speeds)) + 0.5) / len(speeds)
+    around = np.pad(speeds, 1, "wrap" if loops else "constant")
     slow = speeds < _SLOW * np.interp(flight.release, shares, speeds)
-    dips = shares[1:-1][slow[1:-1] & (speeds[1:-1] <= np.minimum(speeds[:-2], speeds[2:]))]
-    return float(dips[dips < flight.release].max(initial=0.0)), float(dips[dips > flight.release].min(initial=1.0))
+    dips = shares[slow & (speeds <= np.minimum(around[:-2], around[2:]))]
+    before, after = dips[dips < flight.release], dips[dips > flight.release]
+    if loops and len(dips) > 1:
+        return float((before if len(before) else dips)[-1]), float((after if len(after) else dips)[0])
+    return float(before.max(initial=0.0)), float(after.min(initial=1.0))
 
 
 def _height(flight: Flight) -> float:

@@ -106,7 +106,11 @@ def fastest_share(plan: Plan, holder: int) -> float:
 @lru_cache(maxsize=16)
 def flight_of(plan: Plan, throw: Throw) -> Flight:
     clip = plan.clip
-    release = fastest_share(plan, throw.holder) if throw.release is None else throw.release
+    if throw.release_beats is None:
+        release = fastest_share(plan, throw.holder)
+    else:  # The clip may have been shortened since.
+        release = throw.release_beats / clip.span_beats
+        release = release % 1 if clip.loops else min(release, 1.0)
     # Measured against beats and then scaled by the tempo, so that warping time scales it exactly.
     made_s = clip.duration_s * clip.speed
     shares = np.clip(release + np.array([-1, 0, 1]) * _INSTANT_S / made_s, 0, 1)

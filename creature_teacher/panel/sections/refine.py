@@ -1,16 +1,50 @@
-"""The Refine tab: specialist tools."""
+"""The Refine tab: specialist tools, each folded away until it is wanted."""
 
+from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.layers.pose_runs import Splice
+from creature_teacher.motion.layers.throw import Throw
+from creature_teacher.panel.sections.refining import key_poses, retiming, splicing, throws
+from creature_teacher.panel.text import note
 from creature_teacher.panel.ui import Box, Ui
+from creature_teacher.panel.widgets import fold
 
 
 def section(ui: Ui, layer: Layer | None) -> None:
     """The whole tab. `layer` is the one that is open in the Layers tab."""
+    clip, stored = ui.state.clip, len(ui.state.project.stored_poses)
+    if clip.id == STANCE_ID:
+        note(ui, "The stance is only a pose. Switch to a clip to refine it.")
+        return
+    note(ui, "Change this clip without performing it again.")
+    if fold(ui, "keys", "Key poses", tip="Clean up a shaky take by keeping only a few of its poses."):
+        key_poses.reducing(ui, layer)
+    aside = f"{stored} stored" if stored else ""
+    if fold(ui, "poses", "Pose to pose", aside=aside, tip="Make a cycle or a transition through poses."):
+        key_poses.storing(ui)
+    aside = "warped" if clip.warp else ""
+    if fold(ui, "retime", "Timing", aside=aside, tip="Speed up one stretch, or follow another clip's timing."):
+        retiming.section(ui)
+    if fold(ui, "throw", "Throw a ball", tip="Let a part hold a ball, release it, and aim it."):
+        throws.section(ui, layer)
+    if fold(ui, "splice", "Splice", tip="Take some parts' motion from another clip."):
+        splicing.section(ui)
 
 
 def layer_details(ui: Ui, layer: Layer) -> None:
     """More widgets for the open layer in the Layers tab, under its strength and phase."""
+    if isinstance(layer, Keyed) and layer.keys:
+        key_poses.editing(ui, layer)
+    if isinstance(layer, Splice):
+        splicing.refreshing(ui, layer)
+    if isinstance(layer, Throw):
+        throws.aiming(ui, layer)
 
 
 def timeline_marks(ui: Ui, layer: Layer | None, lane: Box) -> None:
     """Marks on the lower half of the timeline, which spans the clip. A widget placed here wins over scrubbing."""
+    retiming.band(ui, lane)
+    throws.marks(ui, lane)
+    if isinstance(layer, Keyed) and layer.keys:
+        key_poses.marks(ui, layer, lane)

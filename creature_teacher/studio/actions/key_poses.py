@@ -12,7 +12,7 @@ from creature_teacher.motion.effects import MOVE_WIDTH
 from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.performed import Performed
-from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose
+from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
 from creature_teacher.motion.refining import keying, pose_to_pose
 from creature_teacher.motion.refining.capturing import captured, differ
 from creature_teacher.studio.actions.clips import opened, playable
@@ -72,7 +72,8 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
     bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(state.rig, clip.base))
     parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
     moves = captured(plan_of(state.rig, state.project, bare), parts)
-    moving = differ(moves, moves[0], state.rig.size).any(0)
+    spliced = [part for old in clip.playing_layers() if isinstance(old, Splice) for part in old.parts]
+    moving = differ(moves, moves[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
     if not moving.any():
         raise Refusal("The file's clip does not move those parts.")
     layer = BaseKeys(

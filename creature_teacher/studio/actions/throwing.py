@@ -58,8 +58,8 @@ def release_ball(
 ) -> State:
     """Lets the ball go at a time in the clip; with none, where the part is fastest."""
     throw, clip = _throw(state, layer), state.clip
-    release = None if time_s is None else min(float(beats_at(clip, np.array([time_s]))[0]) / clip.span_beats, 1.0)
-    return state.with_layer(replace(throw, release=release))
+    beats = None if time_s is None else float(beats_at(clip, np.array([min(time_s, clip.duration_s)]))[0])
+    return state.with_layer(replace(throw, release_beats=beats))
 
 
 @action("Aim", "Throws")
@@ -72,7 +72,7 @@ def aim_ball(
         clip = aimed_by_warp(plan, throw, distance)
     else:
         aimed = aimed_by_component(plan, throw, distance, by)
-        clip = aimed and state.clip.with_layer(aimed)
+        clip = None if aimed is None else state.clip.with_layer(aimed)
     if clip is None:
         raise Refusal("The ball cannot land there that way. Try another way, or another moment of release.")
     return _told(state.with_clip(clip), throw.id)

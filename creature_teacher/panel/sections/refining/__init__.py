@@ -1,0 +1,1 @@
+"""The Refine tab's tools, one to a module."""
