@@ -69,12 +69,18 @@ def test_the_first_lesson_with_its_vibrations(visit, stand_in):
 @pytest.mark.parametrize(("head_m", "gaze"), [((1, 1.75, 2), (1, 0, 0)), ((0, 1.15, 0), (0.01, -1, 0.01))])
 def test_the_creature_faces_the_person_within_reach_standing_or_seated(visit, stand_in, head_m, gaze):
     stand_in.move_head(head_m, gaze)
-    with visit("fox") as visitor:
+    with visit() as visitor:
         ahead, placement = middle_m(visitor.state) - head_m, visitor.state.placement
         heading = np.array([gaze[0], 0, gaze[2]]) / np.hypot(gaze[0], gaze[2])
         assert ahead == pytest.approx(0.6 * heading - (0, 0.3, 0), abs=1e-3)
         assert placement.room_from_model[:3, 2] / placement.scale == pytest.approx(-heading, abs=1e-3)
         assert (visitor.board.centre_m - np.array(head_m)) @ np.cross(heading, (0, 1, 0)) > 0.5
+
+
+def test_a_long_creature_shows_its_side_with_its_nose_away_from_the_panel(visit):
+    with visit("fox") as visitor:
+        assert np.degrees(visitor.state.placement.yaw) == pytest.approx(-60, abs=0.01)
+        assert visitor.board.centre_m[0] > 0
 
 
 def test_it_follows_the_headset_from_the_desk_then_stays_until_asked(visit, stand_in):

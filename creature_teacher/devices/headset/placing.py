@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+
 from creature_teacher.controls.frame import Action, Side
 from creature_teacher.devices.headset.board import Board
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
+from creature_teacher.studio.state import State
 
 _CREATURE_AHEAD_M, _CREATURE_BELOW_M, _LOWEST_M = 0.6, 0.3, 0.45
+_LONG_RATIO, _LONG_TURN_RAD = 1.4, math.radians(60)
 _BOARD_AWAY_M, _BOARD_BELOW_M, _BOARD_ASIDE_RAD = 0.95, 0.15, math.radians(54)
 _PUT_ON_RISE_M, _PUT_ON_WALK_M = 0.25, 1.5
 _STEADY_M, _STEADY_S = 0.05, 0.6
@@ -17,14 +21,24 @@ def heading(room_from_head: Floats) -> float:
     return math.atan2(-room_from_head[2, 0], room_from_head[0, 0])
 
 
-def arranged(room_from_head: Floats, dominant: Side) -> tuple[Action, Board]:
-    """The panel is on the moving hand's side, as that hand seldom points outwards while it teaches."""
-    head_m = vec3(room_from_head[:3, 3])
-    yaw = heading(room_from_head)
-    aside = -_BOARD_ASIDE_RAD if dominant == "right" else _BOARD_ASIDE_RAD
-    centre_m = _ahead(head_m, yaw, _CREATURE_AHEAD_M, _CREATURE_BELOW_M)
-    board = Board(_ahead(head_m, yaw + aside, _BOARD_AWAY_M, _BOARD_BELOW_M), head_m)
-    return {"do": "place", "centre": [round(along, 4) for along in centre_m], "facing": round(yaw, 4)}, board
+def place_action(room_from_head: Floats, state: State) -> Action:
+    """A long creature stands at an angle, its nose away from the panel: head on, its face would hide all the rest."""
+    yaw, extent, forward = heading(room_from_head), np.ptp(state.rig.bounds, axis=0), np.abs(state.anatomy.forward)
+    is_long = extent @ forward > _LONG_RATIO * (extent @ forward[::-1])
+    facing = yaw + is_long * _LONG_TURN_RAD * _towards(state.dominant)
+    centre_m = _ahead(vec3(room_from_head[:3, 3]), yaw, _CREATURE_AHEAD_M, _CREATURE_BELOW_M)
+    return {"do": "place", "centre": [round(along, 4) for along in centre_m], "facing": round(float(facing), 4)}
+
+
+def board_beside(room_from_head: Floats, dominant: Side) -> Board:
+    """On the moving hand's side, as that hand seldom points outwards while it teaches."""
+    head_m, yaw = vec3(room_from_head[:3, 3]), heading(room_from_head) + _BOARD_ASIDE_RAD * _towards(dominant)
+    return Board(_ahead(head_m, yaw, _BOARD_AWAY_M, _BOARD_BELOW_M), head_m)
+
+
+def _towards(side: Side) -> float:
+    """The sign of the yaw that turns a person to that side."""
+    return 1.0 if side == "left" else -1.0
 
 
 def _ahead(head_m: Vec3, yaw: float, away_m: float, below_m: float) -> Vec3:

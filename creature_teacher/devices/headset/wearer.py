@@ -7,7 +7,7 @@ import numpy as np
 from creature_teacher.controls.frame import Action, Frame, Hand, Head, Side
 from creature_teacher.controls.pointer import PanelEvent
 from creature_teacher.devices.headset.buttons import Buttons
-from creature_teacher.devices.headset.placing import Placing, arranged, heading
+from creature_teacher.devices.headset.placing import Placing, board_beside, heading, place_action
 from creature_teacher.devices.headset.pointing import Pointing
 from creature_teacher.devices.headset.presses import TrackedHand
 from creature_teacher.devices.headset.protocol import SIDES, Reading
@@ -24,7 +24,7 @@ class Wearer:
         self.room_from_head: Floats = np.eye(4)  # as last seen
         self.room_from_head[1, 3] = _STANDING_EYES_M
         self.hands = {side: TrackedHand() for side in SIDES}
-        self.pointing = Pointing(arranged(self.room_from_head, "right")[1])
+        self.pointing = Pointing(board_beside(self.room_from_head, "right"))
         self.placing = Placing()
         self.placed_yaw = 0.0  # the way the person faced when things were last arranged
         self._buttons = Buttons()
@@ -60,9 +60,9 @@ class Wearer:
         head = Head(vec3(self.room_from_head[:3, 3]), (x, y, z, w))
         if not self.placing.is_due(head.position, t_s):
             return head, []
-        place, self.pointing.board = arranged(self.room_from_head, state.dominant)
+        self.pointing.board = board_beside(self.room_from_head, state.dominant)
         self.placed_yaw = heading(self.room_from_head)
-        return head, [place]
+        return head, [place_action(self.room_from_head, state)]
 
     def _is_free(self, side: Side, state: State, aims_at_creature: Callable[[Hand], bool]) -> bool:
         before = state.last_frame
