@@ -10,6 +10,7 @@ from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
 from creature_teacher.studio import overlays as drawing
 from creature_teacher.studio.ball import add_balls
+from creature_teacher.studio.drive_presenter import DrivePresenter
 from creature_teacher.studio.player import Player
 from creature_teacher.studio.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
 from creature_teacher.studio.state import State
@@ -37,6 +38,7 @@ class Presenter:
 
     def __init__(self, state: State) -> None:
         self.player = Player(state)
+        self._driven = DrivePresenter()
         self._posed: Floats = np.tile(np.eye(4), (len(state.rig.skeleton.parents), 1, 1))  # as last shown
         self._rest_from_model = transforms.invert(state.rig.skeleton.model_from_rest_node)
         self._ghost = 0.0
@@ -44,6 +46,8 @@ class Presenter:
         self._before = state
 
     def scene(self, state: State, elapsed_s: float, room: bool = False) -> Scene:
+        if state.drive is not None:
+            return self._driven.scene(state, state.drive, room)
         rig = state.rig
         pose = self.player.pose(state, elapsed_s)
         model_from_node = rig.skeleton.model_from_node(pose)
