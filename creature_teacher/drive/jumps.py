@@ -1,4 +1,4 @@
-"""A jump: found in a clip, or made from the standing pose."""
+"""A jump: found in a clip, or made from the stand or a flyer's cycle."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ from creature_teacher.drive.motions import FPS, Motion
 from creature_teacher.maths.arrays import UP, Floats, Ints
 
 _HEIGHT = 0.25  # of the creature's size; a clip that rises less is lifted to this
-_OFF_THE_GROUND = 0.02
+_OFF_THE_GROUND, _TRAVELS = 0.003, 0.1
 _LEAST_AIR, _MADE_AIR, _MADE_CROUCH = 12, 18, 5  # frames
 _CROUCH, _TUCK = 0.18, 0.25  # shares of the hips' height
 
@@ -22,7 +22,7 @@ class Jump:
 
 def jump_in(clip: Motion) -> Jump:
     """The flight is the stretch around its highest moment. A clip that never rises is all flight."""
-    clip = clip.at_keys(np.arange(max(clip.frames, 2)))  # The last key of a loop is its first again.
+    clip = _on_the_spot(clip.at_keys(np.arange(max(clip.frames, 2))))  # The last key of a loop is its first again.
     clearance, size = clip.clearance, clip.rig.size
     peak = int(clearance.argmax())
     grounded = np.flatnonzero(clearance < max(_OFF_THE_GROUND * size, 0.1 * clearance[peak]))
@@ -36,11 +36,11 @@ def jump_in(clip: Motion) -> Jump:
     return _flown(clip, takeoff, takeoff + len(flight) - 1, max(_HEIGHT * size - max(float(clearance[peak]), 0), 0))
 
 
-def made_hop(stand: Motion) -> Jump:
+def made_hop(cycle: Motion) -> Jump:
     """A crouch, a ballistic flight with the feet drawn up, and a landing."""
     takeoff, landing = _MADE_CROUCH, _MADE_CROUCH + _MADE_AIR
     last = landing + 2 * _MADE_CROUCH
-    hop, keys = stand.at_keys(np.arange(last + 1) % stand.frames), np.arange(last + 1)
+    hop, keys = cycle.at_keys(np.arange(last + 1) % cycle.frames), np.arange(last + 1)
     if hop.legs is not None and not hop.afloat:
         hips = float((hop.legs.hips - hop.legs.soles)[:, 1].mean())
         crouch = _arc(keys, 0, takeoff) + _arc(keys, landing, last)
@@ -49,6 +49,15 @@ def made_hop(stand: Motion) -> Jump:
         soles = hop.legs.soles_in(hop.posed) + _TUCK * hips * _arc(keys, takeoff, landing)[:, None, None] * UP
         hop = replace(hop, parts=hop.legs.planted(parts, soles))
     return _flown(hop, takeoff, landing, _HEIGHT * hop.rig.size)
+
+
+def _on_the_spot(clip: Motion) -> Motion:
+    """The controller carries a jump forwards. Travel in the clip as well would be snatched back at its end."""
+    parts, root = clip.parts.copy(), clip.rig.parts.root
+    path = parts.shift[:, root, ::2]
+    if np.abs(path[-1] - path[0]).max() > _TRAVELS * clip.rig.size:
+        parts.shift[:, root, ::2] = 0
+    return replace(clip, parts=parts)
 
 
 def _flown(motion: Motion, takeoff: int, landing: int, height: float) -> Jump:

@@ -37,7 +37,8 @@ class Motion:
     morph: Floats
     down: Floats  # (K, G): 1 while a foot is on the ground
     lift: Floats  # (K,) height that is added to the clip's own
-    speed: float = 0.0  # forwards
+    speed: float = 0.0
+    course_rad: float = 0.0  # how far to the left of forwards its clip travels
     loops: bool = True
     afloat: bool = False
 
@@ -63,19 +64,21 @@ class Motion:
         if self.legs is not None:
             return (self.legs.soles_in(self.posed) - self.legs.soles)[..., 1].min(1)
         parts = list(self.rig.parts.nodes)
-        tips = self.rig.parts.tips[parts]
-        return transforms.apply(self.posed[:, parts], tips)[..., 1].min(1) - tips[:, 1].min()
+        return self.tips(parts)[..., 1].min(1) - self.rig.parts.tips[parts, 1].min()
 
     @cached_property
     def features(self) -> Floats:
         """(K, F): where the feet and a spread of other parts are, and where they are going."""
         tree = self.rig.parts
-        parts = list(tree.nodes[:: 1 + len(tree.nodes) // _MATCHED_PARTS])
-        points = transforms.apply(self.posed[:, parts], tree.tips[parts])
+        points = self.tips(list(tree.nodes[:: 1 + len(tree.nodes) // _MATCHED_PARTS]))
         if self.legs is not None:
             points = np.concatenate([points, 3 * self.legs.soles_in(self.posed)], axis=1)
         now, later = points.reshape(len(points), -1), np.arange(len(points)) + _MATCHED_AHEAD
         return np.hstack([now, now[later % self.frames if self.loops else np.minimum(later, self.frames)]])
+
+    def tips(self, parts: list[int]) -> Floats:
+        """(K, parts, 3)"""
+        return transforms.apply(self.posed[:, parts], self.rig.parts.tips[parts])
 
     def key_at(self, time_s: float) -> tuple[int, float]:
         """The key before a time, and the share of the way to the next."""
@@ -117,16 +120,15 @@ def yaw_of(direction: Floats | Sequence[float]) -> float:
 
 
 def motion_of(plan: Plan) -> Motion:
-    """Turned, if need be, so that it travels forwards."""
     rig, table = plan.rig, bake(plan, FPS)
     model_from_node = rig.skeleton.model_from_node(table.poses)
     parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(rig.skeleton.model_from_rest_node))
     posed, legs = posed_from_rest(rig.parts, parts), legs_of(rig, plan.anatomy)
     down = np.zeros((len(posed), 0)) if legs is None else _contacts(table, legs, legs.soles_in(posed))
-    rest_from_node, speed = transforms.invert(posed) @ model_from_node, math.hypot(*table.travel[-1, ::2])
-    lift = np.zeros(len(posed))
-    motion = Motion(rig, plan.anatomy, parts, rest_from_node, table.poses.morph, down, lift, speed / table.duration_s)
-    return motion.turned(yaw_of(plan.anatomy.forward) - yaw_of(table.travel[-1])) if speed else motion
+    rest_from_node, lift = transforms.invert(posed) @ model_from_node, np.zeros(len(posed))
+    speed = math.hypot(*table.travel[-1, ::2]) / table.duration_s
+    course_rad = yaw_of(table.travel[-1]) - yaw_of(plan.anatomy.forward) if speed else 0.0
+    return Motion(rig, plan.anatomy, parts, rest_from_node, table.poses.morph, down, lift, speed, course_rad)
 
 
 def _contacts(table: Table, legs: Legs, soles: Floats) -> Floats:

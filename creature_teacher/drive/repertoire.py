@@ -19,7 +19,7 @@ from creature_teacher.motion.trailing import Masses, Trailing
 Behaviour = Literal["stand", "walk", "move", "jump"]
 
 _GLIDING_SPEEDS: dict[Role, float] = {"walk": 0.4, "move": 1.0}  # sizes a second, where no stride says
-_HOVER = 0.15  # of its size
+_HOVER, _WINGBEAT = 0.15, 0.15  # of its size
 _LOOSE_WORDS = ("cape", "cloak", "scarf", "hair", "ponytail", "antenna", "ear")
 _LOOSE = {"stiffness": 0.35, "damping": 0.4, "drag": 0.25, "strength": 1.0}
 
@@ -44,7 +44,7 @@ class Repertoire:
     @cached_property
     def jump(self) -> Jump:
         if "jump" not in self.cast:
-            return made_hop(self._stand)
+            return made_hop(self._move if self._move.afloat else self._stand)
         clip = self._baked(self.cast["jump"])
         return jump_in(replace(clip, lift=clip.lift + self._stand.lift[0]))
 
@@ -78,7 +78,7 @@ class Repertoire:
 
     def has_stride(self, role: Role) -> bool:
         """Whether its speed was measured from its clip."""
-        return role in self.cast and self._baked(self.cast[role]).speed > 0
+        return role in self.cast and self._travelling(role).speed == self._baked(self.cast[role]).speed
 
     @cached_property
     def _move(self) -> Motion:
@@ -93,23 +93,15 @@ class Repertoire:
         return _floated(stand) if flies and not self.anatomy.legs else stand
 
     def _travelling(self, role: Role) -> Motion:
-        clip = self.cast.get(role) or self.cast.get("walk")
+        clip, gliding_speed = self.cast.get(role) or self.cast.get("walk"), _GLIDING_SPEEDS[role] * self.rig.size
         motion = self._stand if clip is None else self._baked(clip)
-        if clip is not None and self._floats(clip, motion):
-            motion = _floated(motion)
-        elif motion.speed:
-            return motion
-        stepping = clip is not None and not motion.afloat
-        speed = motion.speed or (stepping and _sweep_speed(motion)) or _GLIDING_SPEEDS[role] * self.rig.size
-        return replace(motion, speed=speed, down=np.zeros_like(motion.down))
-
-    def _floats(self, clip: Clip, motion: Motion) -> bool:
-        if rank_in(clip.name, AFLOAT_WORDS) is not None:
-            return True
-        if motion.speed or rank_in(clip.name, STEPPING_WORDS) is not None:
-            return False
-        has_fins = not self.anatomy.legs and bool(self.anatomy.pairs)
-        return has_fins or any(chain.kind == "wing" for chain in self.anatomy.chains)
+        if clip is not None and _floats(clip, motion):
+            # Feet that dangle can look like a stride, so only root motion sets a flyer's speed.
+            keyed = plan_of(self.rig, self.project, clip).travel.keyed
+            return replace(_floated(motion), speed=motion.speed if keyed else gliding_speed)
+        if motion.speed:
+            return motion.turned(-motion.course_rad)
+        return replace(motion, speed=gliding_speed, down=np.zeros_like(motion.down))
 
     def _baked(self, clip: Clip) -> Motion:
         return _baked(self.rig, self.project, clip, self.live_springs and bool(clip.layers))
@@ -126,21 +118,20 @@ def _baked(rig: Rig, project: Project, clip: Clip, without_springs: bool) -> Mot
     return motion_of(plan.without_springs() if without_springs else plan)
 
 
+def _floats(clip: Clip, motion: Motion) -> bool:
+    """By its name; failing that, if it beats wings, or has fins and no legs."""
+    if rank_in(clip.name, AFLOAT_WORDS) is not None:
+        return True
+    if clip.grounded or rank_in(clip.name, STEPPING_WORDS) is not None:
+        return False
+    anatomy = motion.anatomy
+    wings = [chain.parts[-1] for chain in anatomy.chains if chain.kind == "wing"]
+    beats = bool(wings) and np.ptp(motion.tips(wings)[..., 1], axis=0).max() > _WINGBEAT * motion.rig.size
+    return bool(beats or (anatomy.pairs and not anatomy.legs))
+
+
 def _floated(motion: Motion) -> Motion:
     """High enough that no wing or fin goes through the floor."""
-    tree, size = motion.rig.parts, motion.rig.size
-    parts = list(tree.nodes)
-    heights = (motion.posed[:, parts, 1, :3] * tree.tips[parts]).sum(-1) + motion.posed[:, parts, 1, 3]
-    lift = max(motion.anatomy.ground_y + _HOVER * size - float(heights.min()), 0.0)
+    lowest = float(motion.tips(list(motion.rig.parts.nodes))[..., 1].min())
+    lift = max(motion.anatomy.ground_y + _HOVER * motion.rig.size - lowest, 0.0)
     return replace(motion, lift=np.full(motion.frames + 1, lift), down=np.zeros_like(motion.down), afloat=True)
-
-
-def _sweep_speed(motion: Motion) -> float:
-    """For steps whose contacts were not found: how fast the feet usually go backwards, or 0 if they hardly do."""
-    if motion.legs is None:
-        return 0.0
-    ahead = motion.legs.soles_in(motion.posed) @ motion.anatomy.forward
-    if np.median(np.ptp(ahead, axis=0) / motion.legs.lengths) < 0.15:
-        return 0.0
-    steps = np.diff(ahead, axis=0)
-    return float(-np.median(steps[steps < 0])) * motion.frames / motion.duration_s

@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+
+from creature_teacher.drive.roles import cast_of
+from creature_teacher.errors import InputError
+from creature_teacher.motion import evaluate
+from creature_teacher.motion.clips import Project
+from creature_teacher.studio.state import State
+from tests.support.driver import AHEAD, Driver, opened, walking
+from tests.support.walkers import Walker
+
+pytestmark = pytest.mark.drive
+
+
+@pytest.mark.parametrize(
+    ("name", "roles"),
+    [
+        ("m2m_fox.glb", {"stand": "Idle", "walk": "Walk", "move": "Run", "jump": "Jump"}),
+        ("kaykit_knight.glb", {"stand": "Idle", "walk": "Walking_A", "move": "Running_A", "jump": "Jump_Full_Short"}),
+        (
+            "m2m_horse.glb",
+            {"stand": "Idle", "walk": "Walk", "move": "Run", "turn_left": "Turn_Left", "turn_right": "Turn_Right"},
+        ),
+        ("m2m_shark.glb", {"stand": "Idle", "move": "Swim Horizontal"}),
+        ("khronos_cesium_man.gltf", {"move": "Clip 1"}),
+    ],
+)
+def test_roles_go_by_name(name, roles):
+    assert Driver(opened(name)).roles == roles
+
+
+def test_clips_whose_names_say_nothing_go_by_speed():
+    state = opened("khronos_fox/Fox.gltf")
+    names = {"Survey": "Eins", "Walk": "Zwei", "Run": "Drei"}
+    clips = tuple(replace(clip, name=names.get(clip.name, clip.name)) for clip in state.project.clips)
+    cast = cast_of(state.rig, replace(state.project, clips=clips))
+    assert {role: clip.name for role, clip in cast.items()} == {"stand": "Eins", "walk": "Zwei", "move": "Drei"}
+
+
+def test_the_clip_being_taught_is_the_one_driven():
+    taught = Walker(opened("m2m_fox.glb").rig).step().act("gait").state
+    driver = Driver(State.opening(taught.rig, taught.project))
+    assert (driver.roles["move"], driver.roles["stand"]) == (taught.clip.name, "Idle")
+
+
+def test_starting_looks_into_few_of_many_clips(monkeypatch):
+    rig, looked_into, finding = opened("kaykit_knight.glb").rig, set(), evaluate.finding_travel
+    monkeypatch.setattr(evaluate, "finding_travel", lambda *given: looked_into.add(given[-1]) or finding(*given))
+    Driver(State.opening(rig, Project.for_rig(rig))).hold(AHEAD, 0.1)
+    assert 3 <= len(looked_into) <= 8 < len(rig.model.clips)
+
+
+def test_a_role_can_be_given_emptied_and_found_again():
+    driver = Driver(opened("m2m_fox.glb"))
+    sneak = next(clip.id for clip in driver.state.project.clips if clip.name == "Sneak")
+    running = driver.hold(AHEAD, 0.5).body.speed(driver.repertoire)
+    assert driver.act("drive_role", role="move", clip=sneak).roles["move"] == "Sneak"
+    assert 0 < driver.hold(AHEAD, 0.1).body.speed(driver.repertoire) < running / 4
+    assert "move" not in driver.act("drive_role", role="move", clip=0).roles
+    assert driver.act("drive_role", role="move").roles["move"] == "Run"
+    with pytest.raises(InputError, match="no clip 999"):
+        driver.act("drive_role", role="move", clip=999)
+
+
+def test_the_choice_of_a_deleted_clip_is_forgotten():
+    state = walking("roach")
+    assert cast_of(state.rig, state.project, (("move", 999),)) == {"move": state.clip}
