@@ -23,6 +23,7 @@ from creature_teacher.shell.preferences import Preferences
 from creature_teacher.shell.recorder import Recorder, recording_suffix
 from creature_teacher.shell.terminal import tell, warn
 from creature_teacher.shell.workbench import Workbench
+from creature_teacher.studio.driving import carried_over
 from creature_teacher.studio.state import State
 
 
@@ -182,8 +183,8 @@ class Filing:
     ) -> None:
         self.bench.stop_recording()
         self._autosaver.discard()
+        self.first_actions = list(first_actions) or carried_over(self.bench.state)
         self.bench = self._bench_for(source, *opened, self.bench.state.dominant)
-        self.first_actions = list(first_actions)
         if self._record is not None:
             suffix = recording_suffix(self._record)
             try:

@@ -1,5 +1,7 @@
 """A private X server for tests that open the real window."""
 
+import contextlib
+import ctypes
 import os
 import shutil
 import subprocess
@@ -25,6 +27,9 @@ def _x_server():
 @pytest.fixture
 def display(_x_server, monkeypatch):
     """Points DISPLAY at it, for this process and its children."""
+    # Xlib ends the process if a window's context is made current while an earlier test's EGL context still is.
+    with contextlib.suppress(OSError):
+        ctypes.CDLL("libEGL.so.1").eglReleaseThread()
     monkeypatch.setenv("DISPLAY", _x_server)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     return _x_server

@@ -1,17 +1,6 @@
-import contextlib
-import ctypes
-
 import pytest
 
-from tests.support.display import _x_server, display  # noqa: F401
 from tests.support.needs import need
-
-
-@pytest.fixture(autouse=True)
-def _no_headless_context():
-    """Xlib ends the process if a window's context is made current while an earlier test's EGL context still is."""
-    with contextlib.suppress(OSError):
-        ctypes.CDLL("libEGL.so.1").eglReleaseThread()
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +25,7 @@ def stand_in(library, monkeypatch):
 
 
 @pytest.fixture
-def visit(stand_in, display):  # noqa: F811
+def visit(stand_in, display):
     """`with visit("fox") as visitor:`"""
     from tests.support.steamvr.visitor import visiting
 
