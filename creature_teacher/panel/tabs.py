@@ -37,6 +37,7 @@ _TABS = {
 @dataclass
 class _Driving:
     was: bool = False
+    tab_before: str = "drive"
 
 
 def tabs(ui: Ui, box: Box) -> None:
@@ -44,7 +45,9 @@ def tabs(ui: Ui, box: Box) -> None:
     names = [name for name in _TABS if name != "tools" or ui.desk.in_headset]
     drives, before = driving.is_driving(ui.state), ui.kept(_Driving)
     if drives and not before.was:
-        memory.tab = "drive"
+        before.tab_before, memory.tab = memory.tab, "drive"
+    elif before.was and not drives and memory.tab == "drive":
+        memory.tab = before.tab_before
     before.was = drives
     memory.tab = memory.tab if memory.tab in names else names[0]
     height = 46 if not ui.desk.in_headset else 50

@@ -68,15 +68,16 @@ def _roles(ui: Ui) -> None:
 
 
 def _playing(ui: Ui, ride: Ride, repertoire: Repertoire) -> None:
-    """Each behaviour lit by its weight, so that a transition can be seen."""
+    """Each behaviour's weight as a bar, so that a transition can be seen."""
     (left, top, right, bottom), _, _ = area(ui, "drive_weights", FILL, ui.sizes.row)
-    width = (right - left + 3) / len(repertoire.motions)
+    width = (right - left + 6) / len(repertoire.motions)
     for index, behaviour in enumerate(repertoire.motions):
         x, weight = left + index * width, ride.body.share_of(behaviour)
-        fill((x, top, x + width - 3, bottom), theme.faded(theme.RAISED, 0.5))
-        fill((x, top, x + width - 3, bottom), theme.faded(theme.ACCENT_FILL, weight))
+        fill((x, bottom - 4, x + width - 6, bottom), theme.RAISED, 2)
+        if weight:
+            fill((x, bottom - 4, x + (width - 6) * weight, bottom), theme.ACCENT, 2)
         ink = theme.TEXT if weight else theme.DIM
-        write(ui, behaviour.capitalize(), x + width / 2, (top + bottom) / 2, ink, width, 0.5)
+        write(ui, behaviour.capitalize(), x, (top + bottom) / 2 - 3, ink, width)
     note(ui, f"{ride.body.speed(repertoire):.2f} model units a second")
     gait: Role = "walk" if ride.body.track.behaviour == "walk" or "move" not in repertoire.cast else "move"
     if gait in repertoire.cast and not repertoire.has_stride(gait):

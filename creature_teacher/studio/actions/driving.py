@@ -21,10 +21,7 @@ def drive(state: State, on: bool | None = None) -> State:
     if not wanted:
         return replace(state, drive=None, pinch_is_spent=True).saying("Back to teaching.")
     state = replace(performing.dropped(state), selector=state.selector.busy_elsewhere(None))
-    repertoire = repertoire_in(state)
-    move = repertoire.cast.get("move") or repertoire.cast.get("walk")
-    status = f"Driving with {move.name}." if move else "No clip moves it yet, so it glides. Teach it a gait."
-    return replace(state, drive=Ride.starting(repertoire, 0.0)).saying(status)
+    return _announced(replace(state, drive=Ride.starting(repertoire_in(state), 0.0)))
 
 
 @action("Controller", "Test drive")
@@ -38,4 +35,11 @@ def drive_role(state: State, role: Role, clip: int | None = None) -> State:
     """Gives a clip a role in the test drive. Clip 0 leaves the role empty, and no clip has it found again."""
     others = tuple(choice for choice in state.drive_setup.chosen if choice[0] != role)
     chosen = others if clip is None else (*others, (role, state.project.clip_by_id(clip).id))
-    return replace(state, drive_setup=replace(state.drive_setup, chosen=chosen))
+    state = replace(state, drive_setup=replace(state.drive_setup, chosen=chosen))
+    return state if state.drive is None else _announced(state)
+
+
+def _announced(state: State) -> State:
+    cast = repertoire_in(state).cast
+    move = cast.get("move") or cast.get("walk")
+    return state.saying(f"Driving with {move.name}." if move else "No clip moves it, so it glides. Teach it a gait.")
