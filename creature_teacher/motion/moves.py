@@ -35,6 +35,13 @@ def moves_between(starts: Floats, stops: Floats) -> Floats:
     return moves
 
 
+def turned(moves: Floats, changes: Floats) -> Floats:
+    """With the changes added as a turn adds them."""
+    total = moves + changes
+    total[..., ROTVEC] = long_rotvecs(quat.mul(*(quat.from_rotvec(each[..., ROTVEC]) for each in (changes, moves))))
+    return total
+
+
 class MoveSpline:
     """Through key moves (K, P, MOVE_WIDTH)."""
 

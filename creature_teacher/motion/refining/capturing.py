@@ -1,23 +1,28 @@
 """Samples of a clip as it plays."""
 
+import math
+
 import numpy as np
 
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arrays import Bools, Floats, length
+from creature_teacher.maths.arrays import TINY, Bools, Floats, length
 from creature_teacher.motion.baking import DEFAULT_FPS
 from creature_teacher.motion.effects import LOG_SCALE, ROTVEC, SHIFT
 from creature_teacher.motion.evaluate import Plan
-from creature_teacher.motion.moves import moves_between, moves_of
+from creature_teacher.motion.moves import moves_between, moves_of, turned
 from creature_teacher.motion.timing import times_at
 
-_FRAME_LIMITS = (24, 600)
+_FEWEST_FRAMES, _MOST_FRAMES = 24, 600
+_LONGEST_LEAD_IN_S = 0.07
+_ROUGHEST_SEAM = 1.5  # against the largest step between frames
 _SAME_POSE = 0.005  # radians, or a share of the creature's size
 
 
 def frames_through(plan: Plan) -> Floats:
     """Even times from the start to just short of the end, where a file's clip that is no loop has yet to jump back."""
-    frames = int(np.clip(round(plan.clip.duration_s * DEFAULT_FPS), *_FRAME_LIMITS))
+    frames = max(round(plan.clip.duration_s * DEFAULT_FPS), 1)
+    frames = min(frames * math.ceil(_FEWEST_FRAMES / frames), _MOST_FRAMES)
     return np.linspace(0, plan.clip.duration_s * (1 - 1e-9), frames + 1)
 
 
@@ -26,11 +31,31 @@ def captured(plan: Plan, parts: tuple[int, ...]) -> Floats:
     return moves_of(plan.parts_at(frames_through(plan)))[:, list(parts)]
 
 
+def as_loop(plan: Plan, moves: Floats) -> Floats | None:
+    """Captured moves that end where they begin, or None if the clip is no loop.
+
+    A file's loop is often keyed from frame 1, leaving the frame before that to go from its last pose to its first.
+    """
+    size = plan.rig.size
+    if not differ(moves[0], moves[-1], size).any():
+        return moves
+    steps = _apart(moves[:-1], moves[1:], size).max(1)
+    held = int((steps > _SAME_POSE / 100).argmax())
+    is_brief = held * plan.clip.duration_s / len(steps) <= _LONGEST_LEAD_IN_S
+    if not is_brief or _apart(moves[0], moves[-1], size).max() > _ROUGHEST_SEAM * held * steps.max():
+        return None
+    back = np.maximum(1 - np.arange(len(moves)) / held, 0)[:, None, None] * moves_between(moves[0], moves[-1])
+    return turned(moves, back)
+
+
 def differ(moves: Floats, others: Floats, size: float) -> Bools:
     """For each pair of moves, whether a viewer could tell them apart."""
+    return _apart(moves, others, size) > _SAME_POSE
+
+
+def _apart(moves: Floats, others: Floats, size: float) -> Floats:
     change = moves_between(*np.broadcast_arrays(moves, others))
-    seen = length(change[..., ROTVEC]) + length(change[..., SHIFT]) / size + np.abs(change[..., LOG_SCALE])
-    return seen[..., 0] > _SAME_POSE
+    return (length(change[..., ROTVEC]) + length(change[..., SHIFT]) / size + np.abs(change[..., LOG_SCALE]))[..., 0]
 
 
 def tips_in(plan: Plan, poses: PartPose) -> Floats:
@@ -42,11 +67,13 @@ def tips_in(plan: Plan, poses: PartPose) -> Floats:
 def movement_at(plan: Plan, times_s: Floats) -> Floats:
     """(T, features): how far each tip is from its mean place, scaled so that a calm clip compares with a wild one.
 
-    The rows have a mean square length of 1, or are zero if nothing moves.
+    The rows have a mean square length of 1, or are zero if nothing moves. Both means are taken along the path, not over
+    time, so that timing does not change them.
     """
     tips = tips_in(plan, plan.parts_at(times_s)).reshape(len(times_s), -1)
-    offsets = tips - tips.mean(0)
-    spread = np.sqrt((offsets**2).sum(1).mean())
+    weights = length(np.gradient(tips, axis=0))[:, 0] + TINY
+    offsets = tips - np.average(tips, 0, weights)
+    spread = np.sqrt(np.average((offsets**2).sum(1), 0, weights))
     return offsets / spread if spread > 1e-6 * plan.rig.size else np.zeros(offsets.shape)
 
 

@@ -5,18 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.effects import ROTVEC
 from creature_teacher.motion.evaluate import Plan
 from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.mirror import Mirror
 from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.throw import Throw
-from creature_teacher.motion.moves import long_rotvecs, moves_between
+from creature_teacher.motion.moves import moves_between, turned
 from creature_teacher.motion.ratios import nearest_ratio
-from creature_teacher.motion.refining.capturing import captured, differ, movement_at, movement_over
+from creature_teacher.motion.refining.capturing import as_loop, captured, movement_at, movement_over
 
 _PHASES = 48
 _MOST_HOST_SAMPLES = 193
@@ -27,12 +25,12 @@ _UNRELATED = 0.02  # a correlation that says nothing about phase
 def spliced(host: Plan, donor: Plan, parts: tuple[int, ...], layer_id: int) -> Splice:
     """Repeating a whole number of times a cycle, at the best phase; in a one-shot, once from start to end."""
     clip, moves = host.clip, captured(donor, parts)
-    is_loop = donor.clip.loops and not differ(moves[0], moves[-1], host.rig.size).any()
+    loop = as_loop(donor, moves) if donor.clip.loops else None
     name = f"{host.rig.parts.names[parts[0]]} from {donor.clip.name}"
     layer = Splice(id=layer_id, name=name, donor=donor.clip.id, moved=parts, moves=moves, closed=False)
-    if not clip.loops and not is_loop:
+    if not clip.loops and loop is None:
         return layer
-    layer = replace(layer, moves=_closed(moves, eased=not is_loop), closed=True)
+    layer = replace(layer, moves=_closed(moves if loop is None else loop, eased=loop is None), closed=True)
     if not clip.has_cycle:
         return layer
     repeats, cycles = nearest_ratio(clip, donor.clip.duration_s / clip.beat_s)
@@ -45,18 +43,12 @@ def _closed(moves: Floats, eased: bool) -> Floats:
     """Ending where it begins, with the gap spread over the cycle; if `eased`, at the same velocity too."""
     frames = len(moves) - 1
     shares = np.linspace(0, 1, frames + 1)[:, None, None]
-    moves = _added(shares * moves_between(moves[-1], moves[0]), moves)
+    moves = turned(moves, shares * moves_between(moves[-1], moves[0]))
     if not eased:
         return moves
     jolt = (moves_between(moves[0], moves[1]) - moves_between(moves[-2], moves[-1])) * frames
     bump = shares * np.maximum(1 - shares / _EASED, 0) ** 2
-    return _added(-jolt / 2 * (bump + bump[::-1]), moves)
-
-
-def _added(changes: Floats, moves: Floats) -> Floats:
-    total = moves + changes
-    total[..., ROTVEC] = long_rotvecs(quat.mul(*(quat.from_rotvec(each[..., ROTVEC]) for each in (changes, moves))))
-    return total
+    return turned(moves, -jolt / 2 * (bump + bump[::-1]))
 
 
 def _best_phase(host: Plan, donor: Plan, repeats: int, cycles: int) -> float:
@@ -66,7 +58,7 @@ def _best_phase(host: Plan, donor: Plan, repeats: int, cycles: int) -> float:
     theirs = movement_at(donor, np.arange(_PHASES) * (donor.clip.duration_s / _PHASES))
     met = np.round(np.arange(count) * (repeats * _PHASES / count)).astype(int) - np.arange(_PHASES)[:, None]
     correlations = (ours @ theirs.T)[np.arange(count), met % _PHASES].mean(1)
-    return int(correlations.argmax()) / _PHASES if correlations.max() > _UNRELATED else 0.0
+    return int(correlations.argmax()) / _PHASES if np.ptp(correlations) > _UNRELATED else 0.0
 
 
 def displaced(clip: Clip, anatomy: Anatomy, parts: frozenset[int]) -> list[Layer]:

@@ -7,14 +7,13 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip, base_cycle_s
 from creature_teacher.motion.effects import MOVE_WIDTH
 from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.motion.layers.keyed import Keyed
-from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
 from creature_teacher.motion.refining import keying, pose_to_pose
-from creature_teacher.motion.refining.capturing import captured, differ
+from creature_teacher.motion.refining.capturing import as_loop, captured, differ
 from creature_teacher.studio.actions.clips import opened, playable
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.splicing import chosen_parts, feet_held
@@ -71,7 +70,9 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
         raise Refusal("This clip does not lie on one of the file's own.")
     bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(state.rig, clip.base))
     parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
-    moves = captured(plan_of(state.rig, state.project, bare), parts)
+    plan = plan_of(state.rig, state.project, bare)
+    moves = captured(plan, parts)
+    loop = as_loop(plan, moves)
     spliced = [part for old in clip.playing_layers() if isinstance(old, Splice) for part in old.parts]
     moving = differ(moves, moves[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
     if not moving.any():
@@ -80,8 +81,8 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
         id=state.project.next_id,
         name=f"{state.rig.parts.names[parts[0]]} keys" if state.selected else "Key poses",
         moved=tuple(np.array(parts)[moving].tolist()),
-        moves=moves[:, moving],
-        closed=not differ(moves[0], moves[-1], state.rig.size).any(),
+        moves=(moves if loop is None else loop)[:, moving],
+        closed=loop is not None,
     )
     return _reduced(state.with_clip(feet_held(state, clip, layer.moved)), layer, tolerance)
 
@@ -139,8 +140,8 @@ def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> Stat
         raise Refusal("Store at least two poses first.")
     if any(pose.shape != (len(state.rig.parts.names), MOVE_WIDTH) for pose in stored):
         raise InputError("the stored poses do not fit this creature")
-    # A clip that was only used for posing has served its purpose, and would be exported as a still.
-    is_spent = clip.id != STANCE_ID and not clip.has_cycle and all(isinstance(old, Performed) for old in clip.layers)
+    # An unnamed clip that was only used for posing has served its purpose, and would be exported as a still.
+    is_spent = not clip.has_cycle and clip.name.rstrip("0123456789 ") == "Clip"
     name = clip.name if is_spent else "Pose cycle" if loops else "Transition"
     empty = Clip(id=clip.id if is_spent else state.project.next_id + 1, name=name, loops=loops, cycle_s=seconds)
     joined = pose_to_pose.through_poses(state.rig, state.project, np.array(stored), empty, state.project.next_id)
