@@ -66,6 +66,7 @@ class Aim:
     limit_rad: Floats | float = np.pi  # how far any joint may leave its pose
     give: Floats | float = 0.0  # how far the first joint may leave its socket towards an end that is out of reach
     sink: Floats | float = 0.0  # how far it may be pushed into its socket, as a leg with no knee must be
+    carried: Floats | float = 0.0  # the share of the way that the whole chain slides instead of turning
     eased: bool = True  # a straight chain starts to fold gently, at the cost of exactness
 
 
@@ -110,7 +111,8 @@ class Chains:
     def solve(self, pose: PartPose, posed: Floats, aim: Aim, active: Bools) -> Floats:
         """Changes the active chains in `pose`, whose matrices are `posed`. Gives each last bone's turn (T, G, 4)."""
         joints = self.joints(posed)
-        wanted = aim.ends - joints[:, :, 0]
+        carried = (aim.ends - joints[:, :, -1]) * aim.carried
+        wanted = aim.ends - joints[:, :, 0] - carried
         carriers = posed[:, self.tree.carriers[self.bones]]
         normal = unit((posed[:, self.bones[:, 0], :3, :3] @ self.normals[..., None])[..., 0])
         flat, off_plane, along, across = _in_plane(np.diff(joints, axis=2), normal, joints[:, :, -1] - joints[:, :, 0])
@@ -130,7 +132,7 @@ class Chains:
 
         short = length(wanted) - length(chord)
         short -= np.clip(short, -_EXACT_ENOUGH * length(chord), _EXACT_ENOUGH * length(chord))
-        slide = unit(wanted) * np.clip(short, -aim.sink, aim.give)
+        slide = carried + unit(wanted) * np.clip(short, -aim.sink, aim.give)
         slide = (slide[..., None, :] @ linear[:, :, 0])[..., 0, :] / scales[:, :, 0] ** 2
         pose.shift[:, self.bones[active, 0]] += slide[:, active]
         return quat.mul(swung, quat.from_rotvec(normal * bends.sum(-1, keepdims=True)))

@@ -16,6 +16,7 @@ from creature_teacher.maths.arrays import UP, Bools, Floats, Ints, length
 PLANTED_GIVE = 0.05  # these two are shares of a leg's length; see `Aim`
 PLANTED_SINK = 0.5
 _ANKLE_HEIGHT = 0.3  # of the hip's: a joint below this is in the foot
+_HARMLESS_OVERHANG = 0.12
 _SPRAWLING = 0.6  # the hip's height as a share of the leg's length
 
 
@@ -76,6 +77,16 @@ class Legs:
         """How far from hip to ankle each leg goes without looking locked."""
         standing, full = length(self.ankles - self.hips)[:, 0], self.chains.full_lengths
         return np.maximum(standing, np.minimum(standing + 0.75 * (full - standing), 0.97 * full))
+
+    @cached_property
+    def kneeless(self) -> Bools:
+        return self.chains.real.sum(1) == 1
+
+    @cached_property
+    def shuffles(self) -> Floats:
+        """For `Aim.carried`. A broad leg of one piece mostly slides, as a toy's does: tilted, it would dig in."""
+        overhangs = np.maximum(self.toe_tips, -self.heels) / self.lengths
+        return (self.kneeless & ~self.has_foot) * (1 - _HARMLESS_OVERHANG / np.maximum(overhangs, _HARMLESS_OVERHANG))
 
     def touched_by(self, parts: tuple[int, ...]) -> int | None:
         """The one leg that these parts are a piece of, or None if they are in no leg or in several."""

@@ -10,18 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.model import NodePose
 from creature_teacher.creature.parts import PartTree
-from creature_teacher.creature.posing import part_pose_of
-from creature_teacher.creature.rig import Rig
+from creature_teacher.creature.posing import PartPose
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Ints, dot, length, unit
 from creature_teacher.maths.springs import Springs, SpringState
-from creature_teacher.motion.base import Base
 from creature_teacher.motion.clips import Clip
 from creature_teacher.motion.curve import sample_evenly
 from creature_teacher.motion.effects import MOVE_WIDTH, ROTVEC, Effect, Turn
-from creature_teacher.motion.nodes import node_pose
 from creature_teacher.motion.slices import Slices
 from creature_teacher.motion.timing import times_at
 
@@ -100,11 +96,10 @@ class Masses:
 
     def moves(self, frames: Floats, offsets: Floats) -> Floats:
         """(T, P, MOVE_WIDTH) that aim the parts at masses which are these offsets (T, P, 3) from their tips."""
-        bars = (frames[:, 0, :, :3, :3] @ (self.tree.tips - self.tree.anchors)[self.parts, :, None])[..., 0]
-        pull = (
-            (offsets - _rows_above(offsets, self.above, np.zeros(3))) * self.strength / np.maximum(length(bars), 1e-12)
-        )
-        bars = unit(bars)
+        at_rest = self.tree.tips[self.parts] - self.tree.anchors[self.parts]
+        bars: Floats = (frames[:, 0, :, :3, :3] @ at_rest[..., None])[..., 0]
+        pull = self.strength * (offsets - _rows_above(offsets, self.above, np.zeros(3)))
+        pull, bars = pull / np.maximum(length(bars), 1e-12), unit(bars)
         pull -= bars * dot(bars, pull)
         lean = _MOST_LEAN_RAD * np.tanh(length(pull) / _MOST_LEAN_RAD)
         aimed = quat.between(bars, bars * np.cos(lean) + unit(pull) * np.sin(lean))
@@ -139,7 +134,7 @@ def settled(
         stretch = slice(start, start + _STEPS_A_SLICE)
         moves[stretch] = masses.moves(frames[stretch], offsets[stretch])
         yield
-    table = moves[:-1] if clip.loops else moves
+    table = moves[: steps if clip.loops else None]
     return Turn(masses.parts, lambda beats: sample_evenly(table, times_at(clip, beats) / clip.duration_s, clip.loops))
 
 
@@ -164,26 +159,21 @@ def _run(springs: Springs, velocities: Floats, loops: bool) -> Slices[Floats]:
 class LiveSprings:
     """Trails parts behind a creature that a game moves. Give it poses from a plan `without_springs`."""
 
-    def __init__(self, rig: Rig, masses: Masses) -> None:
-        self._rig, self._masses, self._springs = rig, masses, masses.springs(STEP_S)
-        self._rest_node_from_model = transforms.invert(rig.skeleton.model_from_rest_node)
+    def __init__(self, masses: Masses) -> None:
+        self._masses, self._springs = masses, masses.springs(STEP_S)
         self._state = self._before = SpringState.riding(np.zeros((len(masses.parts), 3)))
         self._tips: Floats | None = None
         self._moved: Floats = np.zeros((len(masses.parts), 3))  # by the tips in the time not yet stepped
         self._owed_s = 0.0
 
-    def follow(self, nodes: NodePose, world_from_model: Floats, elapsed_s: float) -> NodePose:
-        """One pose with its springs. The matrix turns and moves the creature, in model units, and does not scale."""
-        model_from_node = self._rig.skeleton.model_from_node(nodes[None])
-        posed = model_from_node @ self._rest_node_from_model
+    def follow(self, pose: PartPose, posed: Floats, world_from_model: Floats, elapsed_s: float) -> None:
+        """Adds the springs to `pose`, whose matrices are `posed`; both have one time. `world_from_model` turns and
+        moves the creature, in model units, and does not scale it."""
         frames = self._masses.frames_in(posed)
         self._advance(transforms.apply(world_from_model, self._masses.tips(frames)[0]), elapsed_s)
         offsets = self._before.offsets + (self._state.offsets - self._before.offsets) * (self._owed_s / STEP_S)
         moves = self._masses.moves(frames, (offsets @ world_from_model[:3, :3])[None])
-        base = Base(nodes[None], model_from_node, part_pose_of(self._rig.parts, posed), at_rest=False)
-        pose = base.parts.copy()
         Turn(self._masses.parts, lambda _: moves).apply(pose, np.zeros(1))
-        return node_pose(self._rig, base, pose)[0]
 
     def _advance(self, tips: Floats, elapsed_s: float) -> None:
         before, self._tips = self._tips, tips

@@ -65,6 +65,22 @@ def test_legs_with_no_knee_still_lift_and_plant():
     assert walker.soles()[..., 1].max() > 0.1
 
 
+def test_a_broad_leg_of_one_piece_does_not_dig_its_corners_in():
+    walker = Walker(corpus("rigs/kenney_robot/character.glb")).step(0.3).act("gait")
+    leg = walker.state.anatomy.legs[0].parts[0]
+    flesh = transforms.apply(walker.posed(20)[:, leg, None], walker.rig.flesh.held_by(leg))
+    assert flesh[..., 1].min() > walker.state.anatomy.ground_y - 0.06 * walker.legs.lengths[0]
+
+
+def test_a_gesture_played_once_on_a_stepping_leg_leaves_its_foot_planted():
+    walker = Walker("fox").step().act("gait")
+    kick = ellipse(np.zeros(3), 0.1 * walker.legs.lengths[0] * UP, 0.9, cycles=1)
+    lift = walker.soles()[:, 0, 1].max()
+    walker.select(*walker.state.anatomy.legs[0].parts).act("reach").act("once").perform(kick)
+    assert walker.soles()[:, 0, 1].max() > lift
+    assert walker.worst_slide() < 0.005
+
+
 @pytest.mark.parametrize(("pattern", "flies"), [("walk", False), ("tripod", False), ("run", True), ("gallop", True)])
 def test_only_fast_gaits_leave_the_ground(pattern, flies):
     heights = Walker("fox").step(0.3).act("gait", pattern=pattern).soles(120)[..., 1]

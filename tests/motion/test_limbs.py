@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from creature_teacher.creature.posing import posed_from_rest
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.springs import Springs, SpringState
 from creature_teacher.motion.layers.mirror import Mirror
@@ -131,11 +132,12 @@ def test_live_springs_settle_into_the_baked_cycle_at_any_frame_rate(frame_s):
     walker = bobbing_fox().act("follow_through")
     plan, tip = walker.plan, chain(walker, "tail")[-1]
     times_s = np.arange(0, 2, frame_s)
-    springs, bare = LiveSprings(walker.rig, plan.masses), plan.without_springs().nodes_at(times_s)
+    tree, springs, bare = walker.rig.parts, LiveSprings(plan.masses), plan.without_springs().parts_at(times_s)
     for frame in range(len(times_s)):
-        live = springs.follow(bare[frame], np.eye(4), frame_s)
-    poses = (live, plan.nodes_at(times_s[-1:])[0], bare[-1])
-    got, baked, unsprung = (walker.rig.skeleton.model_from_node(pose)[tip, :3, 3] for pose in poses)
+        live = bare[frame : frame + 1].copy()
+        springs.follow(live, posed_from_rest(tree, live), np.eye(4), frame_s)
+    poses = (live[0], plan.parts_at(times_s[-1:])[0], bare[-1])
+    got, baked, unsprung = (transforms.apply(posed_from_rest(tree, pose)[tip], tree.tips[tip]) for pose in poses)
     assert np.linalg.norm(got - baked) < 0.4 * np.linalg.norm(unsprung - baked)
 
 

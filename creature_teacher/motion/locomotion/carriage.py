@@ -7,7 +7,7 @@ import numpy as np
 from creature_teacher.creature.ik_legs import Legs
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import UP, Bools, Floats, cross, length, unit
+from creature_teacher.maths.arrays import TINY, UP, Bools, Floats, cross, length, unit
 from creature_teacher.motion.curve import sample_evenly
 from creature_teacher.motion.effects import MOVE_WIDTH, ROTVEC, SHIFT
 from creature_teacher.motion.locomotion.stepping import Stride
@@ -52,7 +52,7 @@ class Carriage:
         leaning = (self._bearing * self._legs.sides).mean(1) * style.sway * self._vigour * self._upright
         whole = np.outer(style.pitch * pitch, self._leftward) + np.outer(0.02 * leaning, self._forward)
 
-        moves = self._spine(whole)
+        moves = self._shoulder_blades() | self._spine(whole)
         root = moves[tree.root]
         root[:, SHIFT] = np.outer(style.bob * self._rise(self._front | self._rear), UP)
         root[:, SHIFT] += np.outer((0.03 - 0.02 * self._flight) * self._leg_length * leaning, self._leftward)
@@ -112,6 +112,18 @@ class Carriage:
         headings = sample_evenly(echo, BODY_PHASES - 0.25 * along[:, None], closed=True) * (0.4 + along)[:, None, None]
         return dict(zip(parts, np.diff(headings, axis=0, prepend=rump[None]), strict=True))
 
+    def _shoulder_blades(self) -> Moves:
+        """A bone that carries one leg and nothing else swings a little with it."""
+        tree, legs, moves = self._legs.tree, self._legs, {}
+        for index, leg in enumerate(legs.anatomy.legs):
+            blade = int(tree.carriers[leg.parts[0]])
+            if len(tree.children[blade]) == 1 and legs.anatomy.opposite(blade) != blade and not self._biped:
+                bar = legs.hips[index] - tree.anchors[blade]
+                swing_rad = min(0.05 * legs.lengths[index] / max(float(length(bar)[0]), TINY), 0.15)
+                swing = self._style.flex * self._vigour * swing_rad * self._ahead[:, index]
+                moves[blade] = _turning(np.outer(swing, cross(unit(bar), self._forward)))
+        return moves
+
     def _bearer(self, girdle: Bools) -> int:
         """The part of the trunk that carries all these legs."""
         tree = self._legs.tree
@@ -123,22 +135,26 @@ class Carriage:
         moves: Moves = {}
         if not self._biped or not self._style.arms:
             return moves
-        tree, anatomy = self._legs.tree, self._legs.anatomy
+        anatomy = self._legs.anatomy
         arms = [chain.parts for chain in anatomy.chains if chain.kind == "arm"]
         for arm in sorted({*arms, *(tuple(anatomy.opposite(part) for part in arm) for arm in arms)}):
-            bars = length(tree.tips[list(arm)] - tree.anchors[list(arm)])[:, 0]
-            upper = int((bars[:-1] + bars[1:]).argmax()) if len(arm) > 2 else 0  # It skips a collar bone.
-            if len(arm) > 3 and upper == 0 and bars[0] < 0.8 * bars[1]:
-                upper = 1
-            moves |= self._arm(arm[upper:], posed_already.isdisjoint(arm))
+            moves |= self._arm(arm[self._starts_with_collar_bone(arm) :], posed_already.isdisjoint(arm))
         return moves
+
+    def _starts_with_collar_bone(self, arm: tuple[int, ...]) -> bool:
+        """One starts near the midline, or is short."""
+        if len(arm) < 4:
+            return False
+        joints = self._legs.tree.anchors[list(arm[:3])]
+        out, spans = np.abs((joints - self._legs.anatomy.centre) @ self._leftward), length(np.diff(joints, axis=0))
+        return bool(out[0] < 0.35 * out[1] or spans[0, 0] < 0.65 * spans[1, 0])
 
     def _arm(self, arm: tuple[int, ...], lets_down: bool) -> Moves:
         tree = self._legs.tree
         shoulder = tree.anchors[arm[0]]
         side = 1.0 if (tree.tips[arm[-1]] - self._legs.anatomy.centre) @ self._leftward > 0 else -1.0
         ahead = (self._ahead * self._legs.sides).mean(1) * -side
-        swing = self._style.arms * self._vigour * (0.4 + 0.3 * self._flight) * ahead - 0.2 * self._flight * lets_down
+        swing = self._style.arms * self._vigour * (0.28 + 0.35 * self._flight) * ahead - 0.2 * self._flight * lets_down
         turn = quat.from_rotvec(np.outer(-swing, self._leftward))
         pointing = unit(tree.tips[arm[0]] - shoulder)
         hanging = self._hanging(arm, side)
@@ -163,7 +179,7 @@ class Carriage:
         offsets = np.vstack([self._rig.flesh.held_by(part) for part in trunk]) - shoulder
         beside = offsets[(offsets[:, 1] < -0.4 * reach) & (offsets[:, 1] > -reach)]
         angles = np.arctan2(beside @ outward + tree.radii[arm[0]], -beside[:, 1])
-        angle = np.clip(angles.max(initial=0.0), 0.15, 0.7)
+        angle = np.clip(angles.max(initial=2.5 * tree.radii[arm[0]] / max(reach, TINY)), 0.15, 0.7)
         return outward * np.sin(angle) - UP * np.cos(angle)
 
 

@@ -78,15 +78,21 @@ class Footing:
             pose.shift[:, legs.tree.root, 1] -= drop
             posed[..., 1, 3] -= drop[:, None]
             goals.feet.ankles[:, ~pinned, 1] -= drop[:, None]
-        active, limits_rad = pinned | self.in_gait, np.full(len(pinned), np.pi)
+        active, limits_rad = pinned | self.in_gait, np.full((len(pinned), 1), np.pi)
         for leg, path in self.paths:
             active[leg] = True
             if not self.in_gait[leg]:
-                limits_rad[leg] = min(limits_rad[leg], path.limit_rad)
-        yielding = (legs.lengths * (limits_rad == np.pi))[:, None]
-        give = PLANTED_GIVE * yielding * goals.planted[..., None] ** 8  # Hardly any once the foot is up.
-        eased = not self.in_gait.all()
-        aim = Aim(goals.feet.ankles, goals.swivels_rad, limits_rad[:, None], give, PLANTED_SINK * yielding, eased)
+                limits_rad[leg] = np.minimum(limits_rad[leg], path.limit_rad)
+        yielding = legs.lengths[:, None] * (limits_rad == np.pi)
+        aim = Aim(
+            goals.feet.ankles,
+            goals.swivels_rad,
+            limits_rad,
+            give=PLANTED_GIVE * yielding * goals.planted[..., None] ** 8,  # hardly any once the foot is up
+            sink=PLANTED_SINK * yielding,
+            carried=(legs.shuffles * self.in_gait)[:, None],
+            eased=not self.in_gait.all(),
+        )
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
         if self.stepping is not None:
             legs.bend_toes(pose, goals.toe_bends_rad, self.in_gait)
@@ -97,8 +103,7 @@ class Footing:
         posed = posed_from_rest(legs.tree, pose)
         reaches = legs.easy_reaches
         if self.stepping is not None:
-            bends = legs.chains.real.sum(1) > 1
-            reaches = np.minimum(reaches, legs.chains.full_lengths * np.where(bends, STRAIGHTEST, 1.0))
+            reaches = np.where(legs.kneeless, reaches, np.minimum(reaches, STRAIGHTEST * legs.chains.full_lengths))
         needed = self._lowering(posed, self._goals(posed, beats, standing), standing, reaches).max()
         return max(0.0, min(float(needed), _MOST_CROUCH * float((legs.hips - legs.soles)[:, 1].mean())))
 

@@ -113,6 +113,7 @@ def _drawn_in(legs: Legs, stride: Stride) -> Floats:
     shares = np.linspace(0, 0.6, 61)[:, None, None]
     farthest = np.maximum(length(level * (1 - shares) + half), length(level * (1 - shares) - half))[..., 0]
     too_far = farthest**2 + (0.95 * way[:, 1]) ** 2 > legs.easy_reaches**2
+    too_far &= legs.shuffles == 0
     return -level * shares[np.minimum(too_far.sum(0), len(shares) - 1), 0]
 
 

@@ -1,12 +1,14 @@
 """How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.ik_legs import Legs, legs_of
+from creature_teacher.creature.model import SourceClip
 from creature_teacher.creature.rig import Rig
 from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.maths import transforms
@@ -22,7 +24,7 @@ _SAMPLES_A_SLICE = 8
 _LOWEST_SHARES = (0.1, 0.3)  # A runner's foot is down only briefly, but a walker's toes may dip lower as they swing.
 _LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
 _LOW = 0.04
-_CLOSES = 0.6
+_CLOSES = 0.2
 _NEAR_FLOOR = 0.2
 
 
@@ -67,20 +69,17 @@ def finding_travel(rig: Rig, anatomy: Anatomy, source: int) -> Job[Travel]:
 
 
 def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
-    clip, skeleton = rig.model.clips[source], rig.skeleton
-    rest_node_from_model = transforms.invert(skeleton.model_from_rest_node)
-
-    def posed_at(shares: Floats) -> Floats:
-        return skeleton.model_from_node(sample_clip(skeleton, clip, shares * clip.duration_s)) @ rest_node_from_model
-
-    keyed = _keyed_travel(rig, posed_at(np.array([0.0, 1.0])))
+    clip = rig.model.clips[source]
+    ends = _sampler(rig, clip, list(rig.parts.nodes))(np.array([0.0, 1.0]))
+    keyed = _keyed_travel(rig, ends)
+    yield
     if legs is None:
         return Travel(each_period=keyed, keyed=bool(keyed.any()))
     shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
-    pieces = []
+    feet_at, pieces = _sampler(rig, clip, legs.last_parts.tolist()), []
     for start in range(0, len(shares), _SAMPLES_A_SLICE):
         yield
-        pieces.append(legs.soles_in(posed_at(shares[start : start + _SAMPLES_A_SLICE])))
+        pieces.append(transforms.apply(feet_at(shares[start : start + _SAMPLES_A_SLICE]), legs.soles))
     yield
     soles = (np.concatenate(pieces) - shares[:, None, None] * keyed) / legs.lengths[:, None]
     heights = (soles[1:, :, 1] + soles[:-1, :, 1]) / 2 - legs.soles[:, 1] / legs.lengths
@@ -88,7 +87,8 @@ def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
     floors = np.quantile(heights, 0.1, axis=0)
     lifts = heights.max(0) - floors
     low = (heights < floors + np.maximum(_LOW, 0.15 * lifts)) & (floors < _NEAR_FLOOR)
-    closes = length(soles[-1] - soles[0]).max() < _CLOSES
+    hips = transforms.apply(ends[:, [rig.parts.nodes.index(hip) for hip in legs.chains.bones[:, 0]]], legs.hips).mean(1)
+    closes = length(hips[1] - hips[0]) < _CLOSES * legs.lengths.mean()
     travel = keyed if keyed.any() or not closes else _treadmill(legs, velocities, heights, low)
     # Artists' planted feet slide a little, so any low foot that goes back under the body counts as down.
     down = low & (velocities @ travel < -0.5 * (travel @ travel)) if travel.any() else heights < floors + _LOW
@@ -97,10 +97,30 @@ def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
     return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
 
 
+def _sampler(rig: Rig, clip: SourceClip, wanted: list[int]) -> Callable[[Floats], Floats]:
+    """From shares of the clip to what takes each wanted node from rest to its place. It skips all other branches,
+    as a file may hold thousands of nodes."""
+    skeleton = rig.skeleton
+    nodes = sorted({above for node in wanted for above in skeleton.lineage(node)})
+    row_of = {node: row for row, node in enumerate(nodes)}
+    jumps = transforms.ancestor_jumps(np.array([row_of.get(parent, -1) for parent in skeleton.parents[nodes].tolist()]))
+    clip = replace(clip, tracks=tuple(track for track in clip.tracks if track.node in row_of))
+    rows, rest_node_from_model = (
+        [row_of[node] for node in wanted],
+        transforms.invert(skeleton.model_from_rest_node[wanted]),
+    )
+
+    def posed_at(shares: Floats) -> Floats:
+        pose = sample_clip(skeleton, clip, shares * clip.duration_s)
+        local = transforms.compose(pose.translation[:, nodes], pose.rotation[:, nodes], pose.scale[:, nodes])
+        return transforms.accumulate(jumps, local)[:, rows] @ rest_node_from_model
+
+    return posed_at
+
+
 def _keyed_travel(rig: Rig, ends: Floats) -> Floats:
     """How far the clip ends from where it began, if it ends in the same pose: a fall is not travel."""
-    parts = list(rig.parts.nodes)
-    first, last = transforms.apply(ends[:, parts], rig.parts.anchors[parts])
+    first, last = transforms.apply(ends, rig.parts.anchors[list(rig.parts.nodes)])
     moved = np.median(last - first, axis=0) * (1, 0, 1)
     distance = float(length(moved)[0])
     alike = np.quantile(length(last - first - moved), 0.8) < 0.15 * distance
