@@ -50,7 +50,7 @@ def rotations_of(posed: Floats) -> Floats:
 def of_carriers(tree: PartTree, posed: Floats, parts: Ints) -> Floats:
     """The matrices of these parts' carriers; the identity for the root's."""
     carriers = tree.carriers[parts]
-    return np.where((carriers < 0)[:, None, None], np.eye(4), posed.take(carriers, axis=-3))
+    return np.where((carriers < 0)[:, None, None], transforms.IDENTITY, posed.take(carriers, axis=-3))
 
 
 def part_pose_of(tree: PartTree, posed: Floats) -> PartPose:

@@ -18,12 +18,12 @@ _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 def dot(a: Floats, b: Floats) -> Floats:
     """Dot products, keeping the last axis so that they broadcast against the vectors."""
-    return np.add.reduce(a * b, axis=-1, keepdims=True)
+    return np.vecdot(a, b)[..., None]
 
 
 def length(vectors: Floats) -> Floats:
     """Lengths, keeping the last axis."""
-    return np.sqrt(dot(vectors, vectors))
+    return np.sqrt(np.vecdot(vectors, vectors))[..., None]
 
 
 def unit(vectors: Floats) -> Floats:
@@ -43,7 +43,7 @@ def perpendicular(vectors: Floats) -> Floats:
 
 def smoothstep(share: Floats) -> Floats:
     """Rises from 0 to 1 as `share` does, level at both ends."""
-    share = np.clip(share, 0.0, 1.0)
+    share = np.minimum(np.maximum(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)
 
 

@@ -6,6 +6,8 @@ from creature_teacher.maths.arrays import TINY, Floats, cross, dot, length, perp
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
+_FIRST, _SECOND = np.divmod(np.arange(16), 4)
+_EYE = np.eye(4)
 
 
 def _bilinear_tables() -> tuple[Floats, Floats]:
@@ -27,9 +29,9 @@ def _bilinear_tables() -> tuple[Floats, Floats]:
 _PRODUCT, MATRIX_FROM_TERMS = _bilinear_tables()
 
 
-def _terms(a: Floats, b: Floats) -> Floats:
-    outer = a[..., :, None] * b[..., None, :]
-    return outer.reshape(*outer.shape[:-2], 16)
+def terms(a: Floats, b: Floats) -> Floats:
+    """The 16 pairwise products. Gathering is twice as quick as broadcasting over so short an axis."""
+    return a.take(_FIRST, -1) * b.take(_SECOND, -1)
 
 
 def identities(*shape: int) -> Floats:
@@ -40,7 +42,7 @@ def identities(*shape: int) -> Floats:
 
 def mul(a: Floats, b: Floats) -> Floats:
     """The rotation `b` followed by `a`."""
-    return _terms(a, b) @ _PRODUCT
+    return terms(a, b) @ _PRODUCT
 
 
 def inverse(q: Floats) -> Floats:
@@ -107,7 +109,7 @@ def mean(q: Floats) -> Floats:
 
 def to_matrix(q: Floats) -> Floats:
     """(..., 3, 3) matrices that act on column vectors."""
-    return (_terms(q, q) @ MATRIX_FROM_TERMS).reshape(*q.shape[:-1], 3, 3)
+    return (terms(q, q) @ MATRIX_FROM_TERMS).reshape(*q.shape[:-1], 3, 3)
 
 
 def _outer_from_matrix() -> Floats:
@@ -123,8 +125,7 @@ def from_matrix(matrix: Floats) -> Floats:
     batch = matrix.shape[:-2]
     # For a true rotation this is 4 q qᵀ. Its largest column is the best-conditioned multiple of q, and
     # multiplying by it again draws that towards the least-squares answer when there is shear.
-    outer = (matrix.reshape(*batch, 9) @ _OUTER_FROM_MATRIX).reshape(*batch, 4, 4) + np.eye(4)
-    largest = np.diagonal(outer, axis1=-2, axis2=-1).argmax(-1)
-    column = np.take_along_axis(outer, largest[..., None, None], axis=-1)
-    q = unit((outer @ (outer @ column))[..., 0])
+    outer = (matrix.reshape(*batch, 9) @ _OUTER_FROM_MATRIX).reshape(*batch, 4, 4) + _EYE
+    largest = _EYE.take(outer.diagonal(0, -2, -1).argmax(-1), 0)[..., None]
+    q = unit((outer @ (outer @ (outer @ largest)))[..., 0])
     return np.where(q[..., 3:] < 0, -q, q)

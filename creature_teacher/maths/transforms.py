@@ -3,28 +3,45 @@
 import numpy as np
 
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import TINY, Floats, Ints, cross, dot
+from creature_teacher.maths.arrays import TINY, Floats, Ints
+
+IDENTITY = np.eye(4)
+# Numpy is slow over axes of three or four, so the work is done on a matrix's 16 entries in a row. These index them.
+_ENTRY = np.arange(16).reshape(4, 4)
+_ROW, _COLUMN = np.divmod(np.arange(9), 3)
+_LINEAR = _ENTRY[_ROW, _COLUMN]
+_MINORS = [_ENTRY[(_COLUMN + down) % 3, (_ROW + across) % 3] for down, across in ((1, 1), (2, 2), (1, 2), (2, 1))]
+_ENTRIES_FROM_LINEAR = np.eye(16)[_LINEAR]
+_ENTRIES_FROM_TERMS = quat.MATRIX_FROM_TERMS @ _ENTRIES_FROM_LINEAR
+_ENTRIES_FROM_AXES = np.tile(np.eye(3), 3) @ _ENTRIES_FROM_LINEAR
 
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
-    """Scale (a last axis of 3, or of 1 if uniform), then rotation, then translation."""
-    linear = quat.to_matrix(rotation) * scale[..., None, :]
-    matrix = np.zeros((*np.broadcast_shapes(linear.shape[:-2], translation.shape[:-1]), 4, 4))
-    matrix[..., :3, :3] = linear
-    matrix[..., :3, 3] = translation
-    matrix[..., 3, 3] = 1
-    return matrix
+    """Scale (a last axis of 3, or of 1 if uniform), then rotation, then a translation that adds no leading axes."""
+    entries = quat.terms(rotation, rotation) @ _ENTRIES_FROM_TERMS
+    entries = entries * (scale if scale.shape[-1] == 1 else scale @ _ENTRIES_FROM_AXES)
+    entries[..., 3:12:4] = translation
+    entries[..., 15] = 1
+    return entries.reshape(*entries.shape[:-1], 4, 4)
+
+
+def _adjugate(matrix: Floats) -> tuple[Floats, Floats]:
+    """Of the upper 3x3: its inverse times its determinant, as nine entries in a row, and that determinant."""
+    entries = matrix.reshape(*matrix.shape[:-2], 16)
+    a, b, c, d = _MINORS
+    adjugate = entries.take(a, -1) * entries.take(b, -1) - entries.take(c, -1) * entries.take(d, -1)
+    return adjugate, np.vecdot(entries[..., :3], adjugate[..., ::3])
 
 
 def determinant(matrix: Floats) -> Floats:
     """Of the upper 3x3."""
-    return dot(matrix[..., 0, :3], cross(matrix[..., 1, :3], matrix[..., 2, :3]))[..., 0]
+    return _adjugate(matrix)[1]
 
 
 def decompose(matrix: Floats, scale_signs: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """Translation, rotation and scale. A reflection goes into the x scale unless the signs are given."""
     linear = matrix[..., :3, :3]
-    scale = np.sqrt((linear * linear).sum(-2))
+    scale = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
     if scale_signs is None:
         scale[..., 0] *= np.where(determinant(matrix) < 0, -1.0, 1.0)
     else:
@@ -35,12 +52,12 @@ def decompose(matrix: Floats, scale_signs: Floats | None = None) -> tuple[Floats
 
 def invert(matrix: Floats) -> Floats:
     """Inverse affine matrices. One that flattens space has none, and only its translation is undone."""
-    linear = matrix[..., :3, :3]
-    volume = determinant(matrix)
-    flat = np.abs(volume) <= 1e-12 * np.abs(linear).max((-2, -1)) ** 3 + TINY
-    inverse = np.zeros(matrix.shape)
-    inverse[..., :3, :3] = np.linalg.inv(np.where(flat[..., None, None], np.eye(3), linear))
-    inverse[..., :3, 3:] = -inverse[..., :3, :3] @ matrix[..., :3, 3:]
+    matrix = np.asarray(matrix, float)
+    adjugate, volume = _adjugate(matrix)
+    flat = np.abs(volume) <= 1e-12 * np.abs(matrix[..., :3, :3]).max((-2, -1)) ** 3 + TINY
+    inverse = (adjugate @ _ENTRIES_FROM_LINEAR / np.where(flat, 1.0, volume)[..., None]).reshape(matrix.shape)
+    inverse[flat] = IDENTITY
+    inverse[..., :3, 3:] = -(inverse[..., :3, :3] @ matrix[..., :3, 3:])
     inverse[..., 3, 3] = 1
     return inverse
 
@@ -71,7 +88,7 @@ def accumulate(jumps: tuple[Ints, ...], parent_from_node: Floats) -> Floats:
     *batch, count, _, _ = parent_from_node.shape
     world = np.empty((*batch, count + 1, 4, 4), parent_from_node.dtype)
     world[..., :count, :, :] = parent_from_node
-    world[..., count, :, :] = np.eye(4)
+    world[..., count, :, :] = IDENTITY
     for jump in jumps:
         world = world.take(jump, axis=-3) @ world
     return world[..., :count, :, :]
