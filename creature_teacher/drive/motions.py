@@ -10,15 +10,13 @@ import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.ik_legs import Legs, legs_of
-from creature_teacher.creature.posing import PartPose, part_pose_of, posed_from_rest
+from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import Floats, Ints, length, unit
-from creature_teacher.motion.baking import DEFAULT_FPS, Table, bake
-from creature_teacher.motion.evaluate import Plan
+from creature_teacher.maths.arrays import Floats, Ints, unit
+from creature_teacher.motion.baking import DEFAULT_FPS
 
 FPS = DEFAULT_FPS
-_RESTING = 0.12  # of a leg's length: a foot that stays this near one place on the floor is standing on it
 _MATCHED_PARTS = 24
 _MATCHED_AHEAD = 3  # frames; it tells a leg on its way forwards from one on its way back
 
@@ -33,7 +31,7 @@ class Motion:
     rig: Rig
     anatomy: Anatomy
     parts: PartPose
-    rest_from_node: Floats  # (K, N, 4, 4): what the part tree cannot hold, such as a squash along one axis
+    rest_from_bound: Floats  # (K, B, 4, 4): what the skin does beyond its parts, such as a squash along one axis
     morph: Floats
     down: Floats  # (K, G): 1 while a foot is on the ground
     lift: Floats  # (K,) height that is added to the clip's own
@@ -56,7 +54,14 @@ class Motion:
 
     @cached_property
     def posed(self) -> Floats:
-        return posed_from_rest(self.rig.parts, self.parts)
+        """As `posed_from_rest` gives them, for the parts alone: a file may have a hundred nodes for each."""
+        tree, parts = self.rig.parts, sorted(self.rig.parts.nodes)
+        pose, posed = self.parts, np.zeros((len(self.lift), len(tree.carriers), 4, 4))
+        few = replace(tree, carriers=parents_among(tree.carriers, parts), anchors=tree.anchors[parts])
+        posed[:, parts] = posed_from_rest(
+            few, PartPose(pose.rotation[:, parts], pose.shift[:, parts], pose.scale[:, parts])
+        )
+        return posed
 
     @cached_property
     def clearance(self) -> Floats:
@@ -87,7 +92,7 @@ class Motion:
         return key, place - key
 
     def at_keys(self, keys: Ints) -> "Motion":
-        arrays = {name: getattr(self, name)[keys] for name in ("parts", "rest_from_node", "morph", "down", "lift")}
+        arrays = {name: getattr(self, name)[keys] for name in ("parts", "rest_from_bound", "morph", "down", "lift")}
         return replace(self, **arrays)
 
     def turned(self, yaw_rad: Floats | float) -> "Motion":
@@ -110,7 +115,7 @@ class Voice(NamedTuple):
 
 class Mixed(NamedTuple):
     parts: PartPose  # with a leading axis of 1
-    rest_from_node: Floats
+    rest_from_bound: Floats
     morph: Floats
     down: Floats
 
@@ -119,26 +124,9 @@ def yaw_of(direction: Floats | Sequence[float]) -> float:
     return math.atan2(direction[0], direction[2])
 
 
-def motion_of(plan: Plan) -> Motion:
-    rig, table = plan.rig, bake(plan, FPS)
-    model_from_node = rig.skeleton.model_from_node(table.poses)
-    parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(rig.skeleton.model_from_rest_node))
-    posed, legs = posed_from_rest(rig.parts, parts), legs_of(rig, plan.anatomy)
-    down = np.zeros((len(posed), 0)) if legs is None else _contacts(table, legs, legs.soles_in(posed))
-    rest_from_node, lift = transforms.invert(posed) @ model_from_node, np.zeros(len(posed))
-    speed = math.hypot(*table.travel[-1, ::2]) / table.duration_s
-    course_rad = yaw_of(table.travel[-1]) - yaw_of(plan.anatomy.forward) if speed else 0.0
-    return Motion(rig, plan.anatomy, parts, rest_from_node, table.poses.morph, down, lift, speed, course_rad)
-
-
-def _contacts(table: Table, legs: Legs, soles: Floats) -> Floats:
-    moves = length(np.ptp(soles, axis=0))[:, 0] > _RESTING * legs.lengths
-    rests = ~moves & (soles[0, :, 1] - legs.soles[:, 1] < _RESTING * legs.lengths) & (not table.travel.any())
-    down, times_s = np.tile(rests, (len(soles), 1)), np.arange(len(soles)) / FPS
-    for fall in table.footfalls:
-        lasts_s = (fall.up_s - fall.down_s) % table.duration_s
-        down[:, legs.index_of[fall.foot]] |= (times_s - fall.down_s) % table.duration_s <= lasts_s
-    return down.astype(float)
+def parents_among(parents: Ints, nodes: list[int]) -> Ints:
+    """For sorted nodes that include all their ancestors: each one's parent, by its place among them."""
+    return np.where(parents[nodes] < 0, -1, np.searchsorted(nodes, parents[nodes]))
 
 
 def mixed(voices: Sequence[Voice]) -> Mixed:
@@ -147,15 +135,16 @@ def mixed(voices: Sequence[Voice]) -> Mixed:
         key, between = motion.key_at(time_s)
         grips = motion.speed > 0 or speed < 0.05 * motion.rig.size  # A standing jump that is carried along does not.
         keys += [(motion, key, weight * (1 - between), grips), (motion, key + 1, weight * between, grips)]
-    rotation = shift = scale = rest_from_node = morph = down = np.zeros(1)
+    rotation = np.zeros(4)
+    shift = scale = rest_from_bound = morph = down = np.zeros(1)
     for motion, key, weight, grips in keys:
         rotation = rotation + weight * quat.nearest(motion.parts.rotation[key], rotation)
         shift = shift + weight * motion.parts.shift[key]
         scale = scale + weight * motion.parts.scale[key]
-        rest_from_node = rest_from_node + weight * motion.rest_from_node[key]
+        rest_from_bound = rest_from_bound + weight * motion.rest_from_bound[key]
         morph = morph + weight * motion.morph[key]
         down = down + weight * grips * motion.down[key]
-    return Mixed(PartPose(unit(rotation), shift, scale)[None], rest_from_node, morph, down)
+    return Mixed(PartPose(unit(rotation), shift, scale)[None], rest_from_bound, morph, down)
 
 
 def height_of(voices: Sequence[Voice], with_clearance: bool = False) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from creature_teacher.creature.ik_legs import legs_of
 from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.drive.baking import skin_parts
 from creature_teacher.drive.body import Body
 from creature_teacher.drive.controllers import Blend
 from creature_teacher.drive.feet import FootLocks
@@ -22,7 +23,7 @@ _BANK_RAD = 0.6
 class Posture:
     ground_from_model: Floats  # (4, 4); it turns and moves, and does not scale
     posed: Floats  # (N, 4, 4), as `posed_from_rest` gives them
-    model_from_node: Floats
+    skin_matrices: Floats
     morph: Floats
 
 
@@ -33,6 +34,7 @@ class Puppet:
         masses = repertoire.masses if repertoire.live_springs else None
         self.locks = None if legs is None else FootLocks(legs)
         self._springs = None if masses is None else LiveSprings(masses)
+        self._skin_parts = skin_parts(repertoire.rig)
         self._clock_s = 0.0
 
     def posture(self, body: Body, controller: Blend) -> Posture:
@@ -47,7 +49,7 @@ class Puppet:
             self._springs.follow(pose, posed, ground_from_model, elapsed_s)
         if self._springs is not None or pose is not mix.parts:
             posed = posed_from_rest(tree, pose)
-        return Posture(ground_from_model, posed[0], posed[0] @ mix.rest_from_node, mix.morph)
+        return Posture(ground_from_model, posed[0], posed[0, self._skin_parts] @ mix.rest_from_bound, mix.morph)
 
     def _placed(self, body: Body, voices: list[Voice], fixed_pose: bool) -> Floats:
         anatomy = self.repertoire.anatomy

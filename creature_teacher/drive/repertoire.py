@@ -8,8 +8,9 @@ import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.rig import Rig
+from creature_teacher.drive.baking import motion_of
 from creature_teacher.drive.jumps import Jump, jump_in, made_hop
-from creature_teacher.drive.motions import Motion, motion_of
+from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, Chosen, Role, cast_of, rank_in
 from creature_teacher.drive.turns import Turning, made_turn, own_turn
 from creature_teacher.motion.clips import Clip, Project

@@ -31,7 +31,7 @@ _OTHER_BUSINESS = re.compile(
     r"|strafe)(s|e|ing|wards?)?|start|stop|to|pose|static"
 )
 _MOST_MEASURED = 3  # of the clips that are named for a role; twice as many of those whose names say nothing
-_LONGEST_S = 30.0
+LONGEST_S = 30.0  # baking a longer clip would hold up the start
 
 
 def words_of(name: str) -> list[str]:
@@ -62,7 +62,7 @@ def _automatic(rig: Rig, project: Project) -> Cast:
     named: dict[Role | None, list[Clip]] = {}
     for clip in sorted(project.clips, key=lambda clip: _unlikeliness(clip, project)):
         busy = any(_OTHER_BUSINESS.fullmatch(word) for word in words_of(clip.name))
-        if (clip.layers or clip.base is not None) and clip.duration_s <= _LONGEST_S and not busy:
+        if (clip.layers or clip.base is not None) and clip.duration_s <= LONGEST_S and not busy:
             named.setdefault(_role_by_name(clip.name), []).append(clip)
     cast: dict[Role, Clip] = {role: clips[0] for role, clips in named.items() if role not in (None, "walk", "move")}
     unnamed = [clip for clip in named.get(None, []) if clip.loops]

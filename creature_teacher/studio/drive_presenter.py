@@ -12,14 +12,16 @@ from creature_teacher.controls.placement import Placement
 from creature_teacher.drive.puppet import Puppet
 from creature_teacher.drive.ride import Ride
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arrays import Floats, length, vec3
-from creature_teacher.studio.driving import looking_yaw, repertoire_in
-from creature_teacher.studio.scene import Figure, Ground, Scene
+from creature_teacher.maths.arrays import Floats, length, unit, vec3
+from creature_teacher.studio.driving import repertoire_in
+from creature_teacher.studio.scene import Cursor, Figure, Ground, Scene
 from creature_teacher.studio.state import State
+from creature_teacher.teaching.selection import RESTING_RADIUS_M
 
 _FOLLOWS_S, _MOST_LEAD = 0.15, 0.5  # the lead is in its own sizes
+_GREY = (0.5, 0.5, 0.55, 1.0)
 _FLOOR_SIZES, _CELL_SIZES = 2.6, 0.25
-_ROOM_SIZE_M, _ROOM_START_M, _LEASH_M = 1.0, 1.6, 5.0
+_ROOM_SIZE_M, _ROOM_START_M, _LEASH_M = 1.2, 1.8, 5.0
 
 
 class DrivePresenter:
@@ -48,9 +50,8 @@ class DrivePresenter:
         room_from_ground = stage.room_from_model.copy()
         slid_m = room_from_ground[:3, :3] @ self._slid
         room_from_ground[:3, 3] -= slid_m
-        skin_matrices = rig.model.skin_matrices(posture.model_from_node)
         room_from_model = room_from_ground @ posture.ground_from_model
-        figure = Figure(rig, room_from_model, skin_matrices, posture.morph, hidden=state.project.hidden)
+        figure = Figure(rig, room_from_model, posture.skin_matrices, posture.morph, hidden=state.project.hidden)
 
         size_m, start = rig.size * stage.scale, _footing(state)
         centre_m = transforms.apply(room_from_ground, start + place)
@@ -58,14 +59,15 @@ class DrivePresenter:
         x, _, z = (transforms.apply(room_from_ground, start) - centre_m).tolist()
         scroll_m = (x % (100 * cell_m), z % (100 * cell_m))  # Small numbers keep the grid sharp after a long run.
         radius_m = (1.1 if room else _FLOOR_SIZES) * size_m
-        return Scene(figure, Ground(vec3(centre_m), radius_m, cell_m, scroll_m), room=room)
+        return Scene(figure, Ground(vec3(centre_m), radius_m, cell_m, scroll_m), _cursors(state), room=room)
 
     def _set_stage(self, state: State, room: bool) -> None:
         self._stage = state.placement
         if room:
             head = state.last_frame.head if state.last_frame else None
             person_m = np.array(head.position if head else (0.0, 0.0, 0.0)) * (1, 0, 1)
-            ahead_m = _ROOM_START_M * np.array([math.sin(looking_yaw(head)), 0.0, math.cos(looking_yaw(head))])
+            # It starts beyond where it was taught, and not where they look, which is often at the panel.
+            ahead_m = _ROOM_START_M * unit((state.placement.to_room(_footing(state)) - person_m) * (1, 0, 1))
             scale = _ROOM_SIZE_M / state.rig.size
             self._stage = Placement.about(_footing(state), person_m + ahead_m, state.placement.yaw, scale)
             self._person = self._stage.vector_to_model(-ahead_m)
@@ -78,6 +80,12 @@ class DrivePresenter:
             steady = (place - self._place) / elapsed_s * _FOLLOWS_S
             lead = steady + (self._place - self._slid - steady) * math.exp(-elapsed_s / _FOLLOWS_S)
         self._slid = place - anchor - lead * most / max(float(length(lead)[0]), most)
+
+
+def _cursors(state: State) -> tuple[Cursor, ...]:
+    """Grey, as the hands can take hold of nothing."""
+    hands = (state.last_frame.left, state.last_frame.right) if state.last_frame else ()
+    return tuple(Cursor(hand.position, RESTING_RADIUS_M, _GREY) for hand in hands if hand and not hand.remote)
 
 
 def _footing(state: State) -> Floats:

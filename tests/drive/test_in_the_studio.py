@@ -1,12 +1,14 @@
+import importlib
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from creature_teacher.controls.frame import Frame, Hand, Head, Stick
 from creature_teacher.devices.desktop.camera import Camera
-from creature_teacher.devices.desktop.steering import Gamepad, Steering
+from creature_teacher.devices.desktop.steering import Gamepad, Steering, read_gamepad
 from creature_teacher.formats.frames import frame_to_json
 from creature_teacher.formats.recording import header_of, line_of
 from creature_teacher.maths import transforms
@@ -77,10 +79,10 @@ def test_on_the_desktop_the_creature_stays_in_view_and_the_grid_keeps_to_the_gro
 
 
 def test_in_a_room_it_runs_on_the_real_floor_and_stays_near():
-    head = Head((2.0, 1.7, 1.0), (0.0, 0.0, 0.0, 1.0))
+    head = Head((0.0, 1.7, 1.0), (0.0, 0.0, 0.0, 1.0))
     shown = scenes(Driver(opened("m2m_fox.glb"), rate_hz=30), (1, 0), 5, room=True, head=head)
     away_m = np.array([place_m(scene) - head.position for scene in shown])[:, ::2]
-    assert away_m[0] == pytest.approx((0, -1.6), abs=0.2)
+    assert away_m[0] == pytest.approx((0, -1.8), abs=0.2)
     assert 4.5 < np.linalg.norm(away_m, axis=1).max() < 5.3
     assert [scene.ground.centre_m[1] for scene in shown] == pytest.approx([0] * len(shown), abs=1e-9)
 
@@ -101,6 +103,14 @@ def test_keys_make_a_stick_and_a_tap_between_frames_counts():
     assert steering.pressed("S", frozenset({"Ctrl"}), {"do": "save"}) == {"do": "save"}
     assert steering.pressed("Z", frozenset({"Ctrl"}), {"do": "undo"}) is None
     assert steering.stick(frozenset({"Ctrl", "S"})) == Stick()
+
+
+def test_a_gamepad_is_read_as_glfw_reports_it(monkeypatch):
+    glfw = importlib.import_module("creature_teacher.devices.desktop.window").glfw
+    reported = SimpleNamespace(axes=[0.25, -1.0, -0.5, 0.75, -1.0, -1.0], buttons=[1, 0, 0, 0, 0, 1] + [0] * 9)
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: joystick == 2)
+    monkeypatch.setattr(glfw, "get_gamepad_state", {2: reported}.get)
+    assert read_gamepad() == Gamepad((0.25, 1.0), (-0.5, -0.75), frozenset({"A", "RIGHT_BUMPER"}))
 
 
 def test_a_gamepad_steers_orbits_and_changes_controller():

@@ -2,6 +2,11 @@ import numpy as np
 import pytest
 
 from creature_teacher.drive.motions import FPS
+from creature_teacher.drive.puppet import Puppet
+from creature_teacher.formats.export import ExportOptions, export_project
+from creature_teacher.formats.models import open_rig
+from creature_teacher.motion.baking import bake
+from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.studio.state import State
 from tests.support.driver import AHEAD, BACK, LEFT, NOTHING, RIGHT, Driver, opened, walking
 from tests.support.walkers import Walker
@@ -78,6 +83,25 @@ def test_a_made_turn_bends_head_and_tail_into_the_curve(push, side):
     tree, chains = driver.state.rig.parts, {chain.kind: chain.parts for chain in driver.state.anatomy.chains}
     for kind in ("neck", "tail"):
         assert side * driver.tips()[-1, tree.nodes.index(chains[kind][-1]), 0] > 0.03
+
+
+@pytest.mark.parametrize("name", ["quaternius_wolf.glb", "robot_expressive.glb", "kenney_robot/character.glb"])
+def test_the_skin_is_the_clips_own_where_no_foot_is_held(name):
+    driver = Driver(opened(name), "switch", 30, draws=True).hold(AHEAD, 0.3)
+    rig, move = driver.state.rig, driver.repertoire.motions["move"]
+    table = bake(plan_of(rig, driver.state.project, driver.repertoire.cast["move"]))
+    posture = Puppet(driver.repertoire).posture(driver.body, driver.state.drive_setup.controller)
+    pose = table.poses[round(driver.body.track.time_s * FPS) % move.frames]
+    assert posture.skin_matrices == pytest.approx(rig.model.skin_matrices(rig.skeleton.model_from_node(pose)), abs=0.02)
+
+
+def test_root_motion_is_played_in_place(tmp_path):
+    rig = walking("fox").rig
+    export_project(rig, walking("fox").project, tmp_path / "fox.glb", ExportOptions(root_motion=True))
+    exported = open_rig(tmp_path / "fox.glb")
+    keyed, taught = (Driver(state, draws=True).hold(AHEAD, 1.5) for state in (State.opening(exported), walking("fox")))
+    assert keyed.body.z == pytest.approx(taught.body.z, rel=0.01) and keyed.body.z > 0.1 * rig.size
+    assert np.abs(keyed.tips() - taught.tips()).max() < 0.02
 
 
 def test_nomotion_keeps_its_pose_and_still_leaves_the_ground():

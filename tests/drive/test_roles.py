@@ -63,6 +63,13 @@ def test_a_role_can_be_given_emptied_and_found_again():
         driver.act("drive_role", role="move", clip=999)
 
 
+def test_a_very_long_clip_gets_no_role():
+    state = walking("roach")
+    driver = Driver(state.with_clip(replace(state.clip, cycle_s=100.0)))
+    assert driver.act("drive_role", role="move", clip=state.clip.id).roles == {}
+    assert "at most 30 seconds" in driver.state.status
+
+
 def test_the_choice_of_a_deleted_clip_is_forgotten():
     state = walking("roach")
     assert cast_of(state.rig, state.project, (("move", 999),)) == {"move": state.clip}

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.ride import Ride
-from creature_teacher.drive.roles import Role
+from creature_teacher.drive.roles import LONGEST_S, Role
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.driving import repertoire_in
-from creature_teacher.studio.state import State
+from creature_teacher.studio.state import Refusal, State
 
 
 @action("Test drive", "Test drive", "F5")
@@ -33,8 +33,10 @@ def drive_controller(state: State, name: ControllerName) -> State:
 @action("Role", "Test drive")
 def drive_role(state: State, role: Role, clip: int | None = None) -> State:
     """Gives a clip a role in the test drive. Clip 0 leaves the role empty, and no clip has it found again."""
+    if clip is not None and state.project.clip_by_id(clip).duration_s > LONGEST_S:
+        raise Refusal(f"A clip for the test drive must last at most {LONGEST_S:g} seconds.")
     others = tuple(choice for choice in state.drive_setup.chosen if choice[0] != role)
-    chosen = others if clip is None else (*others, (role, state.project.clip_by_id(clip).id))
+    chosen = others if clip is None else (*others, (role, clip))
     state = replace(state, drive_setup=replace(state.drive_setup, chosen=chosen))
     return state if state.drive is None else _announced(state)
 
