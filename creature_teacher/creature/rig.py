@@ -32,6 +32,10 @@ class Rig:
         """The diagonal of the bounds, in model units: what every tolerance is a share of."""
         return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
 
+    def floor_y(self, anatomy: Anatomy) -> float:
+        """Where the ground is. A legless creature that its maker lifted off the floor hovers above it."""
+        return 0.0 if not anatomy.legs and 0 < anatomy.ground_y < self.size else anatomy.ground_y
+
     @cached_property
     def figure(self) -> Figure:
         return Figure(self.parts, self.flesh)

@@ -55,6 +55,13 @@ def test_loops_that_differ_only_in_where_they_start_need_no_warp():
     assert np.abs(np.diff(skull.clip.warp)).max() < 0.01 and "from 0.25 s" in skull.state.status
 
 
+def test_a_walk_and_a_gallop_are_matched_by_one_leg():
+    fox = imported("Walk").act("match_timing", name="Run")
+    assert "Select one limb" in fox.state.status
+    fox.act("select_limb", part=fox.part("Back_Leg_Lower_L")).act("match_timing", name="Run")
+    assert fox.clip.warp and fox.clip.duration_s == pytest.approx(0.467, abs=0.001)
+
+
 def test_a_clip_with_no_movement_in_common_is_refused():
     fox = imported("Walk").act("match_timing", name="Rest Pose")
     assert fox.clip.untouched and "in common" in fox.state.status

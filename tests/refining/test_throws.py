@@ -33,7 +33,7 @@ def test_the_flight_is_the_closed_form_for_table_1(style):
     assert ball.release_s == pytest.approx(0.25, abs=0.003)
     assert ball.velocity == pytest.approx([0, upwards, forwards], abs=0.005)
     start = skull.rig.parts.tips[ball.throw.holder] + [0, 1.5, 0]
-    height = start[1] - skull.rig.anatomy.ground_y - ball_radius(skull.rig)
+    height = start[1] - ball_radius(skull.rig)  # The skull hovers over a floor at 0.
     lasts_s = (upwards + np.sqrt(upwards**2 + 2 * 9.81 * height)) / 9.81
     t = np.linspace(0, lasts_s, 20)
     assert np.allclose(ball.at(t), start + np.c_[0 * t, upwards * t - 9.81 * t**2 / 2, forwards * t], atol=0.02)

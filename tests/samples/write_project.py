@@ -52,7 +52,10 @@ def teach(person):
     person.select("LeftFore0", "LeftFore1", "LeftFore2").perform(ellipse((0, 0, 0.12), (0, 0.04, 0), 1.0))
     person.act("gait", pattern="walk").act("wave", on=True)
     person.select("Tail0", "Tail1", "Tail2").perform(ellipse((0.1, 0, 0), (0, 0.01, 0), 1.0))
-    person.act("follow_through")
+    person.act("follow_through").act("new_clip", name="Fetch").act("base", source=0).select("Head")
+    person.act("reduce_base_to_keys").act("hold_ball").select("Tail0").act("splice", name="Wag").act("reduce_to_keys")
+    person.act("warp", start=0.2, end=0.5, speed=2).act("scrub", time_s=0).act("store_pose")
+    person.act("scrub", time_s=0.4).act("store_pose").act("join_poses").act("store_pose")
     return person.state.project
 
 

@@ -9,7 +9,7 @@ from creature_teacher.creature.posing import posed_from_rest
 from creature_teacher.formats.project import decode_edits, encode_edits
 from creature_teacher.motion.clips import Project
 from creature_teacher.motion.curve import CHANNELS, OFFSET, Curve
-from creature_teacher.motion.refining.capturing import tips_in
+from creature_teacher.motion.refining.capturing import tips_at
 from tests.support.needs import corpus
 from tests.support.performer import Performer, ellipse, rig_named
 from tests.support.taught import swing
@@ -41,8 +41,7 @@ def imported(clip):
 
 def seam_roughness(performer, frames=120):
     """The sharpest change of velocity at the seam, over the sharpest elsewhere."""
-    plan = performer.plan
-    tips = tips_in(plan, plan.parts_at(np.arange(frames) * (performer.clip.duration_s / frames)))
+    tips = tips_at(performer.plan, np.arange(frames) * (performer.clip.duration_s / frames))
     bends = np.linalg.norm(np.roll(tips, 1, 0) - 2 * tips + np.roll(tips, -1, 0), axis=-1).max(1)
     return max(bends[0], bends[-1]) / bends[1:-1].max()
 

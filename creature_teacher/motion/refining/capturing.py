@@ -11,9 +11,9 @@ from creature_teacher.motion.baking import DEFAULT_FPS
 from creature_teacher.motion.effects import LOG_SCALE, ROTVEC, SHIFT
 from creature_teacher.motion.evaluate import Plan
 from creature_teacher.motion.moves import moves_between, moves_of, turned
-from creature_teacher.motion.timing import times_at
 
 _FEWEST_FRAMES, _MOST_FRAMES = 24, 600
+_NODE_POSES_AT_ONCE = 20_000
 _LONGEST_LEAD_IN_S = 0.07
 _ROUGHEST_SEAM = 1.5  # against the largest step between frames
 _SAME_POSE = 0.005  # radians, or a share of the creature's size
@@ -28,7 +28,15 @@ def frames_through(plan: Plan) -> Floats:
 
 def captured(plan: Plan, parts: tuple[int, ...]) -> Floats:
     """The parts' moves from rest at each of `frames_through`."""
-    return moves_of(plan.parts_at(frames_through(plan)))[:, list(parts)]
+    chosen, slices = list(parts), map(plan.parts_at, _sliced(plan, frames_through(plan)))
+    rows = [(pose.rotation[:, chosen], pose.shift[:, chosen], pose.scale[:, chosen]) for pose in slices]
+    return moves_of(PartPose(*map(np.concatenate, zip(*rows, strict=True))))
+
+
+def _sliced(plan: Plan, times_s: Floats) -> list[Floats]:
+    """Posing thousands of nodes at hundreds of times at once would take gigabytes."""
+    count = max(_NODE_POSES_AT_ONCE // len(plan.rig.parts.names), 1)
+    return np.split(times_s, range(count, len(times_s), count))
 
 
 def as_loop(plan: Plan, moves: Floats) -> Floats | None:
@@ -58,25 +66,21 @@ def _apart(moves: Floats, others: Floats, size: float) -> Floats:
     return (length(change[..., ROTVEC]) + length(change[..., SHIFT]) / size + np.abs(change[..., LOG_SCALE]))[..., 0]
 
 
-def tips_in(plan: Plan, poses: PartPose) -> Floats:
-    """(T, parts, 3): every part's tip, model space."""
-    tree, parts = plan.rig.parts, list(plan.rig.parts.nodes)
-    return transforms.apply(posed_from_rest(tree, poses)[:, parts], tree.tips[parts])
+def tips_at(plan: Plan, times_s: Floats, parts: tuple[int, ...] = ()) -> Floats:
+    """(T, parts, 3): these parts' tips, or every part's, model space."""
+    tree, chosen = plan.rig.parts, list(parts or plan.rig.parts.nodes)
+    slices = (posed_from_rest(tree, plan.parts_at(some_s)) for some_s in _sliced(plan, times_s))
+    return np.concatenate([transforms.apply(posed[:, chosen], tree.tips[chosen]) for posed in slices])
 
 
-def movement_at(plan: Plan, times_s: Floats) -> Floats:
+def movement_at(plan: Plan, times_s: Floats, parts: tuple[int, ...] = ()) -> Floats:
     """(T, features): how far each tip is from its mean place, scaled so that a calm clip compares with a wild one.
 
     The rows have a mean square length of 1, or are zero if nothing moves. Both means are taken along the path, not over
     time, so that timing does not change them.
     """
-    tips = tips_in(plan, plan.parts_at(times_s)).reshape(len(times_s), -1)
-    weights = length(np.gradient(tips, axis=0))[:, 0] + TINY
+    tips = tips_at(plan, times_s, parts).reshape(len(times_s), -1)
+    weights = length(np.array(np.gradient(tips, axis=0)))[:, 0] + TINY
     offsets = tips - np.average(tips, 0, weights)
     spread = np.sqrt(np.average((offsets**2).sum(1), 0, weights))
     return offsets / spread if spread > 1e-6 * plan.rig.size else np.zeros(offsets.shape)
-
-
-def movement_over(plan: Plan, beats: float, count: int) -> Floats:
-    """`movement_at` evenly spaced beats, whatever the clip's warp."""
-    return movement_at(plan, times_at(plan.clip, np.arange(count) * (beats / count)))

@@ -12,7 +12,7 @@ from creature_teacher.maths.arrays import UP, Floats
 from creature_teacher.motion.baking import DEFAULT_FPS
 from creature_teacher.motion.clips import Clip, Project
 from creature_teacher.motion.evaluate import plan_of
-from creature_teacher.motion.refining.capturing import tips_in
+from creature_teacher.motion.refining.capturing import tips_at
 
 _MOST_MOMENTS = 150
 
@@ -50,7 +50,7 @@ def _descriptors(rig: Rig, stance: Clip, anatomy: Anatomy | None, clip: Clip) ->
     frames = max(2, round(clip.duration_s * DEFAULT_FPS))
     starts = np.unique(np.linspace(0, frames - 1, min(frames, _MOST_MOMENTS)).astype(int))
     keys, frame_s = np.union1d(starts, starts + 1), clip.duration_s * (1 - 1e-9) / frames
-    tips = tips_in(plan, plan.parts_at(keys * frame_s)) / rig.size
+    tips = tips_at(plan, keys * frame_s) / rig.size
     before = keys.searchsorted(starts)
     energy = (((tips[before + 1] - tips[before]) / frame_s) ** 2).sum((1, 2))
     axes = np.array([plan.anatomy.leftward, UP, plan.anatomy.forward])

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from creature_teacher.creature.posing import posed_from_rest
 from creature_teacher.creature.rig import Rig
-from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.motion.clips import Clip
 from creature_teacher.motion.evaluate import Plan
 from creature_teacher.motion.layers.throw import EARTH_GRAVITY, Throw
+from creature_teacher.motion.refining.capturing import tips_at
 from creature_teacher.motion.timing import tempo_at, times_at
 
 _BALL_RADIUS = 0.018  # of the creature's size: a tennis ball to a person
@@ -72,9 +71,7 @@ def throws_of(clip: Clip) -> list[Throw]:
 
 def held_at(plan: Plan, holder: int, times_s: Floats) -> Floats:
     """(T, 3): where the ball is while the part holds it."""
-    tree = plan.rig.parts
-    posed = posed_from_rest(tree, plan.parts_at(times_s))[:, holder]
-    return transforms.apply(posed, tree.tips[holder]) + plan.travel_at(times_s)
+    return tips_at(plan, times_s, (holder,))[:, 0] + plan.travel_at(times_s)
 
 
 def _held_at_shares(plan: Plan, holder: int, shares: Floats) -> Floats:
@@ -119,5 +116,5 @@ def flight_of(plan: Plan, throw: Throw) -> Flight:
     tempo = float(tempo_at(clip, release_s)[0])
     scales = np.array([throw.horizontal, throw.vertical, throw.horizontal]) * throw.strength
     velocity = (after - before) / ((shares[2] - shares[0]) * made_s) * tempo * scales
-    floor_y = plan.anatomy.ground_y + ball_radius(plan.rig)
+    floor_y = plan.rig.floor_y(plan.anatomy) + ball_radius(plan.rig)
     return Flight(throw, release, float(release_s[0]), start, velocity, tempo, floor_y)

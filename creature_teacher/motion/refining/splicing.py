@@ -14,7 +14,8 @@ from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.throw import Throw
 from creature_teacher.motion.moves import moves_between, turned
 from creature_teacher.motion.ratios import nearest_ratio
-from creature_teacher.motion.refining.capturing import as_loop, captured, movement_at, movement_over
+from creature_teacher.motion.refining.capturing import as_loop, captured, movement_at
+from creature_teacher.motion.timing import times_at
 
 _PHASES = 48
 _MOST_HOST_SAMPLES = 193
@@ -54,7 +55,7 @@ def _closed(moves: Floats, eased: bool) -> Floats:
 def _best_phase(host: Plan, donor: Plan, repeats: int, cycles: int) -> float:
     """The delay at which the two whole bodies move most alike, so that a tail keeps its timing against the legs."""
     count = min(_PHASES * repeats, _MOST_HOST_SAMPLES)
-    ours = movement_over(host, cycles, count)
+    ours = movement_at(host, times_at(host.clip, np.arange(count) * (cycles / count)))
     theirs = movement_at(donor, np.arange(_PHASES) * (donor.clip.duration_s / _PHASES))
     met = np.round(np.arange(count) * (repeats * _PHASES / count)).astype(int) - np.arange(_PHASES)[:, None]
     correlations = (ours @ theirs.T)[np.arange(count), met % _PHASES].mean(1)

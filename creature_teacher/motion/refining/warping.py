@@ -6,7 +6,8 @@ import numpy as np
 
 from creature_teacher.maths.arrays import Floats, Ints
 from creature_teacher.motion.evaluate import Plan
-from creature_teacher.motion.refining.capturing import movement_at, movement_over
+from creature_teacher.motion.refining.capturing import movement_at
+from creature_teacher.motion.timing import times_at
 
 Warp = tuple[tuple[float, float], ...]
 
@@ -51,13 +52,14 @@ class Stretch:
         return (self.start / self.lasts, self.start), (min(end_time / self.lasts, 1.0), self.end)
 
 
-def aligned(plan: Plan, model: Plan) -> tuple[Warp, float] | None:
+def aligned(plan: Plan, model: Plan, parts: tuple[int, ...] = ()) -> tuple[Warp, float] | None:
     """The warp that gives a clip the model's timing, and the share of the model at which it then starts.
 
-    None if they have too little movement in common. A loop can start anywhere, so every start is tried.
+    None if these parts, or all, have too little movement in common. A loop can start anywhere, so every start is tried.
     """
-    ours = movement_over(plan, plan.clip.span_beats * (1 - 1e-9) * (1 + 1 / (_MOMENTS * _FINER)), _MOMENTS * _FINER + 1)
-    theirs = movement_at(model, np.arange(_MOMENTS) * (model.clip.duration_s / _MOMENTS))
+    beats = np.linspace(0, plan.clip.span_beats * (1 - 1e-9), _MOMENTS * _FINER + 1)
+    ours = movement_at(plan, times_at(plan.clip, beats), parts)
+    theirs = movement_at(model, np.arange(_MOMENTS) * (model.clip.duration_s / _MOMENTS), parts)
     if not ours.any() or not theirs.any():
         return None
     costs = (theirs**2).sum(1)[:, None] + (ours**2).sum(1) - 2 * theirs @ ours.T

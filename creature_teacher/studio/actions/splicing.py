@@ -59,11 +59,11 @@ def splice(state: State, clip: int | None = None, name: str | None = None) -> St
     # Trying one donor after another should leave one layer, not a pile of muted ones.
     tried = [layer for layer in old if isinstance(layer, Splice) and layer.moved == parts]
     muted = [layer for layer in old if layer not in tried]
-    for layer in muted:
-        host = host.with_layer(replace(layer, muted=True, solo=False))
-    for layer in tried:
-        host = host.without_layer(layer.id)
+    for earlier in tried:
+        host = host.without_layer(earlier.id)
     host, new = _with_splice(state, host, donor, parts, state.project.next_id)
+    for layer in muted:  # Only now, as they help to find the phase.
+        host = host.with_layer(replace(layer, muted=True, solo=False))
     status = f"Spliced {new.name}." + (f" Muted {', '.join(layer.name for layer in muted)}." if muted else "")
     if not in_legs.isdisjoint(parts):
         status += " Those feet now step as they did there."

@@ -8,7 +8,7 @@ from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.motion.refining.warping import Stretch, aligned
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Share, Within
-from creature_teacher.studio.actions.splicing import other_clip
+from creature_teacher.studio.actions.splicing import chosen_parts, other_clip
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 
@@ -43,9 +43,10 @@ def clear_warp(state: State) -> State:
 def match_timing(state: State, clip: int | None = None, name: str | None = None, length: bool = True) -> State:
     """Warps this clip to strike its poses when another clip does, and takes that one's length unless told not to."""
     ours, model = _moving(state), other_clip(state, clip, name)
-    found = aligned(plan_of(state.rig, state.project), plan_of(state.rig, state.project, model))
+    plans = plan_of(state.rig, state.project), plan_of(state.rig, state.project, model)
+    found = aligned(*plans) or (aligned(*plans, chosen_parts(state)) if state.selected else None)
     if found is None:
-        raise Refusal(f"This clip and {model.name} have too little movement in common.")
+        raise Refusal(f"This clip and {model.name} have too little in common. Select one limb to match them by.")
     knots, start = found
     speed = min(max(ours.speed * ours.duration_s / model.duration_s, 0.05), 20) if length else ours.speed
     status = f"Matched {model.name}" + (f" from {start * model.duration_s:.2f} s into it." if start else ".")
