@@ -79,6 +79,7 @@ def test_a_splice_outlives_its_donor_and_can_be_spliced_back_or_taken_again():
     flap = skull.path_of("WingTip.L")
     skull.act("new_clip", name="Host").select("Wing.L").act("splice", name="Clip")
     assert np.allclose(skull.path_of("WingTip.L"), flap, atol=0.005)
+    assert "cannot be mirrored" in skull.act("mirror").state.status
     skull.act("switch_clip", name="Clip").act("splice", name="Host").act("strength", value=0.5)
     halved = skull.path_of("WingTip.L")
     assert np.allclose(skull.act("switch_clip", name="Host").path_of("WingTip.L"), flap, atol=0.005)

@@ -8,7 +8,9 @@ from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.gait import Gait
 from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.mirror import Mirror
+from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.reach import Reach
+from creature_teacher.motion.layers.throw import Throw
 from creature_teacher.motion.layers.wave import MOST_DELAY, Wave
 from creature_teacher.motion.trailing import free_to_trail
 from creature_teacher.studio.actions.clips import playable
@@ -83,6 +85,8 @@ def mirror(state: State, phase: Share | None = None, layer: int | None = None) -
         return state.with_layer(replace(old, phase=phase))
     if isinstance(source, Gait):
         raise Refusal("A gait moves both sides already.")
+    if isinstance(source, Splice | BaseKeys | Throw):
+        raise Refusal(f"{source.name} cannot be mirrored. Select the other side and do the same there.")
     if all(state.anatomy.opposite(part) in source.parts for part in source.parts):
         raise Refusal(f"{source.name} has no other side. If it should, pair its parts under Anatomy.")
     twin = Mirror(id=state.project.next_id, name=f"{source.name} mirrored", source=source.id, phase=phase or 0.0)
