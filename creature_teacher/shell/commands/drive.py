@@ -17,7 +17,7 @@ def run(
 ) -> int:
     if measure:
         times_s = response_times_s(repertoire_of(*open_file(file)))
-        rounded = {name: {change: round(time_s, 3) for change, time_s in row.items()} for name, row in times_s.items()}
+        rounded = {name: {change: round(time_s, 4) for change, time_s in row.items()} for name, row in times_s.items()}
         print(json.dumps(rounded) if as_json else _table(times_s))
         return 0
     if as_json:

@@ -1,0 +1,40 @@
+"""The CPU time of starting a test drive, and of a driven frame's step and scene. Give it files to open."""
+
+import math
+import statistics
+import sys
+import time
+
+from creature_teacher.controls.frame import Frame, Stick
+from creature_teacher.formats.opening import open_file
+from creature_teacher.studio.drive_presenter import DrivePresenter
+from creature_teacher.studio.state import State
+from creature_teacher.studio.step import step
+
+RATE_HZ, SECONDS = 90, 10
+
+
+def frame_times_ms(file: str, controller: str) -> list[float]:
+    """The first starts the drive. The stick then circles, and is let go for one second in four."""
+    state, presenter, times_ms = State.opening(*open_file(file)), DrivePresenter(), []
+    start = ({"do": "drive_controller", "name": controller}, {"do": "drive", "on": True})
+    for frame in range(RATE_HZ * SECONDS):
+        t_s, began_s = frame / RATE_HZ, time.process_time()
+        stick = Stick(math.sin(t_s), math.cos(t_s), jump=6 < t_s < 6.1) if t_s % 4 < 3 else Stick()
+        state = step(state, Frame(t_s, stick=stick, actions=() if frame else start))[0]
+        assert state.drive is not None
+        presenter.scene(state, state.drive, room=False)
+        times_ms.append((time.process_time() - began_s) * 1000)
+    return times_ms
+
+
+def main() -> None:
+    for file in sys.argv[1:]:
+        for controller in ("blend", "movetree", "cape"):
+            start_ms, *frames_ms = frame_times_ms(file, controller)
+            median_ms, slow_ms = statistics.median(frames_ms), statistics.quantiles(frames_ms, n=100)[-1]
+            print(f"{file} {controller}: start {start_ms:.0f} ms, frame {median_ms:.2f} ms, 99% {slow_ms:.2f} ms")
+
+
+if __name__ == "__main__":
+    main()
