@@ -84,7 +84,7 @@ def test_no_exception_no_nan_and_undo_is_exact(seed):
             presenter.player.work(performer.state)
         assert np.isfinite(presenter.scene(performer.state, 0.02).figure.skin_matrices).all()
 
-    state = performer.frame(2).state
+    state = performer.act("drive", on=False).frame(2).state
     edits, steps = encode_edits(state.project), len(state.history.past)
     assert encode_edits(decode_edits(state.rig, edits, "edits")) == edits
     if state.clip.duration_s < 20:
