@@ -18,7 +18,8 @@ def reach(performer, part):
 
 
 def glide(performer, end_m, frames, select=True):
-    for performer.selecting_m in np.linspace(performer.selecting_m, end_m, frames + 1)[1:]:
+    for position_m in np.linspace(performer.selecting_m, end_m, frames + 1)[1:]:
+        performer.selecting_m = position_m
         performer.frame(select=select)
     return performer
 
