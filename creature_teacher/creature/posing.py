@@ -1,5 +1,6 @@
 """Poses of the part tree, and forward kinematics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,12 @@ class PartPose:
     @staticmethod
     def at_rest(*shape: int) -> "PartPose":
         return PartPose(quat.identities(*shape), np.zeros((*shape, 3)), np.ones((*shape, 1)))
+
+    @staticmethod
+    def joined(runs: Sequence["PartPose"]) -> "PartPose":
+        """Runs of poses, end to end."""
+        channels = zip(*((run.rotation, run.shift, run.scale) for run in runs), strict=True)
+        return PartPose(*map(np.concatenate, channels))
 
     def __getitem__(self, times: int | slice | Ints | None) -> "PartPose":
         return PartPose(self.rotation[times], self.shift[times], self.scale[times])

@@ -1,16 +1,17 @@
 """Bakes a clip into the table that playback, test drive and export all read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from creature_teacher.creature.model import NodePose
+from creature_teacher.creature.packed_poses import packed, unpacked
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.evaluate import Footfall, Plan
+from creature_teacher.motion.slices import Job, Slices
 
 DEFAULT_FPS = 30
-_FRAMES_A_SLICE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,57 +54,72 @@ def _frame_at(share: float, frames: int) -> tuple[int, float]:
 
 
 class Bake:
-    """A table being filled in fixed slices, so that the order in which they are done cannot change it."""
+    """A table being filled in fixed stretches of frames, so that the order in which they are done cannot change it."""
 
     def __init__(self, plan: Plan, fps: int = DEFAULT_FPS) -> None:
         self.plan, self.fps = plan, fps
         self.frames = max(2, round(plan.clip.duration_s * fps))
-        self._times_s = np.arange(self.frames + 1) * (plan.clip.duration_s / self.frames)
-        self._key_count = self.frames if plan.clip.loops else self.frames + 1
-        self._slices: list[NodePose | None] = [None] * -(-self._key_count // _FRAMES_A_SLICE)
+        self._stretch_frames = plan.poses_a_slice - 1  # Each holds the keys at both its ends, and so plays by itself.
+        self._stretches: list[Floats | None] = [None] * -(-self.frames // self._stretch_frames)  # of packed poses
+        self._missing = len(self._stretches)
+        self._under_way: dict[int, Job[Floats]] = {}
 
     @property
     def done(self) -> bool:
-        return None not in self._slices
+        return not self._missing
 
-    def advance(self, share: float) -> None:
-        """Fills the next missing slice that the playhead, at this share of the clip, will come to."""
-        first = _frame_at(share, self.frames)[0] // _FRAMES_A_SLICE
-        for index in (*range(first, len(self._slices)), *range(first)):
-            if self._slices[index] is None:
-                self._slice(index)
-                return
+    def advance(self, share: float, frames_ahead: int | None = None) -> bool:
+        """Works on the first missing stretch from the playhead, at this share of the clip; false if there is none."""
+        if self.done:
+            return False
+        frame, count = _frame_at(share, self.frames)[0], len(self._stretches)
+        first = frame // self._stretch_frames
+        last = first - 1 if frames_ahead is None else (frame + frames_ahead) % self.frames // self._stretch_frames
+        for index in ((first + step) % count for step in range((last - first) % count + 1)):
+            if self._stretches[index] is None:
+                self._advance(index)
+                return True
+        return False
 
-    def pose_at(self, share: float) -> NodePose:
-        """As the finished table gives it, baking what is missing."""
+    def packed_at(self, share: float) -> Floats:
+        """The pose as the finished table gives it, baking what is missing."""
         frame, between = _frame_at(share, self.frames)
-        return blend(self._key(frame), self._key((frame + 1) % self._key_count), between)
+        index, key = divmod(frame, self._stretch_frames)
+        return np.dot((1 - between, between), self._stretch(index)[key : key + 2])
 
     def table(self) -> Table:
         clip = self.plan.clip
-        slices = [self._slice(index) for index in range(len(self._slices))]
-        if clip.loops:
-            slices.append(slices[0][:1])
-        poses = NodePose(
-            np.concatenate([poses.translation for poses in slices]),
-            quat.continuous(np.concatenate([poses.rotation for poses in slices])),
-            np.concatenate([poses.scale for poses in slices]),
-            np.concatenate([poses.morph for poses in slices]),
-        )
+        stretches = [self._stretch(index) for index in range(len(self._stretches))]
+        last = stretches[0][:1] if clip.loops else stretches[-1][-1:]
+        poses = unpacked(np.vstack([*(keys[:-1] for keys in stretches), last]), len(self.plan.rig.skeleton.parents))
         stretch = self.frames / self.fps / clip.duration_s
         falls = tuple(Footfall(f.foot, f.down_s * stretch, f.up_s * stretch) for f in self.plan.footfalls())
-        return Table(clip.name, clip.loops, self.fps, poses, self.plan.travel_at(self._times_s), falls)
+        travel = self.plan.travel_at(np.arange(self.frames + 1) * (clip.duration_s / self.frames))
+        return Table(clip.name, clip.loops, self.fps, _continuous(poses), travel, falls)
 
-    def _key(self, frame: int) -> NodePose:
-        return self._slice(frame // _FRAMES_A_SLICE)[frame % _FRAMES_A_SLICE]
+    def _stretch(self, index: int) -> Floats:
+        while (keys := self._stretches[index]) is None:
+            self._advance(index)
+        return keys
 
-    def _slice(self, index: int) -> NodePose:
-        poses = self._slices[index]
-        if poses is None:
-            start = index * _FRAMES_A_SLICE
-            times_s = self._times_s[start : min(start + _FRAMES_A_SLICE, self._key_count)]
-            poses = self._slices[index] = self.plan.nodes_at(times_s)
-        return poses
+    def _advance(self, index: int) -> None:
+        if index not in self._under_way:
+            clip, first = self.plan.clip, index * self._stretch_frames
+            frames = np.arange(first, min(first + self._stretch_frames, self.frames) + 1)
+            times_s = (frames % self.frames if clip.loops else frames) * (clip.duration_s / self.frames)
+            self._under_way[index] = Job(_keys(self.plan, times_s))
+        self._under_way[index].advance()
+        if self._under_way[index].done:
+            self._stretches[index] = self._under_way.pop(index).finish()
+            self._missing -= 1
+
+
+def _keys(plan: Plan, times_s: Floats) -> Slices[Floats]:
+    return packed(_continuous((yield from plan.posing_nodes(times_s))))
+
+
+def _continuous(poses: NodePose) -> NodePose:
+    return replace(poses, rotation=quat.continuous(poses.rotation))
 
 
 def bake(plan: Plan, fps: int = DEFAULT_FPS) -> Table:

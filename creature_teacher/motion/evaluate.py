@@ -16,6 +16,7 @@ from creature_teacher.creature.ik_legs import Legs, legs_of
 from creature_teacher.creature.model import NodePose
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.creature.rig import Rig
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.base import Base, base_at
 from creature_teacher.motion.clips import STANCE_ID, Clip, Project
@@ -26,7 +27,7 @@ from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.locomotion.footing import Footing
 from creature_teacher.motion.locomotion.travel import Travel, finding_travel, in_place
 from creature_teacher.motion.nodes import node_pose
-from creature_teacher.motion.reaching import TipPath, follow_paths
+from creature_teacher.motion.reaching import TipPath, following_paths
 from creature_teacher.motion.restyling import Restyling
 from creature_teacher.motion.slices import Job, Slices
 from creature_teacher.motion.timing import beats_at, times_at
@@ -35,7 +36,7 @@ from creature_teacher.motion.trailing import Masses, Trailing, settled
 Kind = TypeVar("Kind", bound=Effect)
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
 _CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
-_POSES_A_SLICE = 14
+_NODE_POSES_A_SLICE, _MOST_POSES_A_SLICE = 640, 11
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,26 @@ class Plan:
 
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
-        return node_pose(self.rig, *self._posed(beats_at(self.clip, times_s)))
+        return Job(self.posing_nodes(times_s)).finish()
 
     def parts_at(self, times_s: Floats) -> PartPose:
-        return self._posed(beats_at(self.clip, times_s))[1]
+        return Job(self.posing_parts(times_s)).finish()
+
+    def posing_nodes(self, times_s: Floats) -> Slices[NodePose]:
+        base, pose = yield from self._posing(beats_at(self.clip, times_s))
+        yield
+        return node_pose(self.rig, base, pose)
+
+    def posing_parts(self, times_s: Floats) -> Slices[PartPose]:
+        return (yield from self._posing(beats_at(self.clip, times_s)))[1]
+
+    @property
+    def poses_a_slice(self) -> int:
+        """How many times to pose at once, for no stage to take much more than a millisecond."""
+        return min(max(_NODE_POSES_A_SLICE // len(self.rig.skeleton.parents), 2), _MOST_POSES_A_SLICE)
+
+    def in_slices(self, times: Floats) -> list[Floats]:
+        return np.array_split(times, -(-len(times) // self.poses_a_slice))
 
     @cached_property
     def travel(self) -> Travel:
@@ -109,9 +126,12 @@ class Plan:
         return replace(self, springs=None)
 
     @cached_property
+    def averaging(self) -> Job[Floats]:
+        return Job(self._averaged())
+
+    @property
     def mean_posed_from_rest(self) -> Floats:
-        times_s = np.arange(_MEAN_POSE_SAMPLES) * (self.clip.duration_s / _MEAN_POSE_SAMPLES)
-        return posed_from_rest(self.rig.parts, self.parts_at(times_s).mean())
+        return self.averaging.finish()
 
     def with_live(self, layers: Iterable[Layer]) -> "Plan":
         """With the layers of a gesture in progress on top. It is called every frame, so it re-plans nothing."""
@@ -122,11 +142,19 @@ class Plan:
         live = tuple(effect for layer in layers for effect in expansion.effects_of(layer))
         return replace(self, effects=self.effects + live, footing=self.footing and self.footing.with_live(live))
 
-    def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
+    def _averaged(self) -> Slices[Floats]:
+        poses = []
+        for times_s in self.in_slices(np.arange(_MEAN_POSE_SAMPLES) * (self.clip.duration_s / _MEAN_POSE_SAMPLES)):
+            poses.append((yield from self.posing_parts(times_s)))
+            yield
+        return posed_from_rest(self.rig.parts, PartPose.joined(poses).mean())
+
+    def _posing(self, beats: Floats) -> Slices[tuple[Base, PartPose]]:
         base, untaught = self._untaught(beats)
-        pose = self._taught(untaught, beats)
+        pose = yield from self._taught(untaught, beats)
         if self.footing is not None and not self.footing.idle:
-            self.footing.apply(pose, beats, self._standing(untaught))
+            yield
+            yield from self.footing.applying(pose, beats, self._standing(untaught))
         if self.springs is not None:
             self.springs.apply(pose, beats)
         return base, pose
@@ -141,30 +169,33 @@ class Plan:
                 replacement.apply(pose, beats)
         return base, pose
 
-    def _taught(self, untaught: PartPose, beats: Floats) -> PartPose:
+    def _taught(self, untaught: PartPose, beats: Floats) -> Slices[PartPose]:
         """All but the legs' reach, and springs."""
         pose = untaught.copy()
         for restyling in self.of_kind(Restyling):
             restyling.apply(pose, beats)
         for turn in self.of_kind(Turn):
+            yield
             turn.apply(pose, beats)
-        if paths := self.of_kind(TipPath):
-            in_legs = self.footing.legs.index_of if self.footing else {}
-            follow_paths(self.rig.parts, self.anatomy, [p for p in paths if p.parts[-1] not in in_legs], pose, beats)
+        in_legs = self.footing.legs.index_of if self.footing else {}
+        paths = [path for path in self.of_kind(TipPath) if path.parts[-1] not in in_legs]
+        yield from following_paths(self.rig.parts, self.anatomy, paths, pose, beats)
         return pose
 
     def _standing(self, untaught: PartPose) -> Floats:
         """Where pinned feet stay: as the base has them, unless a gait has taken them from it."""
-        if self.clip.base is not None and self.footing is not None and self.footing.stepping is not None:
-            untaught = PartPose.at_rest(*untaught.scale.shape[:2])
+        taken = self.clip.base is not None and self.footing is not None and self.footing.stepping is not None
+        if taken or not (self.clip.base is not None or self.stance or self.of_kind(Replacement)):
+            return np.tile(transforms.IDENTITY, (*untaught.scale.shape[:2], 1, 1))
         return posed_from_rest(self.rig.parts, untaught)
 
     def _crouched(self, footing: Footing) -> Slices["Plan"]:
         count = min(round(_CROUCH_SAMPLES_A_BEAT * self.clip.span_beats), _MOST_CROUCH_SAMPLES)
         crouch = 0.0
-        for beats in np.array_split(np.arange(count) * (self.clip.span_beats / count), count // _POSES_A_SLICE + 1):
+        for beats in self.in_slices(np.arange(count) * (self.clip.span_beats / count)):
             untaught = self._untaught(beats)[1]
-            crouch = max(crouch, footing.crouch_for(self._taught(untaught, beats), beats, self._standing(untaught)))
+            pose = yield from self._taught(untaught, beats)
+            crouch = max(crouch, footing.crouch_for(pose, beats, self._standing(untaught)))
             yield
         return replace(self, footing=replace(footing, crouch=crouch))
 
@@ -173,11 +204,7 @@ def _planned(rig: Rig, project: Project, clip: Clip) -> Slices[Plan]:
     plan = Plan(rig, project, clip)
     legs = legs_of(rig, plan.anatomy)
     if clip.base is not None:
-        finding = finding_travel(rig, plan.anatomy, clip.base)
-        while not finding.done:
-            finding.advance()
-            yield
-        plan = replace(plan, base_travel=finding.finish())
+        plan = replace(plan, base_travel=(yield from finding_travel(rig, plan.anatomy, clip.base).slices()))
     elif clip.id != STANCE_ID and project.stance.layers:
         stance = yield from _planned(rig, project, project.stance)
         plan = replace(plan, stance=stance.parts_at(np.zeros(1)))

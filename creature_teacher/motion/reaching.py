@@ -13,6 +13,7 @@ from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, cross, length, unit
 from creature_teacher.motion.effects import Effect, reflection_of
+from creature_teacher.motion.slices import Slices
 
 GUIDE_OFFSET, GUIDE_SWIVEL = slice(0, 3), slice(3, 4)
 GUIDE_WIDTH = 4
@@ -49,12 +50,15 @@ class TipPath(Effect):
         )
 
 
-def follow_paths(tree: PartTree, anatomy: Anatomy, paths: Iterable[TipPath], pose: PartPose, beats: Floats) -> None:
+def following_paths(
+    tree: PartTree, anatomy: Anatomy, paths: Iterable[TipPath], pose: PartPose, beats: Floats
+) -> Slices[None]:
     """Solves each chain once, rootward ones first, so that an arm's path rides on a guided spine."""
     by_tip: dict[int, list[TipPath]] = {}
     for path in paths:
         by_tip.setdefault(path.parts[-1], []).append(path)
     for tip in sorted(by_tip, key=tree.nodes.index):
+        yield
         shared = by_tip[tip]
         chains = _chains_of(tree, anatomy, max((path.parts for path in shared), key=len))
         posed = posed_from_rest(tree, pose)

@@ -18,14 +18,23 @@ class Job(Generic[Result]):
     def done(self) -> bool:
         return bool(self._results)
 
-    def advance(self) -> None:
-        if not self.done:
-            try:
-                next(self._slices)
-            except StopIteration as stop:
-                self._results.append(stop.value)
+    def advance(self) -> bool:
+        """False if there was nothing left to do."""
+        if self._results:
+            return False
+        try:
+            next(self._slices)
+        except StopIteration as stop:
+            self._results.append(stop.value)
+        return True
+
+    def slices(self) -> Slices[Result]:
+        """What is left of it, as a part of other sliced work."""
+        while self.advance():
+            yield
+        return self._results[0]
 
     def finish(self) -> Result:
-        while not self.done:
-            self.advance()
+        while self.advance():
+            pass
         return self._results[0]

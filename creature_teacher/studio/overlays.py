@@ -2,16 +2,12 @@
 
 import bisect
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from creature_teacher.controls.frame import Hand
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
-from creature_teacher.motion.evaluate import Plan
 from creature_teacher.motion.ratios import nearest_ratio, ratio_label
 from creature_teacher.studio import performing
 from creature_teacher.studio.scene import LOOP_GREEN, MOVING_ORANGE, SELECTING_BLUE, Ball, Colour, Cursor, Label, Line
@@ -23,7 +19,6 @@ from creature_teacher.teaching.selection import RESTING_RADIUS_M
 
 _TRAIL_S = 1.5
 _MOST_BARS = 12
-_PATH_POINTS = 48
 _WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
 _PATH_YELLOW: Colour = (1.0, 0.8, 0.2, 0.9)
 
@@ -110,17 +105,8 @@ def _loop_words(state: State, gesture: Gesture) -> str:
     return f"Loop {loop.period_s:.1f} s, {ratio_label(*nearest_ratio(clip, period_beats(gesture.take, loop, clip)))}"
 
 
-def add_tip_paths(overlays: Overlays, state: State, plan: Plan) -> None:
-    for path in _tip_paths(plan, state.selected):
-        overlays.lines.append(Line(state.placement.to_room(path), _PATH_YELLOW, 2.0, on_top=True))
-
-
-@lru_cache(maxsize=1)
-def _tip_paths(plan: Plan, selected: frozenset[int]) -> list[Floats]:
-    """Through the whole clip, for each selected part that carries no other selected one."""
-    tree = plan.rig.parts
-    ends = [part for part in sorted(selected) if selected.isdisjoint(tree.children[part])][:_MOST_BARS]
-    if not ends:
-        return []
-    posed = posed_from_rest(tree, plan.parts_at(np.linspace(0, plan.clip.duration_s, _PATH_POINTS + 1)))
-    return [transforms.apply(posed[:, part], tree.tips[part]) for part in ends]
+def add_tip_paths(overlays: Overlays, state: State, tip_paths: Floats) -> None:
+    """Of each selected part that carries no other selected one. `tip_paths` is (points, N, 3)."""
+    selected, children = state.selected, state.rig.parts.children
+    for part in [part for part in sorted(selected) if selected.isdisjoint(children[part])][:_MOST_BARS]:
+        overlays.lines.append(Line(state.placement.to_room(tip_paths[:, part]), _PATH_YELLOW, 2.0, on_top=True))

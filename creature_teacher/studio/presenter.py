@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.creature.packed_poses import Skinner
 from creature_teacher.creature.picking import Picker
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
@@ -26,9 +27,7 @@ _SELECTED_SHOWS = 0.7
 def ground_under(state: State, travelled: Floats) -> Ground:
     placement, size_m = state.placement, state.rig.size * state.placement.scale
     middle = state.rig.bounds.mean(0)
-    anatomy = state.anatomy
-    hovers = not anatomy.legs and 0 < anatomy.ground_y < state.rig.size  # Its maker lifted it off the floor.
-    middle[1] = 0.0 if hovers else anatomy.ground_y
+    middle[1] = state.rig.floor_y(state.anatomy)
     x, _, z = -placement.room_from_model[:3, :3] @ travelled
     return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
 
@@ -38,6 +37,7 @@ class Presenter:
 
     def __init__(self, state: State) -> None:
         self.player = Player(state)
+        self._skinner = Skinner(state.rig.model)
         self._driven = DrivePresenter()
         self._posed: Floats = np.tile(np.eye(4), (len(state.rig.skeleton.parents), 1, 1))  # as last shown
         self._rest_from_model = transforms.invert(state.rig.skeleton.model_from_rest_node)
@@ -50,8 +50,9 @@ class Presenter:
             return self._driven.scene(state, state.drive, room)
         rig = state.rig
         pose = self.player.pose(state, elapsed_s)
-        model_from_node = rig.skeleton.model_from_node(pose)
-        self._posed = model_from_node @ self._rest_from_model
+        skin_matrices = self._skinner.skin_matrices(pose)
+        self._posed = self._skinner.model_from_node @ self._rest_from_model
+        self.player.follow_travel(state)
         selecting, moving = (state.last_frame or Frame(0.0)).hands(state.dominant)
         pointed, pointed_m = self.pointed_by(state, selecting) or (None, None)
         attention = self._attention(state, elapsed_s)
@@ -66,17 +67,18 @@ class Presenter:
             drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
         if moving is not None:
             drawing.add_moving_hand(overlays, state, moving)
-        if state.playback.trails:
-            drawing.add_tip_paths(overlays, state, self.player.bake.plan)
-        add_balls(overlays, state, self.player.bake.plan, self._posed)
+        reel = self.player.reel
+        if state.playback.trails and reel.tracing.done:
+            drawing.add_tip_paths(overlays, state, reel.tracing.finish())
+        add_balls(overlays, state, reel.plan, self._posed)
 
-        skin_matrices, tints = rig.model.skin_matrices(model_from_node), self._tints(state, pointed, colour, attention)
+        tints = self._tints(state, pointed, colour, attention)
         return Scene(
             Figure(
                 rig,
                 state.placement.room_from_model,
                 skin_matrices,
-                pose.morph,
+                self._skinner.morph(pose),
                 self._ghost,
                 tints,
                 state.project.hidden,

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from creature_teacher.creature.packed_poses import unpacked
 from creature_teacher.motion.baking import Bake, bake
 from creature_teacher.studio.player import Player
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
@@ -40,8 +41,9 @@ def test_ratios_never_take_a_clip_past_twelve_seconds():
 @given(st.floats(0.4, 2.2), st.floats(3.0, 4.0))
 def test_what_plays_after_release_goes_on_from_the_hand(period_s, cycles):
     performer = Performer("skull").select("Wing.L").perform(flap(1.0)).select("Wing.R").move(flap(period_s, cycles))
-    in_hand = Player(performer.state).pose(performer.state, 0)
-    played = Player(performer.frame().state).pose(performer.state, 0)
+    count = len(performer.state.rig.skeleton.parents)
+    in_hand = unpacked(Player(performer.state).pose(performer.state, 0), count)
+    played = unpacked(Player(performer.frame().state).pose(performer.state, 0), count)
     one_frame_of_the_flap = 2 * np.pi / (period_s * RATE_HZ) * 0.08 / 0.15 / 2
     assert np.abs(played.rotation - in_hand.rotation)[performer.part("Wing.R")].max() < 2 * one_frame_of_the_flap + 0.01
 
@@ -82,7 +84,7 @@ def test_a_one_shot_clip_keeps_the_gesture_as_performed():
 def test_slicing_never_changes_a_bake_and_its_last_pose_is_its_first():
     plan = two_wings(2.1).plan
     sliced = Bake(plan)
-    sliced.pose_at(0.4)
+    sliced.packed_at(0.4)
     while not sliced.done:
         sliced.advance(0.7)
     rotation = sliced.table().poses.rotation

@@ -33,13 +33,8 @@ class Take:
 def baked(rig: Rig, project: Project, clip: Clip, name: str, options: ExportOptions) -> Slices[Take]:
     if clip.duration_s * options.fps * len(rig.skeleton.names) > MAX_NODE_KEYS:
         raise InputError(f"the clip {quoted(clip.name)} is too long to export; shorten it or lower the frame rate")
-    job = planning(rig, project, clip)
-    while not job.done:
-        job.advance()
-        yield
-    bake = Bake(job.finish(), options.fps)
-    while not bake.done:
-        bake.advance(0.0)
+    bake = Bake((yield from planning(rig, project, clip).slices()), options.fps)
+    while bake.advance(0.0):
         yield
     table = replace(bake.table(), name=name)
     yield

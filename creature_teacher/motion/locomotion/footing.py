@@ -13,6 +13,7 @@ from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.effects import Effect, Turn
 from creature_teacher.motion.locomotion.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, Stepping
 from creature_teacher.motion.reaching import GUIDE_OFFSET, GUIDE_SWIVEL, GUIDE_WIDTH, TipPath
+from creature_teacher.motion.slices import Slices
 
 _MOST_CROUCH = 0.25  # of the hips' height
 
@@ -67,7 +68,7 @@ class Footing:
     def idle(self) -> bool:
         return not (self.paths or self.in_gait.any() or self.pinned.any())
 
-    def apply(self, pose: PartPose, beats: Floats, standing: Floats) -> None:
+    def applying(self, pose: PartPose, beats: Floats, standing: Floats) -> Slices[None]:
         """`standing` holds the matrices of the pose before any turn: that is where pinned feet stay."""
         legs, pinned = self.legs, self.pinned
         posed = posed_from_rest(legs.tree, pose)
@@ -93,6 +94,7 @@ class Footing:
             carried=(legs.shuffles * self.in_gait)[:, None],
             eased=not self.in_gait.all(),
         )
+        yield
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
         if self.stepping is not None:
             legs.bend_toes(pose, goals.toe_bends_rad, self.in_gait)

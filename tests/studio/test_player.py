@@ -1,0 +1,68 @@
+"""What keeps a frame short: nothing long is done at once, and what is shown does not depend on that."""
+
+import numpy as np
+import pytest
+
+from creature_teacher.creature.packed_poses import unpacked
+from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.motion.baking import bake
+from creature_teacher.motion.effects import Turn
+from creature_teacher.motion.merging import merging_turns
+from creature_teacher.motion.slices import Job
+from creature_teacher.studio.presenter import Presenter
+from tests.support.walkers import TURN, Walker
+
+
+def walking():
+    return Walker("fox").step().act("gait")
+
+
+def shown(presenter, state):
+    return presenter.scene(state, 0.0).figure.skin_matrices
+
+
+def test_after_an_edit_the_old_pose_stays_until_the_new_one_is_baked():
+    walker = walking().act("scrub", time_s=0.31).select("TailTip").act("trails")
+    presenter = Presenter(walker.state)
+    before, state = shown(presenter, walker.state), walker.act("tune_gait", stride=1.6).state
+    presenter.player.work(state)
+    assert np.array_equal(shown(presenter, state), before)
+    while presenter.player.work(state):
+        pass
+    model_from_node = state.rig.skeleton.model_from_node(bake(walker.plan).pose_at(0.31))
+    assert shown(presenter, state) == pytest.approx(state.rig.model.skin_matrices(model_from_node), abs=1e-5)
+    assert shown(presenter, state) != pytest.approx(before, abs=1e-3)
+    trail_m = presenter.scene(state, 0.0).lines[-1].points_m
+    assert trail_m[:-1] == pytest.approx(state.placement.to_room(walker.path_of("TailTip")))
+
+
+def test_a_slider_that_never_rests_is_still_followed():
+    walker = walking()
+    player, strides = Presenter(walker.state).player, set()
+    for stride in np.linspace(1, 2, 60).tolist():
+        walker.act("tune_gait", stride=stride, drag=1)
+        for _ in range(6):
+            player.work(walker.state)
+        strides.add(player.reel.plan.clip.layers[-1].stride)
+    assert len(strides) > 4
+
+
+def test_the_bake_plays_as_its_table_does():
+    walker = walking()
+    reel, table = Presenter(walker.state).player.reel, bake(walker.plan)
+    for share in np.linspace(0, 1, 47):
+        played, tabled = unpacked(reel.pose_at(share), len(walker.rig.skeleton.parents)), table.pose_at(share)
+        assert np.abs((played.rotation * tabled.rotation).sum(-1)) == pytest.approx(1)
+        assert played.translation == pytest.approx(tabled.translation)
+
+
+def test_merged_turns_pose_the_creature_as_the_layers_do():
+    walker = walking()
+    for part, reach in (("Tail1", 0.9), ("Neck", 0.05), ("Tail1", 0.6), ("Hips", 0.02), ("Tail1", 0.9)):
+        walker.teach("turn", [part], reach * np.hstack([np.sin(TURN), np.cos(TURN) - 1, 1 - np.cos(TURN)]))
+    plan = walker.act("length", seconds=3.0).plan
+    merged = Job(merging_turns(plan)).finish()
+    assert len(merged.of_kind(Turn)) == 1 < len(plan.of_kind(Turn))
+    frames_s = np.arange(91) / 30
+    ours, theirs = (posed_from_rest(walker.rig.parts, each.parts_at(frames_s)) for each in (merged, plan))
+    assert np.allclose(ours, theirs, atol=1e-6)
