@@ -6,6 +6,7 @@ It takes the same arguments as the installed `creature-teacher` command.
 from __future__ import annotations
 
 import hashlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -40,8 +41,16 @@ def install(extra: str = "") -> bool:
     project = f"{PROJECT}[{extra}]" if extra else PROJECT
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project):
         return False
+    link_by_relative_path()
     stamp.write_text(wanted)
     return True
+
+
+def link_by_relative_path() -> None:
+    """pip writes the checkout's path in UTF-8, and Python 3.11 reads it in the system's code page."""
+    for folder in (VENV / "Lib/site-packages", *VENV.glob("lib/python*/site-packages")):
+        for link in folder.glob("*creature_teacher*.pth"):
+            link.write_text(os.path.relpath(PROJECT, folder))
 
 
 def _create_venv() -> None:
