@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -66,10 +67,9 @@ def main() -> int:
     if not install():
         say("Setting up failed; the reason is above. It needs an internet connection the first time.")
         return 2
-    try:
-        return subprocess.call([str(PYTHON), "-P", "-m", "creature_teacher", *sys.argv[1:]])
-    except KeyboardInterrupt:
-        return 130
+    # Ctrl+C reaches the studio too. Raised here, it would have the studio killed before its autosave is written.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([str(PYTHON), "-P", "-m", "creature_teacher", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
