@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent
 VENV = PROJECT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-_PYTHONS = ((3, 11), (3, 12), (3, 13))
+_PYTHONS = ("3.13", "3.12", "3.11")
 
 
 def say(text: str) -> None:
@@ -54,11 +55,25 @@ def link_by_relative_path() -> None:
             link.write_text(os.path.relpath(PROJECT, folder))
 
 
+def suitable_python() -> list[str] | None:
+    """The command for this Python if it will do, or else for one that is installed beside it."""
+    if "{}.{}".format(*sys.version_info) in _PYTHONS:
+        return [sys.executable]
+    commands = (command for version in _PYTHONS for command in (["py", f"-{version}"], [f"python{version}"]))
+    return next((command for command in commands if shutil.which(command[0]) and _starts(command)), None)
+
+
+def _starts(python: list[str]) -> bool:
+    return subprocess.run([*python, "-V"], stdin=subprocess.DEVNULL, capture_output=True, check=False).returncode == 0
+
+
 def _create_venv() -> None:
-    if sys.version_info[:2] not in _PYTHONS:
+    python = suitable_python()
+    if python is None:
         say(f"Creature Teacher needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}.")
+        say("Install one of those from python.org, beside this one, and run the same command again.")
         sys.exit(2)
-    if not succeeds(sys.executable, "-m", "venv", VENV):
+    if not succeeds(*python, "-m", "venv", VENV):
         say(f"{VENV} could not be made. On Debian and Ubuntu, install the package python3-venv.")
         sys.exit(2)
 

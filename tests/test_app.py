@@ -50,3 +50,13 @@ def test_ctrl_c_leaves_the_studio_time_to_write_its_autosave(tmp_path):
         launcher.stdout.readline()
         os.killpg(launcher.pid, signal.SIGINT)
         assert launcher.stdout.read() == b"autosaved\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making links needs a privilege on Windows")
+def test_a_python_that_is_too_new_finds_one_that_will_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with monkeypatch.context() as too_new:
+        too_new.setattr(sys, "version_info", (3, 99, 0))
+        alone = app.suitable_python()
+        (tmp_path / "python3.12").symlink_to(sys.executable)
+        assert (alone, app.suitable_python()) == (None, ["python3.12"])
