@@ -48,6 +48,9 @@ def decode_project(data: bytes, label: str) -> tuple[Rig, Project]:
 
 
 def save_project(path: Path, rig: Rig, project: Project) -> None:
+    """Under any other suffix it would not open again, and might replace a model."""
+    if path.suffix.lower() != PROJECT_SUFFIX:
+        raise InputError(f"a project's name must end in {PROJECT_SUFFIX}", path)
     write_atomically(path, encode_project(rig, project))
 
 

@@ -29,6 +29,7 @@ def test_what_cannot_be_done_raises_our_one_error(tmp_path):
         (lambda: studio.perform([(0, 0, 0)]), "select a part"),
         (lambda: studio.perform([(0, 0)]), "three finite numbers"),
         (lambda: studio.export(source), "overwrite"),
+        (lambda: studio.save(source), "must end in .creature"),
     ]:
         with pytest.raises(ct.InputError, match=cause):
             mistake()
