@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import time
 import uuid
 from pathlib import Path
 
 from creature_teacher.errors import InputError
+
+_WAITS_S = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -18,9 +21,20 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise InputError(f"cannot be written: {(error.strerror or 'the system refused').lower()}", path) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while either is open, and a virus scanner or an engine's importer opens each new file."""
+    for wait_s in _WAITS_S:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(wait_s)
+    draft.replace(target)
