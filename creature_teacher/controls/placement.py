@@ -24,7 +24,7 @@ class Placement:
         """At a size that arms can span, facing the room's +Z turned by `facing_yaw`."""
         forward = rig.anatomy.forward
         turned = Placement((0, 0, 0), facing_yaw - float(np.arctan2(forward[0], forward[2])), 1.0)
-        return turned.about(rig.bounds.mean(0), np.array(centre_m), turned.yaw, REACHABLE_SIZE_M / rig.size)
+        return turned.about(rig.middle, np.array(centre_m), turned.yaw, REACHABLE_SIZE_M / rig.size)
 
     @cached_property
     def room_from_model(self) -> Floats:

@@ -1,5 +1,7 @@
 """Which part a hand or a ray means. Everything is in model space."""
 
+from functools import cached_property
+
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
@@ -49,7 +51,7 @@ class Picker:
 
     def nearest(self, point: Floats) -> tuple[int, float] | None:
         """The part nearest the point and the distance to its flesh, which is 0 inside it."""
-        core_parts, cores, core_radii = self._cores()
+        core_parts, cores, core_radii = self._cores
         if not len(cores):
             return None
         to_cores = _norms(cores - point)
@@ -69,7 +71,7 @@ class Picker:
 
     def swept(self, start: Floats, end: Floats, radius: float) -> list[int]:
         """Every part that a ball touches on its way from `start` to `end`, in the order of their nodes."""
-        core_parts, cores, core_radii = self._cores()
+        core_parts, cores, core_radii = self._cores
         inside = core_parts[_norms(_from_segment(cores, start, end)) <= radius + core_radii]
         near = _norms(_from_segment(self._centres, start, end)) <= radius + self._radii
         parts, points, normals, radii = self._discs(near)
@@ -115,6 +117,7 @@ class Picker:
         scales = np.sqrt(np.einsum("nij,nij->n", linear, linear) / 3)
         return np.einsum("nij,nj->ni", linear, points) + matrices[:, :3, 3], scales
 
+    @cached_property
     def _cores(self) -> tuple[Ints, Floats, Floats]:
         surface, rows = self._surface, self._core_rows
         parts = surface.core_parts[rows]

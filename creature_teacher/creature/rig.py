@@ -37,6 +37,11 @@ class Rig:
         return 0.0 if not anatomy.legs and 0 < anatomy.ground_y < self.size else anatomy.ground_y
 
     @cached_property
+    def middle(self) -> Floats:
+        """Of the bounds. Do not write to it."""
+        return self.bounds.mean(0)
+
+    @cached_property
     def figure(self) -> Figure:
         return Figure(self.parts, self.flesh)
 

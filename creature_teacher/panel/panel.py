@@ -122,8 +122,12 @@ class Panel:
         # A move that was not worth a rebuild still says where the next press is.
         events = [self._pointer, *(event for event in events if self._concerns_us(event))]
         shown = (size_px, scale, *_what_is_shown(state, desk))
-        if shown != self._shown or not all(isinstance(event, PointerMove) for event in events):
+        only_moves = all(isinstance(event, PointerMove) for event in events)
+        if shown != self._shown or not only_moves:
             self._builds_owed = _SETTLING_BUILDS
+        # Each build in a drag makes an edit, which would call for the next build, and leave no time to bake.
+        if desk.in_headset and self._holds_pointer and only_moves and self._since_build_s < _HEADSET_POINTER_S:
+            return actions
         moving = (state.playback.time_s, desk.frame_ms, desk.busy, driving.is_driving(state) and state.last_frame)
         if min(size_px) < 1 or not (self._builds_owed or self._is_due(desk, moving)):
             return actions

@@ -1,12 +1,14 @@
 """The command line. Each command imports what it needs only when it runs, so that those without a window start fast."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from creature_teacher.errors import InputError
@@ -159,7 +161,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if "root_motion" in arguments:
             arguments = _with_export_options(**arguments)
-        status: int = importlib.import_module(f"creature_teacher.shell.commands.{command}").run(**arguments)
+        status: int = _imported(command).run(**arguments)
         sys.stdout.flush()
     except InputError as error:
         tell(f"{PROGRAM}: {error}")
@@ -170,6 +172,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status
+
+
+def _imported(command: str) -> ModuleType:
+    """Importing makes no garbage, and looking for it would add a sixth to the time."""
+    gc.disable()
+    try:
+        return importlib.import_module(f"creature_teacher.shell.commands.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _with_export_options(

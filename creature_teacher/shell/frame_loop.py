@@ -26,7 +26,8 @@ from creature_teacher.studio.desk import Desk
 
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
-_SPARE_WORK_S = {True: 0.002, False: 0.008}  # a frame's planning, baking and exporting: in a headset, and not
+# How far into a frame planning, baking and exporting may go on: in a headset, and not.
+_SPARE_UNTIL_S = {True: 0.0028, False: 0.01}
 _FRAMES_TIMED = 120
 
 
@@ -69,6 +70,7 @@ class FrameLoop:
             began_s, before_s, self._now_s = time.perf_counter(), self._now_s, self.clock()
             elapsed_s = self._now_s - before_s
             self._take_input(elapsed_s)
+            self._work_until(began_s + _SPARE_UNTIL_S[self.station.in_room])
             self._draw(elapsed_s)
             self.work_ms.append((time.perf_counter() - began_s) * 1000)
             self.station.present()
@@ -100,11 +102,14 @@ class FrameLoop:
         self._bench = bench
         gc.freeze()
 
-    def _draw(self, elapsed_s: float) -> None:
+    def _work_until(self, until_s: float) -> None:
+        """However late the frame is, one slice is done."""
         bench = self.filing.bench
-        until_s = time.perf_counter() + _SPARE_WORK_S[self.station.in_room]
         while (bench.presenter.player.work(bench.state) or self.filing.work()) and time.perf_counter() < until_s:
             pass
+
+    def _draw(self, elapsed_s: float) -> None:
+        bench = self.filing.bench
         self.station.show(
             bench.presenter.scene(bench.state, elapsed_s, self.station.in_room), self.renderer, self.panel
         )

@@ -26,7 +26,7 @@ _SELECTED_SHOWS = 0.7
 
 def ground_under(state: State, travelled: Floats) -> Ground:
     placement, size_m = state.placement, state.rig.size * state.placement.scale
-    middle = state.rig.bounds.mean(0)
+    middle = state.rig.middle.copy()
     middle[1] = state.rig.floor_y(state.anatomy)
     x, _, z = -placement.room_from_model[:3, :3] @ travelled
     return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
@@ -124,7 +124,7 @@ class Presenter:
 def _aims_near(state: State, hand: Hand) -> bool:
     """Spares the picker whenever a hand points well away from the creature."""
     placement = state.placement
-    to_middle_m = placement.to_room(state.rig.bounds.mean(0)) - hand.position
+    to_middle_m = placement.to_room(state.rig.middle) - hand.position
     aim = unit(np.array(hand.aim))
     passes_m = np.linalg.norm(to_middle_m - aim * max(float(to_middle_m @ aim), 0.0))
     return bool(passes_m < 1.5 * state.rig.size * placement.scale)

@@ -48,6 +48,15 @@ class Posed:
 
 
 @dataclass(frozen=True, eq=False)
+class Met:
+    """The project that the selecting hand meets, which follows edits a moment later."""
+
+    project: Project
+    newest: Project
+    edited_s: float  # when the newest came, by the frames' clock
+
+
+@dataclass(frozen=True, eq=False)
 class State:
     rig: Rig
     history: History
@@ -56,6 +65,7 @@ class State:
     tools: Tools = field(default_factory=Tools)
     playback: Playback = Playback()
     selector: Selector = field(default_factory=Selector)
+    met: Met | None = None
     gesture: Gesture | None = None
     pinch_is_spent: bool = False  # the moving hand must let go before it can start another gesture
     posed: Posed | None = None

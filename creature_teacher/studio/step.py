@@ -1,22 +1,12 @@
 """One frame of input in, the next state out. Live input and replay both come through here."""
 
-import math
 from dataclasses import replace
-from functools import lru_cache
 
-import numpy as np
-
-from creature_teacher.controls.frame import Action, Frame, Hand, other_side
-from creature_teacher.creature.picking import Picker
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.motion.evaluate import Plan, plan_of
-from creature_teacher.studio import driving, lesson, performing
+from creature_teacher.controls.frame import Action, Frame, other_side
+from creature_teacher.studio import driving, lesson, meeting, performing
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing, selection
-
-_REACH_SIZES = 1.5  # a posed creature stays within this many of its own sizes of its middle at rest
-_REACH_MARGIN_M = 0.15
 
 
 def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
@@ -30,7 +20,7 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
         return driving.driven(state, state.drive, frame), requests
     elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
     loop_before = state.gesture and state.gesture.detector.loop
-    state = _handled(_played(state, elapsed_s), frame, elapsed_s)
+    state = _handled(_played(meeting.followed(state, frame), elapsed_s), frame, elapsed_s)
     state = lesson.followed(before, replace(state, last_frame=frame))
     if state.selector.hovered not in (None, before.selector.hovered):
         requests.append(Haptic(other_side(state.dominant), "part"))
@@ -70,29 +60,5 @@ def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
     state = performing.follow(state, frame)
     if was_teaching or state.gesture is not None:
         return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
-    selector = selection.follow(state.selector, selecting_hand, frame.t_s, elapsed_s, _target(state))
+    selector = selection.follow(state.selector, selecting_hand, frame.t_s, elapsed_s, meeting.target(state))
     return replace(state, selector=selector)
-
-
-def _target(state: State) -> selection.Target:
-    def within_reach(hand: Hand) -> bool:
-        middle_m = state.placement.to_room(state.rig.bounds.mean(0))
-        reach_m = _REACH_SIZES * state.rig.size * state.placement.scale + _REACH_MARGIN_M
-        return math.dist(hand.position, middle_m) < reach_m
-
-    def plan() -> Plan:
-        return plan_of(state.rig, performing.playing_project(state))
-
-    return selection.Target(
-        state.placement, within_reach, lambda: _picker(plan(), None), lambda: _picker(plan(), state.playback.time_s)
-    )
-
-
-@lru_cache(maxsize=4)
-def _picker(plan: Plan, time_s: float | None) -> Picker:
-    """At a time in the clip, or in its mean pose."""
-    if time_s is None:
-        posed = plan.mean_posed_from_rest
-    else:
-        posed = posed_from_rest(plan.rig.parts, plan.parts_at(np.array([time_s]))[0])
-    return Picker(plan.rig, posed, plan.project.hidden | plan.project.locked)

@@ -47,6 +47,15 @@ def test_a_slider_that_never_rests_is_still_followed():
     assert len(strides) > 4
 
 
+def test_a_hovering_hand_meets_an_edit_once_it_has_rested_and_a_pinch_meets_it_at_once():
+    for pinch in (False, True):
+        walker = Walker("fox").teach("turn", ["Hips"], (0, 0.9, 0)).act("mute").frame(40)
+        walker.selecting_m = walker.point_m("Hips") + walker.state.placement.scale * np.array([0, 0.9, 0])
+        assert not walker.frame(2).act("mute").state.selector.near
+        assert walker.frame(select=pinch).state.selector.near == pinch
+        assert walker.frame(31).state.selector.near
+
+
 def test_the_bake_plays_as_its_table_does():
     walker = walking()
     reel, table = Presenter(walker.state).player.reel, bake(walker.plan)

@@ -36,7 +36,7 @@ class Camera:
     def look(self, view: ViewName, state: State) -> None:
         if view != "all":
             self.yaw, self.pitch = _facing_yaw(state) + _VIEWS[view][0], _VIEWS[view][1]
-        self.target_m = state.placement.to_room(state.rig.bounds.mean(0))
+        self.target_m = state.placement.to_room(state.rig.middle)
         corners = np.array(list(itertools.product(*state.rig.bounds.T)))
         seen_m = (state.placement.to_room(corners) - self.target_m) @ self.axes.T
         half_slopes = np.maximum(self.free_area_px[2:], 1) / 2 / self._focal_px * _FILLED

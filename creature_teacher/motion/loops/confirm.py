@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.fft import irfft, rfft  # `np.fft` would load them in the middle of the first gesture
 
 from creature_teacher.maths.arrays import TINY, Floats, length
 from creature_teacher.motion.loops.search import MATCHED, Dip
@@ -64,7 +65,7 @@ def is_several_cycles(values: Floats, dip: Dip) -> bool:
     ramp = np.arange(_FINE) - (_FINE - 1) / 2
     path = path - path.mean(axis=1, keepdims=True) - np.outer(path @ ramp / (ramp @ ramp), ramp)
     lags = int(0.6 * _FINE / (1 + MATCHED))
-    products = np.fft.irfft(np.square(np.abs(np.fft.rfft(path, 2 * _FINE))).sum(axis=0))[1:lags]
+    products = irfft(np.square(np.abs(rfft(path, 2 * _FINE))).sum(axis=0))[1:lags]
     power = np.square(path).sum(axis=0).cumsum()
     mismatch = 1 - 2 * products / (power[-2 : -lags - 1 : -1] + power[-1] - power[: lags - 1] + TINY)
     # Any path is like itself a moment ago; only a likeness that comes back after being lost is a repeat.

@@ -96,5 +96,5 @@ def place(state: State, centre: Point, facing: Angle = 0.0) -> State:
 
 
 def _placed(state: State, yaw: float, scale: float) -> State:
-    middle = state.rig.bounds.mean(0)
+    middle = state.rig.middle
     return replace(state, placement=Placement.about(middle, state.placement.to_room(middle), yaw, scale))
