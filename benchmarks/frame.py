@@ -1,0 +1,27 @@
+"""All the Python work of a headset's frame, through a walk being taught."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.findings import Finding
+from benchmarks.walk import FRAME_MS, walking
+
+
+def measure() -> Iterator[Finding]:
+    with walking() as walk:
+        timings = walk.teach()
+    for name, percentile, share in (("median", 50, 0.25), ("99th percentile", 99, 0.5), ("worst", 100, 1)):
+        cpu_ms, wall_ms = np.percentile([timings.cpu_ms, timings.wall_ms], percentile, axis=1).tolist()
+        where = (
+            f"in {timings.stages[np.argmax(timings.cpu_ms)]}"
+            if percentile == 100
+            else f"{len(timings.stages):,} frames"
+        )
+        yield Finding(
+            f"A VR frame's Python work, {name}",
+            cpu_ms,
+            "ms",
+            share * FRAME_MS,
+            f"{where}; {wall_ms:.1f} ms by the wall clock",
+        )

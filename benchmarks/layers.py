@@ -1,0 +1,36 @@
+"""Whether playing, or showing a gesture, slows with the number of layers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from benchmarks.findings import Finding
+from benchmarks.playback import FRAMES, playing
+from benchmarks.specimens import bush, swinging
+from benchmarks.timing import least_s
+from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.creature.rig import Rig
+from creature_teacher.motion.clips import Project
+from creature_teacher.studio.player import Player
+from creature_teacher.studio.state import State
+from creature_teacher.studio.step import step
+
+
+def _gesturing(rig: Rig, project: Project) -> Callable[[], object]:
+    state = State.opening(rig, project).selecting(frozenset(rig.parts.nodes[-1:]))
+    player = Player(state)
+    while player.work(state):
+        pass
+    pinch = Frame(0.0, right=Hand((0.0, 1.0, 0.0), pinch=True))
+    for frame in (pinch, replace(pinch, t_s=0.1, right=Hand((0.05, 1.0, 0.0), pinch=True))):
+        state = step(state, frame)[0]
+    assert state.gesture is not None
+    return lambda: player.pose(state, 0.0)
+
+
+def measure() -> Iterator[Finding]:
+    rig = bush(256)
+    projects = swinging(rig, 1), swinging(rig, 64)
+    for doing, work, frames, most in (("Playing", playing, FRAMES, 1.2), ("A gesture on", _gesturing, 1, None)):
+        one_s, many_s = least_s(*(work(rig, project) for project in projects))
+        detail = f"{many_s / frames * 1e6:.0f} us against {one_s / frames * 1e6:.0f} us"
+        yield Finding(f"{doing} 256 joints, 64 layers against 1", many_s / one_s, "x", most, detail)
