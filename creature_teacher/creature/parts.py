@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints
 
 
@@ -31,10 +30,6 @@ class PartTree:
     @cached_property
     def members(self) -> frozenset[int]:
         return frozenset(self.nodes)
-
-    @cached_property
-    def jumps(self) -> tuple[Ints, ...]:
-        return transforms.ancestor_jumps(self.carriers)
 
     @cached_property
     def children(self) -> dict[int, tuple[int, ...]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,9 +45,23 @@ class PartPose:
 
 def posed_from_rest(tree: PartTree, pose: PartPose) -> Floats:
     """(..., N, 4, 4): for each node, what takes a model-space point that it carries from rest to its posed place."""
-    local = transforms.compose(tree.anchors + pose.shift, pose.rotation, pose.scale)
-    local[..., :3, 3:] -= local[..., :3, :3] @ tree.anchors[..., None]
-    return transforms.accumulate(tree.jumps, local)
+    nodes, jumps, rows = _without_riders(tree)
+    anchors = tree.anchors.take(nodes, 0)
+    shift, rotation, scale = (channel.take(nodes, -2) for channel in (pose.shift, pose.rotation, pose.scale))
+    local = transforms.compose(anchors + shift, rotation, scale)
+    local[..., :3, 3] -= np.einsum("...ij,...j->...i", local[..., :3, :3], anchors)
+    return transforms.accumulate(jumps, local).take(rows, -3)
+
+
+@lru_cache(maxsize=4)
+def _without_riders(tree: PartTree) -> tuple[Ints, tuple[Ints, ...], Ints]:
+    """The nodes worth posing, their jumps, and which of them each node moves as: a file may have thousands of nodes
+    that only ride on a part. One that rides on nothing stands for all such."""
+    nodes = np.append(tree.nodes, np.flatnonzero(tree.owners < 0)[:1])
+    rows = np.full(len(tree.owners) + 1, len(nodes) - 1)
+    rows[nodes] = np.arange(len(nodes))
+    carriers = tree.carriers[nodes]
+    return nodes, transforms.ancestor_jumps(np.where(carriers < 0, -1, rows[carriers])), rows[tree.owners]
 
 
 def rotations_of(posed: Floats) -> Floats:
