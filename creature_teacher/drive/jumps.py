@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.drive.motions import FPS, Motion
+from creature_teacher.drive.runs import fill, key_runs
 from creature_teacher.maths.arrays import UP, Floats, Ints
+from creature_teacher.motion.slices import Slices
 
 _HEIGHT = 0.25  # of the creature's size; a clip that rises less is lifted to this
 _OFF_THE_GROUND, _TRAVELS = 0.003, 0.1
@@ -36,7 +38,7 @@ def jump_in(clip: Motion) -> Jump:
     return _flown(clip, takeoff, takeoff + len(flight) - 1, max(_HEIGHT * size - max(float(clearance[peak]), 0), 0))
 
 
-def made_hop(cycle: Motion) -> Jump:
+def making_hop(cycle: Motion) -> Slices[Jump]:
     """A crouch, a ballistic flight with the feet drawn up, and a landing."""
     takeoff, landing = _MADE_CROUCH, _MADE_CROUCH + _MADE_AIR
     last = landing + 2 * _MADE_CROUCH
@@ -46,8 +48,11 @@ def made_hop(cycle: Motion) -> Jump:
         crouch = _arc(keys, 0, takeoff) + _arc(keys, landing, last)
         parts = hop.parts.copy()
         parts.shift[:, hop.rig.parts.root, 1] -= _CROUCH * hips * crouch
-        soles = hop.legs.soles_in(hop.posed) + _TUCK * hips * _arc(keys, takeoff, landing)[:, None, None] * UP
-        hop = replace(hop, parts=hop.legs.planted(parts, soles))
+        soles = hop.soles + _TUCK * hips * _arc(keys, takeoff, landing)[:, None, None] * UP
+        for run in key_runs(hop.rig, len(keys)):
+            yield
+            fill(parts, run, hop.legs.planted(parts[run], soles[run]))
+        hop = replace(hop, parts=parts)
     return _flown(hop, takeoff, landing, _HEIGHT * hop.rig.size)
 
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.ik_legs import Legs, legs_of
+from creature_teacher.creature.parts import PartTree
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat, transforms
@@ -53,21 +54,24 @@ class Motion:
         return legs_of(self.rig, self.anatomy)
 
     @cached_property
-    def posed(self) -> Floats:
-        """As `posed_from_rest` gives them, for the parts alone: a file may have a hundred nodes for each."""
-        tree, parts = self.rig.parts, sorted(self.rig.parts.nodes)
-        pose, posed = self.parts, np.zeros((len(self.lift), len(tree.carriers), 4, 4))
-        few = replace(tree, carriers=parents_among(tree.carriers, parts), anchors=tree.anchors[parts])
-        posed[:, parts] = posed_from_rest(
-            few, PartPose(pose.rotation[:, parts], pose.shift[:, parts], pose.scale[:, parts])
-        )
-        return posed
+    def _posed(self) -> Floats:
+        return posed_parts(self.rig.parts, self.parts)
+
+    def posed(self, parts: Sequence[int] | Ints) -> Floats:
+        """(K, parts, 4, 4), as `posed_from_rest` gives them."""
+        return self._posed[:, part_rows(self.rig.parts, parts)]
+
+    @cached_property
+    def soles(self) -> Floats:
+        """(K, G, 3), for a creature with legs."""
+        assert self.legs is not None
+        return transforms.apply(self.posed(self.legs.last_parts), self.legs.soles)
 
     @cached_property
     def clearance(self) -> Floats:
         """(K,) how far the clip itself leaves the ground: its lowest foot, or else its lowest part."""
         if self.legs is not None:
-            return (self.legs.soles_in(self.posed) - self.legs.soles)[..., 1].min(1)
+            return (self.soles - self.legs.soles)[..., 1].min(1)
         parts = list(self.rig.parts.nodes)
         return self.tips(parts)[..., 1].min(1) - self.rig.parts.tips[parts, 1].min()
 
@@ -77,13 +81,13 @@ class Motion:
         tree = self.rig.parts
         points = self.tips(list(tree.nodes[:: 1 + len(tree.nodes) // _MATCHED_PARTS]))
         if self.legs is not None:
-            points = np.concatenate([points, 3 * self.legs.soles_in(self.posed)], axis=1)
+            points = np.concatenate([points, 3 * self.soles], axis=1)
         now, later = points.reshape(len(points), -1), np.arange(len(points)) + _MATCHED_AHEAD
         return np.hstack([now, now[later % self.frames if self.loops else np.minimum(later, self.frames)]])
 
     def tips(self, parts: list[int]) -> Floats:
         """(K, parts, 3)"""
-        return transforms.apply(self.posed[:, parts], self.rig.parts.tips[parts])
+        return transforms.apply(self.posed(parts), self.rig.parts.tips[parts])
 
     def key_at(self, time_s: float) -> tuple[int, float]:
         """The key before a time, and the share of the way to the next."""
@@ -124,9 +128,27 @@ def yaw_of(direction: Floats | Sequence[float]) -> float:
     return math.atan2(direction[0], direction[2])
 
 
-def parents_among(parents: Ints, nodes: list[int]) -> Ints:
+def parents_among(parents: Ints, nodes: Ints) -> Ints:
     """For sorted nodes that include all their ancestors: each one's parent, by its place among them."""
     return np.where(parents[nodes] < 0, -1, np.searchsorted(nodes, parents[nodes]))
+
+
+def posed_parts(tree: PartTree, pose: PartPose) -> Floats:
+    """`posed_from_rest` for the parts alone, in the order of their nodes: a file may have a hundred nodes for each."""
+    parts = np.sort(tree.nodes)
+    few = PartPose(pose.rotation[:, parts], pose.shift[:, parts], pose.scale[:, parts])
+    return posed_from_rest(_parts_alone(tree), few)
+
+
+@lru_cache(maxsize=2)
+def _parts_alone(tree: PartTree) -> PartTree:
+    parts, rows = np.sort(tree.nodes), tuple(part_rows(tree, tree.nodes).tolist())
+    return replace(tree, nodes=rows, carriers=parents_among(tree.carriers, parts), anchors=tree.anchors[parts])
+
+
+def part_rows(tree: PartTree, parts: Sequence[int] | Ints) -> Ints:
+    """Where `posed_parts` has each of these."""
+    return np.sort(tree.nodes).searchsorted(parts)
 
 
 def mixed(voices: Sequence[Voice]) -> Mixed:

@@ -8,13 +8,14 @@ import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.rig import Rig
-from creature_teacher.drive.baking import motion_of
-from creature_teacher.drive.jumps import Jump, jump_in, made_hop
+from creature_teacher.drive.baking import baking_motion
+from creature_teacher.drive.jumps import Jump, jump_in, making_hop
 from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, Chosen, Role, cast_of, rank_in
-from creature_teacher.drive.turns import Turning, made_turn, own_turn
+from creature_teacher.drive.turns import Turning, making_turn, own_turn
 from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.evaluate import plan_of, planning
+from creature_teacher.motion.slices import Job, Slices
 from creature_teacher.motion.trailing import Masses, Trailing
 
 Behaviour = Literal["stand", "walk", "move", "jump"]
@@ -42,28 +43,58 @@ class Repertoire:
         walking: dict[Behaviour, Motion] = {"walk": self._travelling("walk")} if "walk" in self.cast else {}
         return {"stand": self._stand, **walking, "move": self._move, "jump": self.jump.motion}
 
-    @cached_property
+    @property
     def jump(self) -> Jump:
-        if "jump" not in self.cast:
-            return made_hop(self._move if self._move.afloat else self._stand)
-        clip = self._baked(self.cast["jump"])
-        return jump_in(replace(clip, lift=clip.lift + self._stand.lift[0]))
+        return self._making_jump.finish()
 
-    @cached_property
+    @property
     def turns(self) -> dict[tuple[Behaviour, float], Turning]:
         """By side, 1 being left. A turn clip that travels serves the move, and one that does not serves the stand."""
+        return self.making_turns.finish()
+
+    def preparing(self) -> Slices[None]:
+        """Makes all but the turns. Whatever has not been prepared is made at once when it is first needed."""
+        for role in ("move", "walk", "stand", "jump"):
+            if role in self.cast:
+                yield from self._baking(self.cast[role]).slices()
+        if "stand" not in self.cast:
+            yield from self._baking(self.project.stance).slices()
+        _ = self._move
+        yield
+        yield from self._making_jump.slices()
+        for motion in self.motions.values():
+            yield
+            _ = motion.features
+
+    @cached_property
+    def making_turns(self) -> Job[dict[tuple[Behaviour, float], Turning]]:
+        return Job(self._turns())
+
+    def _turns(self) -> Slices[dict[tuple[Behaviour, float], Turning]]:
         turns: dict[tuple[Behaviour, float], Turning] = {}
         sides: dict[Role, float] = {"turn_left": 1.0, "turn_right": -1.0}
         for role, side in sides.items():
-            turns |= {(name, side): made_turn(motion, side) for name, motion in self.motions.items() if motion.loops}
+            for name, motion in self.motions.items():
+                if motion.loops:
+                    turns[name, side] = yield from making_turn(motion, side)
             if clip := self.cast.get(role):
-                own = self._baked(clip)
+                own = yield from self._baking(clip).slices()
                 travels = own.speed or rank_in(clip.name, (*STEPPING_WORDS, *AFLOAT_WORDS)) is not None
-                name: Behaviour = "move" if travels else "stand"
+                name = "move" if travels else "stand"
                 if travels and "walk" in self.motions and rank_in(clip.name, ("walk",)) is not None:
                     name = "walk"
                 turns[name, side] = own_turn(self.motions[name], own)
         return turns
+
+    @cached_property
+    def _making_jump(self) -> Job[Jump]:
+        return Job(self._jump())
+
+    def _jump(self) -> Slices[Jump]:
+        if "jump" not in self.cast:
+            return (yield from making_hop(self._move if self._move.afloat else self._stand))
+        clip = self._baked(self.cast["jump"])
+        return jump_in(replace(clip, lift=clip.lift + self._stand.lift[0]))
 
     @cached_property
     def masses(self) -> Masses | None:
@@ -105,7 +136,10 @@ class Repertoire:
         return replace(motion, speed=gliding_speed, down=np.zeros_like(motion.down))
 
     def _baked(self, clip: Clip) -> Motion:
-        return _baked(self.rig, self.project, clip, self.live_springs and bool(clip.layers))
+        return self._baking(clip).finish()
+
+    def _baking(self, clip: Clip) -> Job[Motion]:
+        return _baking(self.rig, self.project, clip, self.live_springs and bool(clip.layers))
 
 
 @lru_cache(maxsize=3)
@@ -114,9 +148,12 @@ def repertoire_of(rig: Rig, project: Project, chosen: Chosen = (), live_springs:
 
 
 @lru_cache(maxsize=12)
-def _baked(rig: Rig, project: Project, clip: Clip, without_springs: bool) -> Motion:
-    plan = plan_of(rig, project, clip)
-    return motion_of(plan.without_springs() if without_springs else plan)
+def _baking(rig: Rig, project: Project, clip: Clip, without_springs: bool) -> Job[Motion]:
+    def slices() -> Slices[Motion]:
+        plan = yield from planning(rig, project, clip).slices()
+        return (yield from baking_motion(plan.without_springs() if without_springs else plan))
+
+    return Job(slices())
 
 
 def _floats(clip: Clip, motion: Motion) -> bool:

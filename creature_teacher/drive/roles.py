@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
 from creature_teacher.motion.clips import STANCE_ID, Clip, Project
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.evaluate import Plan, planning
+from creature_teacher.motion.slices import Job, Slices
 
 Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right"]
-ROLES: tuple[Role, ...] = get_args(Role)
 Chosen = tuple[tuple[Role, int], ...]  # the person's own choices, as clip ids; STANCE_ID leaves a role empty
 Cast = Mapping[Role, Clip]  # an empty role is left out
 
@@ -31,7 +31,7 @@ _OTHER_BUSINESS = re.compile(
     r"|strafe)(s|e|ing|wards?)?|start|stop|to|pose|static"
 )
 _MOST_MEASURED = 3  # of the clips that are named for a role; twice as many of those whose names say nothing
-LONGEST_S = 30.0  # baking a longer clip would hold up the start
+LONGEST_S = 30.0  # baking a longer clip would put off the start
 
 
 def words_of(name: str) -> list[str]:
@@ -48,7 +48,7 @@ def rank_in(name: str, starts: tuple[str, ...]) -> int | None:
 @lru_cache(maxsize=4)
 def cast_of(rig: Rig, project: Project, chosen: Chosen = ()) -> Cast:
     """A choice of a clip that has since been deleted is forgotten."""
-    cast, by_id = dict(_automatic(rig, project)), {clip.id: clip for clip in project.clips}
+    cast, by_id = dict(casting(rig, project).finish()), {clip.id: clip for clip in project.clips}
     for role, clip_id in chosen:
         if clip_id in by_id:
             cast[role] = by_id[clip_id]
@@ -58,7 +58,12 @@ def cast_of(rig: Rig, project: Project, chosen: Chosen = ()) -> Cast:
 
 
 @lru_cache(maxsize=4)
-def _automatic(rig: Rig, project: Project) -> Cast:
+def casting(rig: Rig, project: Project) -> Job[Cast]:
+    """Before the person's own choices."""
+    return Job(_casting(rig, project))
+
+
+def _casting(rig: Rig, project: Project) -> Slices[Cast]:
     named: dict[Role | None, list[Clip]] = {}
     for clip in sorted(project.clips, key=lambda clip: _unlikeliness(clip, project)):
         busy = any(_OTHER_BUSINESS.fullmatch(word) for word in words_of(clip.name))
@@ -69,7 +74,10 @@ def _automatic(rig: Rig, project: Project) -> Cast:
     runs, walks = (named.get(role, [])[:_MOST_MEASURED] for role in ("move", "walk"))
     # Where the file names its cycles, its other clips are something else; a taught clip could be anything.
     unnamed = [clip for clip in unnamed if not (clip.untouched and (runs or walks))][: 2 * _MOST_MEASURED]
-    speeds = {clip: _forward_speed(rig, project, clip) for clip in (*runs, *walks, *unnamed)}
+    speeds: dict[Clip, float] = {}
+    for clip in (*runs, *walks, *unnamed):
+        yield
+        speeds[clip] = _forward_speed((yield from planning(rig, project, clip).slices()))
     travelling = sorted((clip for clip in unnamed if speeds[clip] > 0), key=lambda clip: -speeds[clip])
     still = [clip for clip in unnamed if speeds[clip] <= 0 and not (clip.untouched and "stand" in cast)]
 
@@ -110,6 +118,6 @@ def _unlikeliness(clip: Clip, project: Project) -> tuple[bool, bool, bool, int, 
     )
 
 
-def _forward_speed(rig: Rig, project: Project, clip: Clip) -> float:
-    travel = plan_of(rig, project, clip).travel_at(np.array([clip.duration_s]))[0]
-    return float(travel @ project.anatomy_of(rig).forward) / clip.duration_s
+def _forward_speed(plan: Plan) -> float:
+    duration_s = plan.clip.duration_s
+    return float(plan.travel_at(np.array([duration_s]))[0] @ plan.anatomy.forward) / duration_s

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from creature_teacher.creature.rig import Rig
 from creature_teacher.drive.controllers import CONTROLLERS, Blend, ControllerName
 from creature_teacher.drive.repertoire import Repertoire, repertoire_of
-from creature_teacher.drive.roles import Chosen
+from creature_teacher.drive.roles import Chosen, casting
 from creature_teacher.motion.clips import Project
+from creature_teacher.motion.slices import Slices
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,11 @@ class Setup:
 
     def repertoire(self, rig: Rig, project: Project) -> Repertoire:
         return repertoire_of(rig, project, self.chosen, self.controller.live_springs)
+
+    def preparing(self, rig: Rig, project: Project) -> Slices[None]:
+        """All that the first frame of a drive would otherwise have to work out."""
+        yield from casting(rig, project).slices()
+        repertoire = self.repertoire(rig, project)
+        yield from repertoire.preparing()
+        if self.controller_name == "movetree":
+            yield from repertoire.making_turns.slices()

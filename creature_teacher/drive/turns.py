@@ -6,8 +6,10 @@ import numpy as np
 
 from creature_teacher.creature.posing import PartPose
 from creature_teacher.drive.motions import Motion, Voice, best_match_s
+from creature_teacher.drive.runs import fill, key_runs, unfilled_poses
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats
+from creature_teacher.motion.slices import Slices
 
 _LEAN_RAD = 0.2
 _BENDS_RAD = {"spine": 0.4, "neck": 0.5, "tail": -0.8}  # a tail points backwards, so it curls the other way
@@ -25,7 +27,7 @@ class Turning:
 
 def own_turn(straight: Motion, clip: Motion) -> Turning:
     """The controller turns the creature, so any turn that is keyed into the clip is taken out."""
-    facing = clip.posed[:, clip.rig.parts.root, :3, :3] @ clip.anatomy.forward
+    facing = clip.posed([clip.rig.parts.root])[:, 0, :3, :3] @ clip.anatomy.forward
     yaws = np.unwrap(np.arctan2(facing[:-1, 0], facing[:-1, 2]))
     if abs(yaws[-1] - yaws[0]) > 0.5:
         clip = clip.turned(np.append(yaws[0] - yaws, 0.0))
@@ -36,9 +38,18 @@ def own_turn(straight: Motion, clip: Motion) -> Turning:
     return Turning(replace(clip, speed=straight.speed), clip.duration_s / straight.duration_s, offset_s)
 
 
-def made_turn(straight: Motion, side: float) -> Turning:
+def making_turn(straight: Motion, side: float) -> Slices[Turning]:
     """`side` is 1 for left and -1 for right. The feet stay on their paths."""
-    anatomy, tree, parts = straight.anatomy, straight.rig.parts, straight.parts.copy()
+    parts, legs = unfilled_poses(straight.rig, straight.frames + 1), None if straight.afloat else straight.legs
+    for run in key_runs(straight.rig, straight.frames + 1):
+        yield
+        bent = _bent(straight, straight.parts[run].copy(), side)
+        fill(parts, run, bent if legs is None else legs.planted(bent, straight.soles[run]))
+    return Turning(replace(straight, parts=parts))
+
+
+def _bent(straight: Motion, parts: PartPose, side: float) -> PartPose:
+    anatomy, tree = straight.anatomy, straight.rig.parts
     for chain in anatomy.chains:
         bent = [part for part in chain.parts if part != tree.root]
         if chain.kind in _BENDS_RAD and bent:
@@ -48,9 +59,7 @@ def made_turn(straight: Motion, side: float) -> Turning:
         _turn(parts, [tree.root], lean)
         above_ground = UP * (tree.anchors[tree.root, 1] - anatomy.ground_y)
         parts.shift[:, tree.root] += quat.rotate(quat.from_rotvec(lean), above_ground) - above_ground
-    if straight.legs is not None and not straight.afloat:
-        parts = straight.legs.planted(parts, straight.legs.soles_in(straight.posed))
-    return Turning(replace(straight, parts=parts))
+    return parts
 
 
 def _turn(pose: PartPose, parts: list[int], rotvec: Floats) -> None:

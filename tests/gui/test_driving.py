@@ -22,6 +22,7 @@ def gone(window, key, frames=10):
 def test_drive_a_fox_with_its_own_clips_and_then_another_creature():
     start = ({"do": "drive", "on": True},)
     with studio_window(str(corpus("rigs/m2m_fox.glb")), SMALL_PX, first_actions=start) as window:
+        window.until(lambda: window.state.drive)
         project, standing = window.state.project, np.asarray(window.frame(8).screenshot(), float)
         right, away = gone(window, "d")
         assert right > 0.7 and abs(away) < 0.4 * right
@@ -33,8 +34,8 @@ def test_drive_a_fox_with_its_own_clips_and_then_another_creature():
         assert window.key("g").key("Delete").state.project is project
 
         window.click("drive_controller:movetree").loop.filing.open("fish")
-        window.until(lambda: window.state.project is not project)
-        assert window.state.drive is not None and window.state.drive_setup.controller_name == "movetree"
+        window.until(lambda: window.state.project is not project and window.state.drive)
+        assert window.state.drive_setup.controller_name == "movetree"
 
 
 def test_teach_a_roach_drive_it_and_go_back_to_teaching():
@@ -46,7 +47,7 @@ def test_teach_a_roach_drive_it_and_go_back_to_teaching():
         view = (camera.yaw, camera.pitch, camera.distance_m)
         assert taught.clip.grounded and taught.selected >= set(leg)
 
-        repertoire = repertoire_in(window.key("F5").state)
+        repertoire = repertoire_in(window.key("F5").until(lambda: window.state.drive).state)
         assert repertoire.cast["move"] is taught.clip and repertoire.has_stride("move")
         speed = repertoire.motions["move"].speed / taught.rig.size
         right, _ = gone(window, "a", 14)

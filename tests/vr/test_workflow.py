@@ -179,6 +179,7 @@ def test_the_stick_scrolls_the_panel(visit):
 def test_in_the_test_drive_a_stick_steers_and_buttons_jump_and_leave(visit, stand_in):
     with visit("fox") as visitor:
         visitor.loop.filing.first_actions.append({"do": "drive", "on": True})
+        visitor.until(lambda: visitor.state.drive)
         stand_in.push("left", "thumbstick/position", 0.1, -0.05)
         assert visitor.frames(2).state.last_frame.stick == Stick()
         stand_in.push("right", "thumbstick/position", -1, 1)
