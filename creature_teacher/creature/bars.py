@@ -24,6 +24,23 @@ def find_anchors(skeleton: Skeleton, members: Bools, flesh: Flesh) -> Floats:
     return anchors
 
 
+def with_root_in_body(root: int, carriers: Ints, members: Bools, anchors: Floats, flesh: Flesh) -> Floats:
+    """The anchors, with the root's moved up into the body if it is a joint on the floor that holds a few stray weights.
+
+    It stays the main body so that those vertices keep up, but must not swing the creature about the floor.
+    """
+    children = np.flatnonzero(members & (carriers == root))
+    share = flesh.areas[root] / flesh.areas.sum()
+    if not len(children) or share > 0.06 or len(children) + 1 == members.sum():
+        return anchors
+    hub = np.average(anchors[children], axis=0, weights=total_below(carriers, flesh.areas)[children] + TINY)
+    off_flesh = np.linalg.norm(anchors[root] - np.clip(anchors[root], *flesh.boxes[root])) > 0.1 * flesh.size
+    on_floor = anchors[root, 1] < flesh.bounds[0, 1] + 0.05 * flesh.size
+    if not (on_floor and hub[1] - anchors[root, 1] > 0.15 * flesh.size and (off_flesh or share < 0.01)):
+        return anchors
+    return np.where(np.arange(len(anchors))[:, None] == root, hub, anchors)
+
+
 def find_bars(order: list[int], carriers: Ints, anchors: Floats, flesh: Flesh) -> tuple[Floats, Floats]:
     """Tips (N, 3) and radii (N,) for the parts in `order`, in which each comes after its carrier."""
     children: dict[int, list[int]] = {part: [] for part in order}

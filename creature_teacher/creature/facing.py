@@ -18,13 +18,14 @@ def find_forward(figure: Figure, plane: Plane, twins: dict[int, int], legs: list
     hips = {part for leg in legs for part in figure.tree.lineage(leg.parts[0])}
     others = [part for part in twins if int(figure.tree.carriers[part]) not in twins and part not in hips]
     blades = [part for part in others if figure.flatness(figure.longest_way(part)) > BLADE_FLATNESS]
+    tapers = 0 if len(legs) > 6 else 1 if legs else 1.8  # a spider is fattest behind
     votes = (
         2 * _named_ends(figure, axis)
         + _swept_back(figure, blades, axis)
         + 1.5 * _feelers(figure, [part for part in others if part not in blades], axis)
         + _named_sides(figure, plane, twins)
         + 2 * _toes(legs, axis)
-        + (1 if legs else 1.8) * _taper(figure, middle, axis)
+        + tapers * _taper(figure, middle, axis)
         + 0.6 * _raised_end(figure, middle, axis)
         + _CONVENTION * axis[2]
     )

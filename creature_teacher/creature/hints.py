@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["leg", "wing", "fin", "head", "tail", "trim"]
+Role = Literal["leg", "wing", "fin", "head", "neck", "tail", "trim"]
 
 _ROLES: dict[Role, set[str]] = {
     "leg": {"leg", "legs", "upleg", "upperleg", "lowerleg", "thigh", "shin", "calf", "knee", "foot", "paw", "hoof"},
     "wing": {"wing", "wings"},
     "fin": {"fin", "fins", "flipper", "fluke", "pectoral"},
     "head": {"head", "skull"},
+    "neck": {"neck"},
     "tail": {"tail"},
     "trim": {"ear", "hair", "cape", "cloak", "skirt", "coat", "antenna", "feather", "teeth", "fang", "palp"},
 }
@@ -32,6 +33,15 @@ def named_side(name: str) -> int:
     return next((_SIDE_OF_WORD[word] for word in reversed(_words(name)) if word in _SIDE_OF_WORD), 0)
 
 
+def named_twist(name: str) -> bool:
+    return not {"twist", "roll"}.isdisjoint(_words(name))
+
+
 def without_side(name: str) -> tuple[str, ...]:
     """What the names of a left and a right twin have in common."""
     return tuple(word for word in _words(name) if word not in _SIDE_OF_WORD)
+
+
+def without_side_or_serial(name: str) -> tuple[str, ...]:
+    """The same, for converters such as Sketchfab's that end every joint's name in a number of its own."""
+    return without_side(re.sub(r"_\d+$", "", name[:200]))

@@ -83,6 +83,7 @@ def _ways_down(figure: Figure, top: int) -> Iterator[list[int]]:
             slack = _TOUCHING * (covered + reaches[part])
             low = [child for child in tree.children[part] if lows[child] <= lows[part] + slack]
             low = [child for child in low if not _is_padding(figure, child, low)]
+            low = _without_trimmings(figure, part, low, slack)
             if len(low) != 1:
                 break
             way.append(low[0])
@@ -93,6 +94,14 @@ def _ways_down(figure: Figure, top: int) -> Iterator[list[int]]:
             waiting.extend(whole)
         else:
             yield way
+
+
+def _without_trimmings(figure: Figure, part: int, low: list[int], slack: float) -> list[int]:
+    """Leaves out the bristles on a shin, and a spur or a guard beside a foot that is far bigger."""
+    areas = figure.branch_areas
+    if figure.flesh.boxes[part, 0, 1] <= figure.branch_lows[part] + slack:
+        low = [child for child in low if areas[child] > 0.03 * areas[part]]
+    return [child for child in low if areas[child] > 0.75 * areas[low].sum()] or low
 
 
 def _is_padding(figure: Figure, part: int, siblings: list[int]) -> bool:
@@ -106,21 +115,28 @@ def _is_padding(figure: Figure, part: int, siblings: list[int]) -> bool:
 
 def _without_girdle(limb: Limb, plane: Plane) -> Limb:
     """Drops the pelvis, collar and shoulder-blade bones: swinging a leg from those would tear the body."""
-    while len(limb.parts) > 2 and limb.span > 0 and _starts_with_girdle(limb, plane):
+    while len(limb.parts) > 1 and limb.span > 0 and _starts_with_girdle(limb, plane):
         limb = Limb(limb.parts[1:], limb.joints[1:])
     return limb
 
 
 def _starts_with_girdle(limb: Limb, plane: Plane) -> bool:
-    first, second, third = limb.bones[:3] / limb.span
+    first, second, third = np.append(limb.bones, 0)[:3] / limb.span
     start, end, sole = np.abs(plane.sideways(limb.joints[[0, 1, -1]])) / limb.span
     first_drop, second_drop = (limb.joints[:2, 1] - limb.joints[1:3, 1]) / limb.span
-    if start < min(0.02, 0.2 * sole) and first < 0.25:  # it starts on the spine
+    on_spine = start < min(0.02, 0.2 * sole) and first < 0.25
+    if len(limb.parts) == 2:  # what is left will have no knee, so only a plain crossbar goes
+        return bool(on_spine and first_drop < 0.5 * first)
+    if on_spine:
         return True
     if first_drop > 0.8 * first:  # it heads down, as a thigh does
         return False
     if first < 0.13:
         return True
+    if (
+        first > 0.22 and first_drop < -0.35 * first and sole > 1.2 * end
+    ):  # it climbs to a high knee, as a spider's thigh does
+        return False
     # A sprawling thigh also heads outwards, but it is long, and a shin is all that follows it.
     near_spine = start < 0.7 * end and end - start < 0.3 and (start < 0.12 or end - start > 0.9 * first)
     upright_below = sole < 1.8 * end and (second_drop > 0.4 * second or second < 0.25)
@@ -151,7 +167,11 @@ def _could_be_leg(figure: Figure, limb: Limb) -> bool:
         return False
     if "leg" in roles:
         return True
-    return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < BLADE_FLATNESS
+    # A leg with a broad haunch is as flat as a fin, but it is long or jointed, and stands straight under the body.
+    tall = (0.1 if len(limb.parts) > 2 else 0.2) * figure.size
+    stands = rise > max(tall, 3 * np.hypot(x, z)) and limb.sole[1] < figure.flesh.bounds[0, 1] + 0.1 * rise
+    flattest = BLADE_FLATNESS * (2.5 if stands else 1)
+    return not roles & {"wing", "fin", "tail", "trim"} and figure.flatness(limb.parts) < flattest
 
 
 def _hangs_beside(limb: Limb, leg: Limb, plane: Plane) -> bool:
@@ -185,8 +205,8 @@ def _bear_the_body(figure: Figure, plane: Plane, limbs: list[Limb]) -> bool:
         return False
     if len(limbs) > 2:
         return True
-    hip, sole = limbs[0].hip, limbs[0].sole
-    return bool(abs(plane.sideways(sole)) - abs(plane.sideways(hip)) < 0.55 * (hip[1] - sole[1]))
+    top, sole = limbs[0].joints[limbs[0].joints[:, 1].argmax()], limbs[0].sole
+    return bool(abs(plane.sideways(sole)) - abs(plane.sideways(top)) < 0.55 * (top[1] - sole[1]))
 
 
 def with_legs(anatomy: Anatomy, limbs: Iterable[Limb]) -> Anatomy:

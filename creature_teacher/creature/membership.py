@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from creature_teacher.creature.hints import named_side, named_twist, without_side
 from creature_teacher.creature.model import Model
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Bools, Floats, Ints, cross, length
@@ -54,7 +55,9 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
     holders = _holders(model, rigid, joints)
     members = np.isin(nodes, holders[rigid | (hold >= _FIRM_WEIGHT)])
     members |= (hold >= _FAINT_WEIGHT) & (nearest_above(parents, members) >= 0) & (total_below(parents, members) > 0)
-    members |= _bones_behind_twists(model, members, joints)
+    members |= _lone_twins(model, members, joints)
+    bare = _bones_behind_twists(model, members, joints)
+    members = (members | bare) & ~_twist_bones(model, members | bare, bare)
     if members.sum() < 2:  # with so little to go by, offer everything that could move
         holders = np.where(joints[holders], holders, nodes)
         members = joints | (rigid & (holders == nodes))
@@ -68,13 +71,23 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
     return members, owners[holders[model.binding_nodes]]
 
 
+def _lone_twins(model: Model, members: Bools, joints: Bools) -> Bools:
+    """(N,) limb joints that automatic weighting left bare on one side only."""
+    names = model.skeleton.names
+    sided = [node for node in np.flatnonzero(joints).tolist() if named_side(names[node])]
+    wanted = {(without_side(names[node]), -named_side(names[node])) for node in sided if members[node]}
+    found = [node for node in sided if (without_side(names[node]), named_side(names[node])) in wanted]
+    return np.isin(np.arange(len(names)), found) & (total_below(model.skeleton.parents, members) > 0)
+
+
 def _bones_behind_twists(model: Model, members: Bools, joints: Bools) -> Bools:
     """(N,) unweighted thighs and arms, whose skin is bound to twist bones that lie along them."""
     parents, anchors = model.skeleton.parents, model.skeleton.model_from_rest_node[:, :3, 3]
     found = np.zeros(len(parents), bool)
     bearing = joints & (total_below(parents, members) > 0)
     forks = np.bincount(parents[bearing & (parents >= 0)], minlength=len(parents))
-    inside = nearest_above(parents, members) >= 0
+    # The top of the skeleton may also lie in line with its children, but it bears most of the creature.
+    inside = (nearest_above(parents, members) >= 0) | (total_below(parents, members) < 0.4 * members.sum())
     for bone in np.flatnonzero(joints & ~members & inside & (forks > 1) & (forks < 6)).tolist():
         children = np.flatnonzero(bearing & (parents == bone))
         offsets = anchors[children] - anchors[bone]
@@ -82,6 +95,19 @@ def _bones_behind_twists(model: Model, members: Bools, joints: Bools) -> Bools:
         astray = length(cross(offsets, run))[:, 0] > 0.05 * (run @ run)
         found[bone] = run.any() and not astray.any() and (offsets @ run > -0.05 * (run @ run)).all()
     return found
+
+
+def _twist_bones(model: Model, members: Bools, bare: Bools) -> Bools:
+    """(N,) joints that only roll a limb's skin. Picking that skin should give the bone that swings the whole limb."""
+    skeleton, parents = model.skeleton, model.skeleton.parents
+    anchors, below = skeleton.model_from_rest_node[:, :3, 3], total_below(parents, members)
+    named = np.array([named_twist(name) for name in skeleton.names]) & (parents >= 0)
+    tops = named & (total_below(parents, members & ~named) == 0) & members[parents] & (below[parents] > below + 1)
+    for bone in np.flatnonzero(bare).tolist():
+        children = np.flatnonzero((parents == bone) & (below > 0))
+        steps = length(anchors[children] - anchors[bone])[:, 0]
+        tops[children[(steps < 0.9 * steps.max()) & (below[children] <= 3)]] = True
+    return tops | (nearest_above(parents, tops) >= 0)
 
 
 def _strongest_holds(model: Model) -> Floats:
@@ -99,7 +125,7 @@ def _holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
     """(N,) the joint or pivot that each leaf's mesh belongs to; any other node holds its own."""
     parents, origins = model.skeleton.parents, model.skeleton.rest.translation
     holders = np.arange(len(parents))
-    moved = _moved_by_clips(model)
+    moved = moved_by_clips(model)
     leaves = total_below(parents, rigid | joints) == 1
     # Converters slip a stand-in under each real bone, to keep the bone's scale from its children.
     stand_ins = joints & leaves & ~moved & ~origins.any(1) & (parents >= 0) & (moved & ~joints)[parents]
@@ -117,12 +143,13 @@ def _holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
     loads = held & ~joints & ~moved & (total_below(parents, held | joints) == 1)
     bearers = nearest_above(parents, held | joints | moved)
     loads &= bearers >= 0
-    # A joint bears any number of props. A bare pivot that clips turn is a bone too, if just one thing hangs on it.
-    is_bone = joints | (moved & ~held & (np.bincount(bearers[loads], minlength=len(parents)) == 1))
+    # A joint bears any number of props. A bare pivot that clips turn is a bone too, unless it bears the whole creature.
+    counts = np.bincount(bearers[loads], minlength=len(parents))
+    is_bone = joints | (moved & ~held & ((counts == 1) | (counts < 0.5 * held.sum())))
     return np.where(leaves & (loads & is_bone[bearers])[holders], bearers[holders], holders)
 
 
-def _moved_by_clips(model: Model) -> Bools:
+def moved_by_clips(model: Model) -> Bools:
     """(N,) whether one of the file's own clips turns each node."""
     moved = np.zeros(len(model.skeleton.parents), bool)
     for clip in (clip for clip in model.clips if not clip.taught):

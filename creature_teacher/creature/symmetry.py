@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from creature_teacher.creature.figure import Figure
-from creature_teacher.creature.hints import named_side, without_side
-from creature_teacher.maths.arrays import UP, Floats, cross, length
+from creature_teacher.creature.hints import named_side, without_side, without_side_or_serial
+from creature_teacher.maths.arrays import UP, Floats, cross, length, unit
 
 _OFF_PLANE = 0.004  # of the creature's size: flesh centred nearer the plane than this is on the midline
 _SCORED_PARTS = 300
@@ -36,13 +36,17 @@ class Plane:
 
 
 def find_plane(figure: Figure, normal: Floats | None = None) -> Plane:
-    """The upright plane that best mirrors the creature. Without a given normal, X wins unless it is clearly worse."""
+    """The upright plane that best mirrors the creature. Unless names or `normal` tell, X is favoured."""
     parts = list(figure.tree.nodes[:: len(figure.tree.nodes) // _SCORED_PARTS + 1])
     anchors = figure.tree.anchors[list(figure.tree.nodes)]
     if normal is None:
         level = (anchors - anchors.mean(0))[:, ::2]
         principal = [np.array([x, 0.0, z]) for x, z in np.linalg.eigh(level.T @ level)[1].T]
-        normals = [(np.eye(3)[0], 0.0), (np.eye(3)[2], 0.15), *((axis, 0.35) for axis in principal)]
+        left = np.abs(_named_left(figure))
+        normals = [(np.eye(3)[0], 0.0), (np.eye(3)[2], 0.2)]
+        if left.any():
+            normals = [(np.eye(3)[left.argmax()], 0.0)]
+        normals += [(axis, 0.35) for axis in principal if _mirrors_joints(figure, axis)]
     else:
         normals = [(normal, 0.0)]
     planes = [
@@ -51,6 +55,49 @@ def find_plane(figure: Figure, normal: Floats | None = None) -> Plane:
         for offset in (np.median(anchors @ normal), anchors[0] @ normal)
     ]
     return max(planes, key=lambda entry: round(_likeness(figure, parts, entry[0]) - entry[1], 6))[0]
+
+
+def _named_twins(figure: Figure) -> list[tuple[int, int]]:
+    """Left and right parts that have one name between them, each pair after the pair that carries it."""
+    names = figure.tree.names
+    free = [part for part in figure.tree.nodes[1:] if named_side(names[part])]
+    pairs: dict[int, tuple[int, int]] = {}
+    for stem in (without_side, without_side_or_serial):
+        alike: dict[tuple[str, ...], list[int]] = {}
+        for part in (part for part in free if part not in pairs):
+            alike.setdefault(stem(names[part]), []).append(part)
+        for found in alike.values():
+            if len(found) == 2 and sum(named_side(names[part]) for part in found) == 0:
+                a, b = found if named_side(names[found[0]]) > 0 else found[::-1]
+                pairs[a] = pairs[b] = (a, b)
+    return [pairs[part] for part in free if part in pairs and pairs[part][0] == part]
+
+
+def _lie_apart(figure: Figure, plane: Plane, a: int, b: int) -> bool:
+    """By their flesh or by their anchors: collar bones may start on the midline, and hands may cross it."""
+    by_flesh, by_anchor = (plane.sideways(points[[a, b]]) for points in (figure.branch_centres, figure.tree.anchors))
+    return bool(by_flesh.prod() < 0 or by_anchor.prod() < -((_OFF_PLANE * figure.size) ** 2))
+
+
+def _named_left(figure: Figure) -> Floats:
+    """From right to left by the names, level and unit; or zero. Hips and shoulders tell it in any pose."""
+    pairs = _named_twins(figure)
+    paired = {part for pair in pairs for part in pair}
+    left = np.zeros(3)
+    for a, b in pairs:
+        if figure.tree.carriers[figure.tree.carriers[a]] not in paired:
+            left += (figure.tree.anchors[a] - figure.tree.anchors[b]) * figure.reaches[a] * [1, 0, 1]
+    return unit(left) if np.linalg.norm(left) > 1e-4 * figure.size**2 else np.zeros(3)
+
+
+def _mirrors_joints(figure: Figure, normal: Floats) -> bool:
+    """Whether most joints mirror closely. A creature in a twisted stance leans off its axis too, and mirrors badly."""
+    anchors = figure.tree.anchors[list(figure.tree.nodes)]
+    plane = Plane(normal, float(anchors.mean(0) @ normal))
+    if np.abs(normal).max() > 0.94 and np.abs(plane.sideways(anchors)).max() < 0.03 * figure.size:
+        return False  # a lone spine a little off its axis is a fish saved with its tail to one side
+    mirrored = plane.mirror(anchors[:: len(anchors) // _SCORED_PARTS + 1])
+    return bool((length(mirrored[:, None] - anchors).min(1) < 0.02 * figure.size).mean() > 0.8)
 
 
 def _likeness(figure: Figure, parts: list[int], plane: Plane) -> float:
@@ -82,22 +129,13 @@ def _mirror_misses(figure: Figure, these: list[int], those: list[int], plane: Pl
 def find_twins(figure: Figure, plane: Plane) -> dict[int, int]:
     """Each paired part's twin, both ways round."""
     twins: dict[int, int] = {}
-    _pair_by_name(figure, plane, twins)
+    carriers = figure.tree.carriers
+    for a, b in _named_twins(figure):
+        if _lie_apart(figure, plane, a, b) or twins.get(int(carriers[a])) == carriers[b]:
+            twins[a], twins[b] = b, a
     _pair_by_place(figure, plane, twins)
     _pair_by_build(figure, plane, twins)
     return twins
-
-
-def _pair_by_name(figure: Figure, plane: Plane, twins: dict[int, int]) -> None:
-    alike: dict[tuple[str, ...], list[int]] = {}
-    for part in figure.tree.nodes[1:]:
-        if named_side(figure.tree.names[part]):
-            alike.setdefault(without_side(figure.tree.names[part]), []).append(part)
-    for found in alike.values():
-        if len(found) == 2 and sum(named_side(figure.tree.names[part]) for part in found) == 0:
-            a, b = found
-            if plane.sideways(figure.branch_centres[found]).prod() < 0:
-                twins[a], twins[b] = b, a
 
 
 def _pair_by_place(figure: Figure, plane: Plane, twins: dict[int, int]) -> None:
@@ -147,4 +185,8 @@ def _unlikeness(figure: Figure, plane: Plane, these: list[int], those: list[int]
     build = contrast(figure.reaches) + 0.5 * contrast(figure.branch_counts) + 0.3 * contrast(figure.branch_areas)
     if settled:
         return build + contrast(figure.steps + 0.01 * figure.size) * 2 + 0.1 * apart
-    return 1.3 * build + 1.5 * apart
+    # A tail and a neck are built alike too, and on a crooked spine they lie on opposite sides.
+    between = figure.branch_centres[these][:, None] - figure.branch_centres[those]
+    in_line = np.abs(between @ plane.normal) < 0.2 * np.abs(between @ plane.lengthwise)
+    heads = [[figure.roles([part]) == {"head"} for part in parts] for parts in (these, those)]
+    return 1.3 * build + 1.5 * apart + in_line + np.not_equal.outer(*heads)

@@ -47,7 +47,9 @@ def test_an_unweighted_thigh_with_a_twist_bone_is_a_part():
     thigh = sketch.node("", body, (0.2, 1, 0))
     twist = sketch.bone("", thigh, (0.2, 1, 0), (0.2, 0.5, 0))
     shin = sketch.bone("", thigh, (0.2, 0.5, 0), (0.2, 0, 0))
-    assert sketch.rig().parts.carriers[[thigh, twist, shin]].tolist() == [body, thigh, thigh]
+    parts = sketch.rig().parts
+    assert parts.carriers[[thigh, shin]].tolist() == [body, thigh]
+    assert parts.owners[twist] == thigh
 
 
 def test_a_rigid_mesh_on_a_leaf_belongs_to_its_pivot_but_limbs_in_a_group_do_not():

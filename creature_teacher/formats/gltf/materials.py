@@ -52,7 +52,9 @@ class Materials:
         factor, base, metallic, roughness = _base_layer(source)
         red, green, blue, alpha = (_share(value) for value in [*factor, 1.0][:4])
         alpha_mode = source.get("alphaMode", "OPAQUE")
-        if transmission := _share(extensions.get("KHR_materials_transmission", {}).get("transmissionFactor", 0)):
+        glass = extensions.get("KHR_materials_transmission", {})
+        # With a mask, only the visor or the windows of a solid body are glass.
+        if "transmissionTexture" not in glass and (transmission := _share(glass.get("transmissionFactor", 0))):
             # Opaque glass would hide the eyes or the face behind it.
             alpha_mode, alpha = "BLEND", alpha * (1 - transmission * (1 - _GLASS_OPACITY))
         glow = source.get("emissiveTexture", {})

@@ -47,6 +47,7 @@ def read_glb(data: bytes) -> Model:
     taught = [_our_extras(animation) is not None for animation in original.get("animations") or ()]
     with np.errstate(all="ignore"):  # a damaged file may hold any bit pattern; each reader looks at what came of it
         skeleton, shown = read_skeleton(document, flaws)
+        skeleton = _with_groups_as_joints(original, skeleton, shown)
         meshes = _read_meshes(document, shown, accessors, bindings, flaws)
         clips = read_clips(document, taught, skeleton, accessors, flaws)
     if not clips and _is_statue(meshes, skeleton):
@@ -62,6 +63,18 @@ def read_glb(data: bytes) -> Model:
     )
     _require_usable_size(model)
     return model
+
+
+def _with_groups_as_joints(document: Json, skeleton: Skeleton, shown: list[int]) -> Skeleton:
+    """In Blockbench a group is a bone, and the cubes in it are its pieces, whatever origins they have."""
+    if skeleton.joints or not str(document["asset"].get("generator")).startswith("Blockbench"):
+        return skeleton
+    groups = {int(skeleton.parents[node]) for node in shown} - {-1, *shown}
+    # A group at the origin that wraps the others is only a folder.
+    groups -= {
+        node for node in skeleton.parents[list(groups)].tolist() if not skeleton.model_from_rest_node[node, :3, 3].any()
+    }
+    return replace(skeleton, joints=frozenset(groups)) if len(groups) > 1 else skeleton
 
 
 def _read_meshes(

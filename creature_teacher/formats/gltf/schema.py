@@ -227,7 +227,7 @@ _MATERIAL = _lenient(
     extensions=_lenient(
         KHR_materials_unlit=_object(),
         KHR_materials_emissive_strength=_lenient(emissiveStrength=_number),
-        KHR_materials_transmission=_lenient(transmissionFactor=_number),
+        KHR_materials_transmission=_lenient(transmissionFactor=_number, transmissionTexture=_TEXTURE_USE),
         KHR_materials_pbrSpecularGlossiness=_lenient(
             diffuseFactor=_numbers(4, 3),
             diffuseTexture=_TEXTURE_USE,

@@ -220,6 +220,23 @@ def test_glass_can_be_seen_through(arm):
     assert found.alpha_mode == "BLEND" and found.colour[3] < 0.5
 
 
+def test_a_body_with_masked_glass_is_solid(arm):
+    glass = {"transmissionFactor": 1, "transmissionTexture": arm.texture(picture())}
+    arm.material(extensions={"KHR_materials_transmission": glass})
+    assert arm.model().meshes[0].material.alpha_mode == "OPAQUE"
+
+
+@pytest.mark.parametrize(("generator", "parts"), [("Blockbench 5.1 glTF exporter", 2), ("Another", 4)])
+def test_a_blockbench_group_is_one_part_whatever_origins_its_cubes_have(arm, generator, parts):
+    arm.document["asset"]["generator"] = generator
+    arm.document["scenes"][0]["nodes"] = [ARMATURE]
+    arm.nodes[SHOULDER]["translation"] = [0, 1, 0]
+    for group in (SHOULDER, ELBOW):
+        for x in (-0.1, 0.1):
+            arm.child(group, mesh=0, translation=[x, 0, 0])
+    assert len(rig_from_glb(arm.glb(), "mob.glb").parts.nodes) == parts
+
+
 def test_step_and_cubic_clips(arm):
     arm.bend(interpolation="STEP")
     keys = np.zeros((6, 3))
