@@ -6,8 +6,9 @@ from creature_teacher.creature.model import NodePose
 from creature_teacher.creature.posing import PartPose, posed_from_rest
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import Floats, Ints
+from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.base import Base
+from creature_teacher.motion.unshearing import shears, unshear
 
 _SAME = 1e-7
 
@@ -18,7 +19,9 @@ def node_pose(rig: Rig, base: Base, pose: PartPose) -> NodePose:
     correction = posed_from_rest(tree, pose)
     if not base.at_rest:
         correction = correction @ transforms.invert(posed_from_rest(tree, base.parts))
-    moved = _moved_nodes(rig, base.parts, pose)
+    changed = _changed(rig, base.parts, pose)
+    # A part that the file hangs from elsewhere than its carrier needs keys even where no layer changes it.
+    moved = np.flatnonzero(changed | (np.where(parents < 0, -1, tree.owners[parents]) != tree.carriers))
     model_from_node = correction @ base.model_from_node
     above = np.where((parents[moved] < 0)[:, None, None], np.eye(4), model_from_node[:, parents[moved]])
     old = base.nodes
@@ -28,23 +31,22 @@ def node_pose(rig: Rig, base: Base, pose: PartPose) -> NodePose:
     new = NodePose(old.translation.copy(), old.rotation.copy(), old.scale.copy(), old.morph)
     new.rotation[:, moved] = quat.nearest(rotation, old.rotation[:, moved])
     new.translation[:, moved] = translation
-    # Under a parent scaled more one way than another a turn shears its node, and glTF cannot hold shear. Taking one
-    # factor for all three axes keeps that from showing as a limb that swells and shrinks.
+    # One factor for all three axes leaves the scale of a node that only turns exactly as it was.
     volume, old_volume = np.abs(scale.prod(-1)), np.abs(old.scale[:, moved].prod(-1))
     grown = np.abs(transforms.determinant(correction[:, moved]))
     grown /= np.where(parents[moved] < 0, 1.0, np.abs(transforms.determinant(correction[:, parents[moved]])))
     new.scale[:, moved] *= np.where((volume > 0) & (old_volume > 0), np.cbrt(grown), 1.0)[..., None]
+    if shears(rig):
+        unshear(rig, new, model_from_node, moved, changed)
     return new
 
 
-def _moved_nodes(rig: Rig, before: PartPose, after: PartPose) -> Ints:
-    """Nodes whose transform may differ from the base's: changed parts, and those the file hangs from elsewhere."""
-    tree, parents = rig.parts, rig.skeleton.parents
+def _changed(rig: Rig, before: PartPose, after: PartPose) -> Bools:
+    """(N,) whether each part sits differently on its carrier at any of the times."""
     changed = (np.abs(after.rotation - before.rotation) > _SAME).any((0, 2))
     changed |= (np.abs(after.shift - before.shift) > _SAME * rig.size).any((0, 2))
     changed |= (np.abs(after.scale - before.scale) > _SAME).any((0, 2))
-    hung_from = np.where(parents < 0, -1, tree.owners[parents])
-    return np.flatnonzero(changed | (hung_from != tree.carriers))
+    return np.asarray(changed)
 
 
 def travel_nodes(rig: Rig) -> tuple[int, ...]:

@@ -19,6 +19,7 @@ from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.mirror import Mirror
 from creature_teacher.motion.locomotion.carriage import Carriage, Style
 from creature_teacher.motion.locomotion.patterns import SPRINGING, Pattern, footfall_pattern
+from creature_teacher.motion.locomotion.squaring import Squaring
 from creature_teacher.motion.locomotion.stepping import Stepping, Stride, foot_table, longest_sweep
 from creature_teacher.motion.locomotion.steps import Step, read_step, sole_path, stepping_legs
 from creature_teacher.motion.slices import Job, Slices
@@ -105,7 +106,8 @@ class Gait(Layer):
         # The taught foot lands when the hand put it down, so that a bob performed to that beat still fits.
         leader = next((leg for leg in stepping_legs(legs, source) if leg in taught), min(taught))
         start = taught[leader].landing - footfall_pattern(self.pattern, legs.anatomy)[0][leader] + self.phase
-        stride, table = self._feet(legs, [taught[_nearest(legs, leg, taught)] for leg in range(len(legs.soles))])
+        steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(legs.soles))]
+        stride, table = self._feet(legs, steps, _squaring(legs, expansion))
         stepping = Stepping(stride, source.period_beats, float(start % 1), table)
         yield
         return stepping, self._body(expansion, legs, stepping)
@@ -134,7 +136,7 @@ class Gait(Layer):
                 steps[leg] = step
         return steps
 
-    def _feet(self, legs: Legs, steps: list[Step]) -> tuple[Stride, Floats]:
+    def _feet(self, legs: Legs, steps: list[Step], squaring: Squaring) -> tuple[Stride, Floats]:
         """All feet share one ground speed, which the shortest step sets. So a longer stride reaches farther in the
         air, and a shorter one leaves the ground sooner."""
         tunings = [self.tuning(foot) for foot in legs.last_parts.tolist()]
@@ -151,7 +153,16 @@ class Gait(Layer):
             self.heading_rad
         )
         lifts = np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength
-        return stride, foot_table(legs, stride, steps, lifts, overreach, self.foot_roll * min(self.strength, 1))
+        return stride, foot_table(
+            legs, stride, steps, lifts, overreach, self.foot_roll * min(self.strength, 1), squaring
+        )
+
+
+def _squaring(legs: Legs, expansion: "Expansion") -> Squaring:
+    """Feet that the stance or a base clip places are left where they were put."""
+    in_stance = {part for layer in expansion.project.stance.layers if not layer.muted for part in layer.parts}
+    placed = expansion.clip.base is not None or not in_stance.isdisjoint(legs.index_of)
+    return Squaring.nothing(legs) if placed else Squaring.of(legs)
 
 
 def _nearest(legs: Legs, leg: int, taught: Iterable[int]) -> int:

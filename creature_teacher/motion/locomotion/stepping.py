@@ -7,9 +7,10 @@ import numpy as np
 
 from creature_teacher.creature.ik_legs import Legs
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import UP, Floats, length, smoothstep
+from creature_teacher.maths.arrays import UP, Floats, Ints, length, smoothstep
 from creature_teacher.motion.curve import sample_evenly
 from creature_teacher.motion.effects import Effect
+from creature_teacher.motion.locomotion.squaring import Squaring
 from creature_teacher.motion.locomotion.steps import SWING, Step
 
 ANKLE, PITCH, TOE_BEND, PLANTED = slice(0, 3), 3, 4, 5
@@ -66,7 +67,7 @@ def longest_sweep(legs: Legs) -> float:
 
 
 def foot_table(
-    legs: Legs, stride: Stride, steps: Sequence[Step], lifts: Floats, overreach: Floats, roll: float
+    legs: Legs, stride: Stride, steps: Sequence[Step], lifts: Floats, overreach: Floats, roll: float, squaring: Squaring
 ) -> Floats:
     """The table of a `Stepping`. `overreach` is how much farther than its sweep each foot goes in the air."""
     since, down = stride.since_landing(FOOT_PHASES), stride.on_ground
@@ -76,7 +77,8 @@ def foot_table(
     early = aloft + (0.6 if legs.biped else 0.25) * aloft * (1 - aloft)
     heights = _along(steps, "heights", early) * lifts * legs.lengths
     forward, leftward = np.array(legs.anatomy.forward), np.array(legs.anatomy.leftward)
-    soles = (down / 2 - since + progress)[..., None] * stride.travel + _drawn_in(legs, stride)
+    soles = (down / 2 - since + progress)[..., None] * stride.travel + squaring.ankle_offsets
+    soles += _drawn_in(legs, stride, squaring.ankle_offsets)
     soles -= (overreach * np.sin(2 * np.pi * aloft) * np.sin(np.pi * aloft))[..., None] * forward
     kick = (aloft / 0.33) ** 2 * ((1 - aloft) / 0.67) ** 4  # A runner's foot flies up behind before it comes forward.
     soles -= (0.25 * stride.flight * down * kick)[..., None] * stride.travel
@@ -87,8 +89,8 @@ def foot_table(
     vigour = (
         roll * legs.has_foot * np.minimum(onward / 0.4 + 2 * heights.max(0) / legs.lengths, 1 + 0.4 * stride.flight)
     )
-    tilt, heel_rise = np.minimum(_roll(legs, since, down, aloft) * vigour, _MOST_TILT_RAD)
-    rolled = _ankle_offsets(legs, tilt, heel_rise)
+    tilt, heel_rise = np.minimum(_roll(legs, squaring.models, since, down, aloft) * vigour, _MOST_TILT_RAD)
+    rolled = _ankle_offsets(legs, squaring.models, tilt, heel_rise)
     # A raised heel lengthens the leg, so a foot leaves farther behind the hip than it lands ahead of it.
     leaving = rolled[np.abs(since - down).argmin(0), np.arange(len(down))]
     soles -= np.outer(np.minimum(leaving @ (0.8 * UP + 0.3 * forward), 0.18 * onward * legs.lengths), forward)
@@ -96,7 +98,8 @@ def foot_table(
     soles[..., 1] += np.maximum(heights - 0.7 * np.maximum(rolled[..., 1], 0), 0.6 * heights)
     table = np.empty((*since.shape, FOOT_WIDTH))
     table[..., ANKLE] = soles + rolled
-    table[..., PITCH], table[..., TOE_BEND] = tilt + heel_rise, heel_rise
+    table[..., PITCH] = tilt + heel_rise + squaring.pitches_rad
+    table[..., TOE_BEND] = heel_rise + squaring.toe_bends_rad
     table[..., PLANTED] = 1 - smoothstep(np.minimum(aloft, 1 - aloft) / 0.25)
     return table
 
@@ -105,9 +108,9 @@ def _along(steps: Sequence[Step], track: str, aloft: Floats) -> Floats:
     return np.column_stack([np.interp(aloft[:, leg], SWING, getattr(step, track)) for leg, step in enumerate(steps)])
 
 
-def _drawn_in(legs: Legs, stride: Stride) -> Floats:
+def _drawn_in(legs: Legs, stride: Stride, ankle_offsets: Floats) -> Floats:
     """(G, 3): a foot that stands far from its hip steps nearer to it, so that it reaches both ends of its sweep."""
-    way = legs.ankles - legs.hips
+    way = legs.ankles + ankle_offsets - legs.hips
     level = way * (1, 0, 1)
     half = stride.on_ground[:, None] * stride.travel / 2
     shares = np.linspace(0, 0.6, 61)[:, None, None]
@@ -117,13 +120,13 @@ def _drawn_in(legs: Legs, stride: Stride) -> Floats:
     return -level * shares[np.minimum(too_far.sum(0), len(shares) - 1), 0]
 
 
-def _roll(legs: Legs, since: Floats, down: Floats, aloft: Floats) -> Floats:
+def _roll(legs: Legs, models: Ints, since: Floats, down: Floats, aloft: Floats) -> Floats:
     """(2, K, G) in radians, toes down: the tilt of the whole foot, and the heel's rise above toes that stay flat."""
     rows, biped = legs.rows, legs.biped
     curl = np.full(len(rows), 0.85) if biped else np.where(rows == rows.min(), 1.45, 0.95)
-    foot_lengths = legs.toe_tips + (legs.soles - legs.ankles) @ legs.anatomy.forward
+    foot_lengths = (legs.toe_tips + (legs.soles - legs.ankles) @ legs.anatomy.forward)[models]
     most = 0.26 * legs.lengths / np.maximum(foot_lengths, 0.01 * legs.lengths)  # A long foot would lift the knee high.
-    has_toes = legs.toes >= 0
+    has_toes = (legs.toes >= 0) & (legs.toes[models] >= 0)
 
     leaves = down - np.where(has_toes, 0.0, _TOE_OFF)
     peak = down + (1 - down) * (0.26 if biped else 0.4)
@@ -139,10 +142,11 @@ def _roll(legs: Legs, since: Floats, down: Floats, aloft: Floats) -> Floats:
     return np.array([tilt, has_toes * np.minimum(0.55 if biped else 0.45, most) * rising])
 
 
-def _ankle_offsets(legs: Legs, tilt: Floats, heel_rise: Floats) -> Floats:
+def _ankle_offsets(legs: Legs, models: Ints, tilt: Floats, heel_rise: Floats) -> Floats:
     """A foot tilts about its toe tip or its heel, whichever is lower, so that neither goes through the floor."""
-    leftward = np.array(legs.anatomy.leftward)
-    balls = np.where((legs.toes >= 0)[:, None], legs.tree.anchors[legs.toes], legs.ankles)
-    ankles = balls + quat.rotate(quat.from_rotvec(heel_rise[..., None] * leftward), legs.ankles - balls)
-    pivots = legs.soles + np.where(tilt > 0, legs.toe_tips, legs.heels)[..., None] * np.array(legs.anatomy.forward)
-    return pivots + quat.rotate(quat.from_rotvec(tilt[..., None] * leftward), ankles - pivots) - legs.ankles
+    leftward, standing, toes = np.array(legs.anatomy.leftward), legs.ankles[models], legs.toes[models]
+    balls = np.where((toes >= 0)[:, None], legs.tree.anchors[toes], standing)
+    ankles = balls + quat.rotate(quat.from_rotvec(heel_rise[..., None] * leftward), standing - balls)
+    ahead = np.where(tilt > 0, legs.toe_tips[models], legs.heels[models])
+    pivots = legs.soles[models] + ahead[..., None] * np.array(legs.anatomy.forward)
+    return pivots + quat.rotate(quat.from_rotvec(tilt[..., None] * leftward), ankles - pivots) - standing
