@@ -99,6 +99,7 @@ def _ask(command, questions):
     """The answer comes in a file, as the judges print chatter of their own."""
     with tempfile.TemporaryDirectory() as folder:
         answers = Path(folder, "answers.json")
-        done = subprocess.run([*command, answers], input=json.dumps(questions), capture_output=True, text=True)
+        asked = json.dumps(questions)
+        done = subprocess.run([*command, answers], input=asked, capture_output=True, encoding="utf-8", errors="replace")
         assert answers.exists(), f"{command[-1].name} failed:\n{done.stdout[-1000:]}\n{done.stderr[-3000:]}"
-        return json.loads(answers.read_text())
+        return json.loads(answers.read_bytes())

@@ -29,7 +29,9 @@ def no_window(monkeypatch):
     monkeypatch.setattr(launching, "Window", lambda *_: pytest.fail("a window opened"))
 
 
-def test_insisting_with_no_steamvr_fails_before_any_window(no_steamvr, no_window, capsys):
+def test_insisting_with_no_steamvr_fails_before_any_window(no_steamvr, no_window, capsys, monkeypatch, tmp_path):
+    # On Windows the loader asks the system for its folder, and would start the machine's own SteamVR.
+    monkeypatch.setenv("VR_PATHREG_OVERRIDE", str(tmp_path / "openvrpaths.vrpath"))
     assert main(["fox", "--vr"]) == 2
     assert "SteamVR is not installed. Install it from Steam" in capsys.readouterr().err
 

@@ -200,7 +200,7 @@ def test_gltf_is_one_file_with_the_same_content(tmp_path):
     rig = arm_rig(busy_arm())
     export_project(rig, taught(rig), tmp_path / "mön ster.GLTF")
     assert [path.name for path in tmp_path.iterdir()] == ["mön ster.GLTF"]
-    assert json.loads((tmp_path / "mön ster.GLTF").read_text())["asset"]["version"] == "2.0"
+    assert json.loads((tmp_path / "mön ster.GLTF").read_bytes())["asset"]["version"] == "2.0"
     reopened = unpack_glb(open_rig(tmp_path / "mön ster.GLTF").model.source_glb)
     assert reopened == unpack_glb(Export(rig, taught(rig), tmp_path).data)
 
