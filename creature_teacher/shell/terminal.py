@@ -13,5 +13,6 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def warn(text: str) -> None:
-    tell(f"warning: {text}")
+def warn(*texts: str) -> None:
+    for text in texts:
+        tell(f"warning: {text}")

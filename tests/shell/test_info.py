@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from creature_teacher.creature.build import build_rig
 from creature_teacher.creature.model import SourceClip
+from creature_teacher.shell.cli import main
 from creature_teacher.shell.commands import info
 from tests.support.sketches import Sketch
 
@@ -35,7 +36,7 @@ def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch
     stream = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     monkeypatch.setattr(info, "open_rig", lambda _: build_rig(model))
     monkeypatch.setattr("sys.stdout", stream)
-    info.run("odd.glb", as_json=False)
+    assert main(["info", "odd.glb"]) == 0
     text = stream.buffer.getvalue().decode("cp1252")
     assert r"\x1b[2J\u5c3e\n0" in text
     assert r"ring\x07" in text

@@ -18,8 +18,7 @@ _RANKING = "Donors are ranked by the difference in energy variance. That is an o
 
 def run(file: str, clip: str | None, as_json: bool) -> int:
     rig, project = open_file(file)
-    for warning in rig.model.warnings:
-        warn(warning)
+    warn(*rig.model.warnings)
     clips = moving_clips(project)
     if len(clips) < 2:
         raise InputError(f"comparing needs two clips with motion, and it has {'one' if clips else 'none'}", file)

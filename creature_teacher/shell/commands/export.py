@@ -12,8 +12,7 @@ def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int
     rig, opened = open_file(project)
     if not overwrite:
         require_source_spared(out, project, rig)
-    for warning in rig.model.warnings:
-        warn(warning)
+    warn(*rig.model.warnings)
     export_project(rig, opened, out, options)
     for path in export_paths(rig, opened, out, options):
         print(printable(str(path)))

@@ -1,7 +1,6 @@
 """`info`: describes a rig, for people or for scripts."""
 
 import json
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,15 +14,11 @@ _DEEPEST_INDENT = 24
 
 def run(rig: str, as_json: bool) -> int:
     opened = open_rig(rig)
-    for warning in opened.model.warnings:
-        warn(warning)
+    warn(*opened.model.warnings)
     if as_json:
         print(json.dumps(describe(opened)))
     else:
-        # A redirected stream on Windows has a narrow code page, which need not hold a joint's name.
-        encoding = sys.stdout.encoding or "utf-8"
-        text = "\n".join(printable(line) for line in _report(rig, opened))
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
+        print("\n".join(printable(line) for line in _report(rig, opened)))
     return 0
 
 

@@ -29,8 +29,7 @@ def run(
     animated = picture_suffix(out) in ANIMATED_SUFFIXES
     _require_sensible(out, animated, size_px, strip)
     rig, project = open_file(file)
-    for warning in rig.model.warnings:
-        warn(warning)
+    warn(*rig.model.warnings)
     chosen = _default_clip(rig, project, animated or bool(strip)) if clip is None else _named_clip(project, clip, file)
     table = None if chosen is None else bake(plan_of(rig, project, chosen))
     count = _frame_count(table, size_px) if animated else strip or 1
