@@ -22,8 +22,7 @@ def unit(values: ArrayLike) -> Array:
 
 def ramp(values: Array, zero_at: float, one_at: float) -> Array:
     """A smooth step from 0 to 1, rising or falling."""
-    share = ((values - zero_at) / (one_at - zero_at)).clip(0, 1)
-    return share * share * (3 - 2 * share)
+    return arrays.smoothstep((values - zero_at) / (one_at - zero_at))
 
 
 def ball(centre: ArrayLike, radii: ArrayLike) -> Field:
