@@ -210,6 +210,8 @@ def _planned(rig: Rig, project: Project, clip: Clip) -> Slices[Plan]:
         plan = replace(plan, stance=stance.parts_at(np.zeros(1)))
     effects = yield from _expanded(Expansion(rig, project, clip), legs)
     footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
+    if footing is not None and footing.stepping is None and not clip.loops:
+        footing = replace(footing, leaps=True)
     plan = replace(plan, effects=effects, footing=footing)
     if footing is not None and footing.pinned.any() and clip.loops and effects:
         plan = yield from plan._crouched(footing)

@@ -15,6 +15,7 @@ from creature_teacher.studio.lesson import STEPS
 
 _FRAME_MS = 1000 / 90
 _TIP_WIDTH = 280
+_OFFER_LABELS = {"gait": "Walk", "lock_axis": "Unlock"}  # what these do when given no fields
 
 
 def status_words(ui: Ui) -> str:
@@ -31,14 +32,15 @@ def offered(ui: Ui) -> str | None:
 def status(ui: Ui, widest: float) -> None:
     """The status line, with its offer as a button."""
     offer, words, size = offered(ui), status_words(ui), ui.sizes.font - ui.desk.in_headset
-    offer_width = measure(ui, action_table()[offer].label) + 24 if offer else 0
+    label = _OFFER_LABELS.get(offer, action_table()[offer].label) if offer else ""
+    offer_width = measure(ui, label) + 24 if offer else 0
     width, top = min(measure(ui, words, size) + 2, max(widest - offer_width - 12, 40)), imgui.get_cursor_pos_y()
     if offer and width > measure(ui, words, size):
         imgui.set_cursor_pos_y(top + (ui.sizes.row - size) / 2)
     paragraph(ui, words, size=size, width=width)
     if offer:
         imgui.set_cursor_pos(ImVec2(imgui.get_cursor_pos_x() + width + 10, top))
-        button(ui, offer, key="offer", look="primary", width=offer_width)
+        button(ui, offer, label=label, key="offer", look="primary", width=offer_width)
 
 
 def notice(ui: Ui, told: Notice, widest: float) -> None:

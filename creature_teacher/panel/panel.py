@@ -55,6 +55,7 @@ class Panel:
         self._pointer = self._pointer_built = PointerMove(-1e6, -1e6)
         self._holds_pointer = self._popup_is_open = self._wants_text = False
         self._pressed_outside = False
+        self._tip_is_spent = False  # after a click it would only cover what the click has brought up
 
     @property
     def texture(self) -> moderngl.Texture:
@@ -187,7 +188,8 @@ class Panel:
         self._free = layout.build(ui)
         same_tip = ui.tip and self._ui and self._ui.tip and ui.tip.key == self._ui.tip.key
         self._hovered_s = self._hovered_s + self._since_build_s if same_tip and not io.mouse_down[0] else 0.0
-        if ui.tip and self._hovered_s >= _TIP_DELAY_S and not desk.in_headset:
+        self._tip_is_spent = bool(same_tip and (self._tip_is_spent or io.mouse_down[0]))
+        if ui.tip and self._hovered_s >= _TIP_DELAY_S and not desk.in_headset and not self._tip_is_spent:
             messages.tooltip(ui, ui.tip)
         self._popup_is_open = imgui.is_popup_open("", _ANY_POPUP) or self._memory.dialog is not None
         self._holds_pointer = bool(io.mouse_down[0]) and not self._pressed_outside

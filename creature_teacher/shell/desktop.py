@@ -27,6 +27,12 @@ _SHORTEST_FRAME_S = 1 / 144  # where the driver does not wait for the display
 _MINIMISED_FRAME_S = 0.1
 _SAMPLE_S = 1 / 100  # a slow frame still gives the loop detector this many samples of the mouse
 _AWAY = PointerMove(-1e6, -1e6)
+# Any other would drop the gesture, move the view under it, or switch on something that is noticed only later.
+_IN_A_DRAG = ("cancel", "undo", "lock_axis", "precise", "drag_pass", "trails", "frame_time")
+
+
+def _in_a_drag(action: Action | None) -> Action | None:
+    return action if action and action["do"] in _IN_A_DRAG else None
 
 
 class DesktopStation:
@@ -44,8 +50,8 @@ class DesktopStation:
         self._asking = False
 
     def wait(self) -> None:
-        time.sleep(max(self._due_s - time.monotonic(), 0))
-        self._due_s = time.monotonic() + (_SHORTEST_FRAME_S if all(self._window.size_px) else _MINIMISED_FRAME_S)
+        time.sleep(max(self._due_s - time.perf_counter(), 0))
+        self._due_s = time.perf_counter() + (_SHORTEST_FRAME_S if all(self._window.size_px) else _MINIMISED_FRAME_S)
 
     def sense(self, bench: Workbench, panel: Panel, settings: Settings, now_s: float) -> Sensed:
         events = self._window.poll()
@@ -106,9 +112,9 @@ class DesktopStation:
         self._held = self._held | {key.name} if key.down else self._held - {key.name}
         if not key.down or panel.wants_keyboard or self._asking:
             return []
-        # In a drag the modifiers mean roll and depth, and must not hide Esc or the axis keys.
-        modifiers = [] if self.mouse.drag else [name for name in _MODIFIERS if name in self._held]
-        action = shortcuts().get("+".join([*modifiers, key.name]))
+        action = shortcuts().get("+".join([*(name for name in _MODIFIERS if name in self._held), key.name]))
+        if self.mouse.drag is not None:  # The modifiers mean roll and depth, and must not hide Esc or the axis keys.
+            action = _in_a_drag(action if "Ctrl" in self._held and action else shortcuts().get(key.name))
         if state.drive is not None:
             action = self._steering.pressed(key.name, self._held, action)
         return [panel.aimed(action)] if action else []

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.motion.clips import STANCE_ID, Clip, Project
+from creature_teacher.motion.clips import STANCE_ID, Clip, Project, free_name
 from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.performed import Performed
@@ -97,7 +97,7 @@ def _released(state: State, gesture: Gesture, t_s: float) -> State:
     added = tuple(layer.id for layer in after.clip.layers[len(state.clip.layers) :])
     status = "No repeat was found." if kept is None else "Kept as a pose. Do a movement twice to make a loop."
     after = replace(after, posed=Posed(gesture, after.history.revision, added))
-    return after if after.offer else after.saying(status, offer="loop_anyway")
+    return after.saying(status, offer="loop_anyway")
 
 
 def looped_anyway(state: State) -> State:
@@ -118,13 +118,13 @@ def _joined(state: State, take: Take, kept: keeping.Kept) -> State:
     old = None if state.retake is None else clip.layer(state.retake)
     if isinstance(old, Performed):
         layer = old.retaken(layer)
+    else:
+        layer = replace(layer, name=free_name(layer.name, [each.name for each in clip.layers]))
     for new in keeping.with_twin(layer, take, state.anatomy, layer.id + 1):
         clip = clip.with_layer(new)
     after = replace(state.with_clip(clip), retake=None).at_beats(kept.beats)
     if layer.keeps_time:
         after = replace(after, playback=replace(after.playback, playing=True))
-    if any(grip.free for grip in take.grips) and state.anatomy.legs and not clip.grounded and clip.id != STANCE_ID:
-        return after.saying("The feet moved with the body. Keep them on the ground?", offer="ground")
     return after.saying(_told(layer, clip))
 
 

@@ -74,6 +74,7 @@ class State:
     drive: Ride | None = None  # the test drive, while it lasts
     drive_setup: Setup = field(default_factory=Setup)
     status: str = ""
+    status_since_s: float | None = None  # by the frames' clock, from the frame after it was said
     offer: str | None = None  # an action that the status line suggests; it needs no fields
     last_frame: Frame | None = None
 
@@ -113,7 +114,7 @@ class State:
         return self.clip.layers[-1]
 
     def saying(self, status: str, offer: str | None = None) -> "State":
-        return replace(self, status=status, offer=offer)
+        return replace(self, status=status, status_since_s=None, offer=offer)
 
     def selecting(self, parts: frozenset[int]) -> "State":
         return replace(self, selector=replace(self.selector, selected=parts))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, other_side
-from creature_teacher.studio import driving, lesson, meeting, performing
+from creature_teacher.studio import advice, driving, lesson, meeting, performing
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing, selection
@@ -11,7 +11,7 @@ from creature_teacher.teaching import grabbing, selection
 
 def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
     """A state is stepped once. A malformed action raises InputError before the hands are looked at."""
-    before = state
+    before = state = advice.faded(state, frame.t_s)
     requests: list[Request | Haptic] = []
     for given in frame.actions:
         state, request = _acted(state, given)
@@ -57,7 +57,7 @@ def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
         selector = state.selector.busy_elsewhere(selecting_hand)
         return replace(state, placement=placement, selector=selector, pinch_is_spent=True)
     was_teaching = state.gesture is not None
-    state = performing.follow(state, frame)
+    state = advice.after_gesture(state, performing.follow(state, frame))
     if was_teaching or state.gesture is not None:
         return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
     selector = selection.follow(state.selector, selecting_hand, frame.t_s, elapsed_s, meeting.target(state))

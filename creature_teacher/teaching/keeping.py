@@ -31,7 +31,11 @@ class Kept:
 
 
 def layer_name(tree: PartTree, take: Take) -> str:
-    tops = [tree.names[grip.parts[0]] for grip in take.grips]
+    most = max(len(tree.nodes) / 2, 1)
+    tops = [
+        "Body" if grip.parts[0] == tree.root and len(grip.parts) > most else tree.names[grip.parts[0]]
+        for grip in take.grips
+    ]
     return ", ".join(tops[:2]) + (f" and {len(tops) - 2} more" if len(tops) > 2 else "")
 
 

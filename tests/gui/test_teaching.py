@@ -117,3 +117,16 @@ def test_the_mouse_sweeps_rolls_cancels_and_moves_the_view(tmp_path):
         name_file(window.key("ctrl+o"), tmp_path / "broken.glb")
         window.until(lambda: window.loop.dialogue.notice)
         assert "broken.glb" in window.loop.dialogue.notice.text and window.state.clip.layers
+
+
+def test_slips_of_the_hand_switch_nothing_on_and_lose_nothing():
+    with studio_window("skull") as window:
+        tools = window.state.tools
+        window.tap(window.pixel_of("WingMiddle.L")).send("mousedown", 1).glide(TO_ONE_SIDE_PX[:, ::-1])
+        window.send("mouseup", 1)
+        assert len(selected(window)) == 3 and len(window.state.clip.layers) == 1, "a double click can go on as a drag"
+
+        window.point((150, 120)).send("mousedown", 1).glide(TO_ONE_SIDE_PX[:2])
+        window.send("key", "ctrl+o", "Delete", "ctrl+z").send("mouseup", 1)
+        assert (window.state.tools, len(window.state.clip.layers), window.state.status) == (tools, 1, "Cancelled.")
+        assert len(selected(window.key("ctrl+r").tap((150, 120)))) == 3

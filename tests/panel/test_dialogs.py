@@ -150,3 +150,8 @@ def test_frames_go_on_while_the_systems_dialog_is_open(desktop, folder, monkeypa
             break
         time.sleep(0.02)
     assert sent(desktop) == [("save", str(folder / "kept.creature"))]
+
+
+def test_a_clip_is_named_without_leaving_the_export(either):
+    either.click("export", f"rename:{either.state.clip.name}-loop", "suggest:Run")
+    assert "include:Run-loop" in either.panel.widgets

@@ -17,7 +17,7 @@ _CLICK_PX = 4.0
 _DOUBLE_CLICK_S = 0.35
 _ORBIT_PX_A_NOTCH = 30.0
 
-Doing = Literal["pressed", "teach", "latched", "sweep", "orbit", "pan", "spent"]
+Doing = Literal["pressed", "pressed twice", "teach", "latched", "sweep", "orbit", "pan", "spent"]
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Mouse:
         if self._doing == "latched" and event.x_px < -1e5:  # It has left the window; the hand waits where it was.
             return False
         x_px, y_px = event.x_px - self._at_px[0], event.y_px - self._at_px[1]
-        if self._doing == "pressed":
+        if self._doing in ("pressed", "pressed twice"):
             drags = math.dist(self._pressed_px, (event.x_px, event.y_px)) > _CLICK_PX
             if drags:
                 self._begin_drag(stage)
@@ -118,7 +118,7 @@ class Mouse:
         again = t_s - self._last_click_s < _DOUBLE_CLICK_S and math.dist(self._pressed_px, self._at_px) <= _CLICK_PX
         if again and self._pressed_part is not None:
             self._actions.append({"do": "select_limb", "part": self._pressed_part, "add": "Shift" in stage.held})
-            return "spent"
+            return "spent" if "Shift" in stage.held else "pressed twice"
         self._pressed_px, self._pressed_part = self._at_px, stage.part_at(self._pointer())
         if "Shift" in stage.held:
             self._last_click_s = t_s
@@ -127,7 +127,7 @@ class Mouse:
 
     def _begin_drag(self, stage: Stage) -> None:
         part, selected = self._pressed_part, stage.state.selected
-        if self._is_fresh(part, stage.state):
+        if self._doing == "pressed" and self._is_fresh(part, stage.state):
             self._actions.append({"do": "select", "parts": [part]})
             self._pressed_part = None  # The drag itself begins a frame later, once the handle is on this part.
         elif selected:
@@ -140,7 +140,7 @@ class Mouse:
         self._last_click_s = t_s
         if self.latch and state.selected and not self._is_fresh(part, state):
             self.drag, self._doing = TeachingDrag(self.camera, self._at_px, stage.handle_m()), "latched"
-        else:
+        elif part is not None or state.retake is None:  # A stray click must not take a retake's parts away.
             self._actions.append({"do": "select", "parts": [] if part is None else [part]})
 
     @staticmethod

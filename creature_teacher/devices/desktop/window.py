@@ -16,6 +16,7 @@ from creature_teacher.controls.pointer import Key, PanelEvent, PointerButton, Po
 from creature_teacher.errors import InputError
 
 _DEFAULT_SIZE_PX = (1280, 720)
+_SMALLEST_PX = (800, 480)  # below this the panel leaves the creature no room
 _OUTSIDE_PX = -1e6
 _REPEATING = {"Left", "Right", ",", "."}
 _KEY_NAMES: dict[int, str] = {
@@ -156,6 +157,10 @@ def _opened(title: str, size_px: tuple[int, int] | None) -> Any:
         if not handle:
             glfw.terminate()
             raise _no_opengl(_last(faults))
+        if size_px is None:
+            scale = glfw.get_window_size(handle)[0] / _DEFAULT_SIZE_PX[0]
+            width, height = (round(side * scale) for side in _SMALLEST_PX)
+            glfw.set_window_size_limits(handle, width, height, glfw.DONT_CARE, glfw.DONT_CARE)
     return handle
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from creature_teacher.creature.ik import STRAIGHTEST, Aim
 from creature_teacher.creature.ik_legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
 from creature_teacher.creature.posing import PartPose, posed_from_rest
-from creature_teacher.maths import quat
+from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.effects import Effect, Turn
 from creature_teacher.motion.locomotion.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, Stepping
@@ -37,6 +37,7 @@ class Footing:
     turned: Bools
     in_gait: Bools
     crouch: float = 0.0  # how much lower the body is all through the clip
+    leaps: bool = False  # a body that rises beyond its legs takes the feet along, instead of being held down
 
     @staticmethod
     def of(legs: Legs, grounded: bool, effects: Iterable[Effect]) -> "Footing":
@@ -75,6 +76,10 @@ class Footing:
         goals = self._goals(posed, beats, standing)
         if pinned.any():
             needed = self._lowering(posed, goals, standing, legs.easy_reaches)
+            if self.leaps:
+                lift = np.clip(self._risen(posed, standing), 0, np.maximum(needed, 0))
+                goals.feet.ankles[:, pinned, 1] += lift[:, None]
+                needed = needed - lift
             drop = np.maximum(needed, self.crouch)
             pose.shift[:, legs.tree.root, 1] -= drop
             posed[..., 1, 3] -= drop[:, None]
@@ -108,6 +113,11 @@ class Footing:
             reaches = np.where(legs.kneeless, reaches, np.minimum(reaches, STRAIGHTEST * legs.chains.full_lengths))
         needed = self._lowering(posed, self._goals(posed, beats, standing), standing, reaches).max()
         return max(0.0, min(float(needed), _MOST_CROUCH * float((legs.hips - legs.soles)[:, 1].mean())))
+
+    def _risen(self, posed: Floats, standing: Floats) -> Floats:
+        tree = self.legs.tree
+        now, before = (transforms.apply(each[:, tree.root], tree.anchors[tree.root]) for each in (posed, standing))
+        return (now - before)[:, 1]
 
     def _lowering(self, posed: Floats, goals: Goals, standing: Floats, reaches: Floats) -> Floats:
         legs = self.legs

@@ -8,15 +8,16 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.export.choosing import choose_clips
 from creature_teacher.motion.baking import DEFAULT_FPS
-from creature_teacher.motion.clips import Project
+from creature_teacher.motion.clips import Clip, Project
 from creature_teacher.panel import theme
 from creature_teacher.panel.dialogs import files
 from creature_teacher.panel.dialogs.errand import Errand
 from creature_teacher.panel.dialogs.modal import answered, modal
+from creature_teacher.panel.dialogs.naming import naming_clip
 from creature_teacher.panel.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.text import note
 from creature_teacher.panel.ui import Fields, Ui
-from creature_teacher.panel.widgets import FILL, beside, caption, press, segments, share, switch
+from creature_teacher.panel.widgets import FILL, beside, caption, press, room, segments, share, switch
 
 _FORMATS = {
     "glb": ("GLB", "One file with the model and its clips. For Godot, Unity, Unreal, three.js and Blender."),
@@ -25,6 +26,7 @@ _FORMATS = {
     "bvh": ("BVH", "The skeleton's motion alone, one file for each clip."),
 }
 _RATES = {rate: f"{rate} fps" for rate in (24, 30, 60, 120)}
+_RENAME_WIDTH = 104
 _ROOT_MOTION = "The creature travels as it walks. Otherwise it moves on the spot, and your game moves it."
 _ANIMATION_ONLY = "Leaves out the meshes and textures, for a model that your engine already has."
 
@@ -45,11 +47,11 @@ class ExportSettings:
 
 
 @lru_cache(maxsize=1)
-def _offered(rig: Rig, project: Project) -> dict[str, bool]:
-    """Each clip's name in the export, and whether it was taught here."""
+def _offered(rig: Rig, project: Project) -> dict[str, Clip | None]:
+    """Each clip's name in the export, and the clip if it was taught here."""
     choice = choose_clips(rig, project, None)
-    taught = {entry.name: True for entry in choice.taught}
-    return taught | {rig.model.clips[index].name: False for index in choice.kept}
+    taught: dict[str, Clip | None] = {entry.name: entry.clip for entry in choice.taught}
+    return taught | {rig.model.clips[index].name: None for index in choice.kept}
 
 
 def export_dialog(ui: Ui) -> None:
@@ -87,7 +89,7 @@ def _options(ui: Ui, settings: ExportSettings) -> None:
     )
 
 
-def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, bool]) -> None:
+def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, Clip | None]) -> None:
     names = list(offered)
     if not names:
         return note(ui, "There is nothing to export yet. Select a part and move it, to make a clip.", theme.ORANGE)
@@ -103,9 +105,18 @@ def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, bool]) -> None:
     height = min(min(len(names), 6.5) * row + 8, ui.height - 11 * row - 24)
     with scrolling(ui, "clips", max(height, row), theme.WELL), packed(1):
         for name in (names[index] for index in visible_rows(len(names), row)):
-            kept = name not in settings.left_out
-            icon, ink = (icons.ICON_FA_SQUARE_CHECK, theme.TEXT) if kept else (icons.ICON_FA_SQUARE, theme.FAINT)
-            aside = "" if offered[name] else "from the file"
-            if press(ui, f"include:{name}", name or "Unnamed", icon=icon, ink=ink, width=FILL, look="row", aside=aside):
-                settings.left_out ^= {name}
+            _clip_line(ui, settings, name, offered[name])
     return None
+
+
+def _clip_line(ui: Ui, settings: ExportSettings, name: str, taught: Clip | None) -> None:
+    kept = name not in settings.left_out
+    icon, ink = (icons.ICON_FA_SQUARE_CHECK, theme.TEXT) if kept else (icons.ICON_FA_SQUARE, theme.FAINT)
+    aside, width = ("", room() - _RENAME_WIDTH - theme.GAP) if taught else ("from the file", FILL)
+    if press(ui, f"include:{name}", name or "Unnamed", icon=icon, ink=ink, width=width, look="row", aside=aside):
+        settings.left_out ^= {name}
+    if taught:
+        beside()
+        tip = "Your game finds the clip by this name."
+        if press(ui, f"rename:{name}", "Rename", icon=icons.ICON_FA_PEN, width=_RENAME_WIDTH, look="quiet", tip=tip):
+            ui.memory.dialog = naming_clip(taught, back_to=export_dialog)

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from creature_teacher.motion.clips import Clip
 from creature_teacher.panel.dialogs.modal import answered, modal
 from creature_teacher.panel.typing_in import Entry
 from creature_teacher.panel.ui import Ui
 from creature_teacher.panel.widgets import segments
+
+LOOP_NAMES = ("Idle", "Walk", "Run", "Fly", "Swim")
+ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
 
 
 @dataclass
@@ -15,6 +19,7 @@ class Naming:
     entry: Entry
     accept: Callable[[Ui, str], None]
     suggestions: tuple[str, ...] = ()  # one click on any of them answers
+    back_to: Callable[[Ui], None] | None = None  # the dialog that it was opened from
 
     def __call__(self, ui: Ui) -> None:
         with modal(ui, "naming", self.heading, 400):
@@ -27,4 +32,12 @@ class Naming:
             if given or answer == 0:
                 self.accept(ui, given[0] if given else self.entry.text)
             if given or answer is not None:
-                ui.memory.dialog = None
+                ui.memory.dialog = self.back_to
+
+
+def naming_clip(clip: Clip, back_to: Callable[[Ui], None] | None = None) -> Naming:
+    def rename(ui: Ui, name: str) -> None:
+        if any(each.id == clip.id for each in ui.state.project.clips):  # A controller's button can undo it meanwhile.
+            ui.send("rename_clip", name=name, clip=clip.id)
+
+    return Naming("Name the clip", Entry(clip.name), rename, LOOP_NAMES + ONE_SHOT_NAMES, back_to)

@@ -87,7 +87,7 @@ def _gains(ui: Ui, gait: Gait, labels: dict[str, str]) -> None:
 def layer_details(ui: Ui, layer: Layer) -> None:
     """More widgets for the open layer in the Layers tab, under its strength and phase."""
     which, anatomy = {"layer": layer.id}, ui.state.anatomy
-    if isinstance(layer, Reach):
+    if isinstance(layer, Reach) and ui.state.rig.parts.root not in layer.parts:  # The main body is only carried.
         _joint_limit(ui, layer)
     elif isinstance(layer, Wave):
         delay, growth = layer.settings(ui.state.rig.parts, anatomy)

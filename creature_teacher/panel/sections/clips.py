@@ -9,17 +9,14 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.creature.rig import Rig
 from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, Project
 from creature_teacher.panel import theme
-from creature_teacher.panel.dialogs.naming import Naming
+from creature_teacher.panel.dialogs.naming import LOOP_NAMES, ONE_SHOT_NAMES, naming_clip
 from creature_teacher.panel.menus import dropdown, pick
 from creature_teacher.panel.panes import card, packed
 from creature_teacher.panel.sliders import Span, slider
 from creature_teacher.panel.text import header, note
-from creature_teacher.panel.typing_in import Entry
 from creature_teacher.panel.ui import Ui
 from creature_teacher.panel.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
 
-_LOOP_NAMES = ("Idle", "Walk", "Run", "Fly", "Swim")
-_ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
 _UNNAMED = re.compile(r"Clip( \d+)?")
 _LENGTH = Span(0.2, 12, "{:.2f} s", 0.05, logarithmic=True, typed=(SHORTEST_CLIP_S, LONGEST_CLIP_S))
 _SPEED = Span(0.25, 4, "{:.2f}×", 0.05, neutral=1, logarithmic=True, typed=(0.05, 20))
@@ -117,7 +114,7 @@ def _details(ui: Ui, clip: Clip) -> None:
     if _UNNAMED.fullmatch(clip.name):
         note(ui, "Give it the name that your game will use:")
         for name in segments(
-            ui, "suggest", None, {name: name for name in (_LOOP_NAMES if clip.loops else _ONE_SHOT_NAMES)}
+            ui, "suggest", None, {name: name for name in (LOOP_NAMES if clip.loops else ONE_SHOT_NAMES)}
         ):
             ui.send("rename_clip", name=name)
     with packed(2):
@@ -139,8 +136,4 @@ def _details(ui: Ui, clip: Clip) -> None:
 def _rename_button(ui: Ui, clip: Clip, label: str, width: float | None) -> None:
     enabled, about = clip.id != STANCE_ID, ("rename_clip", None)
     if press(ui, "rename_clip", label, icon=icons.ICON_FA_PEN, width=width, enabled=enabled, about=about):
-        ui.memory.dialog = Naming("Name the clip", Entry(clip.name), _rename, _LOOP_NAMES + _ONE_SHOT_NAMES)
-
-
-def _rename(ui: Ui, name: str) -> None:
-    ui.send("rename_clip", name=name)
+        ui.memory.dialog = naming_clip(clip)

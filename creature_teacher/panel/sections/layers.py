@@ -21,7 +21,7 @@ from creature_teacher.panel.text import header, note, paragraph, write
 from creature_teacher.panel.typing_in import Entry
 from creature_teacher.panel.ui import Ui
 from creature_teacher.panel.widgets import FILL, beside, button, caption, press, room
-from creature_teacher.studio.actions.layers import MOST_STRENGTH
+from creature_teacher.studio.actions.layers import MOST_STRENGTH, origin_of
 
 _STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
 _PHASE = Span(0, 1, neutral=0.5)
@@ -148,7 +148,7 @@ def _details(ui: Ui, layer: Layer) -> None:
         if isinstance(layer, Performed) and layer.once:
             span_beats = clip.span_beats if clip.loops else clip.set_beats or 1
             slider(ui, "phase", "value", layer.once.start_beats / span_beats, SHARE, which, label="Starts at")
-        elif layer.keeps_time or layer.sources:
+        elif origin_of(clip, layer).keeps_time:
             slider(ui, "phase", "value", layer.phase, _PHASE, which)
         if isinstance(layer, Performed) and layer.keeps_time:
             slider(ui, "smoothing", "value", layer.smoothing, SHARE, which)
@@ -173,11 +173,12 @@ def _ratio(ui: Ui, layer: Layer) -> None:
 
 def _buttons(ui: Ui, layer: Layer) -> None:
     which, row = {"layer": layer.id}, ui.sizes.row
-    if ui.state.retake == layer.id:
+    origin = origin_of(ui.state.clip, layer)
+    if ui.state.retake == origin.id:
         button(ui, "cancel", label="Keep the old take", icon=icons.ICON_FA_XMARK, width=FILL, on=True)
         return
     width = (room() - 2 * row - 3 * theme.GAP) / 2
-    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width, enabled=isinstance(layer, Performed))
+    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width, enabled=isinstance(origin, Performed))
     beside()
     button(ui, "select_layer_parts", which, label="Select", icon=icons.ICON_FA_ARROW_POINTER, width=width)
     beside()

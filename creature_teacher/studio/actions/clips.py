@@ -29,10 +29,20 @@ def opened(state: State, clip: Clip) -> State:
     return state.with_project(replace(state.project.with_clip(clip), current=clip.id))
 
 
+def _making_way_for(state: State, name: str, heir: Clip) -> State:
+    """Without the clip of that name, if it came from an earlier export: the next export then replaces it."""
+    for clip in state.project.clips:
+        ours = clip.untouched and clip.base is not None and state.rig.model.clips[clip.base].taught
+        if ours and clip.id != heir.id and free_name(name, [clip.name]) != name:
+            return delete_clip(state, clip.id).saying(f"This clip takes the place of {clip.name}.")
+    return state
+
+
 @action("New clip", "Clips", "Ctrl+N")
 def new_clip(state: State, name: str = "Clip", loops: bool = True) -> State:
     """Starts an empty clip. One that does not loop keeps gestures as performed, for a jump or an attack."""
-    return opened(state, Clip(id=STANCE_ID, name=name, loops=loops))
+    after = opened(state, Clip(id=STANCE_ID, name=name, loops=loops))
+    return after if name.strip() in ("", "Clip") else rename_clip(after, name)
 
 
 @action("Duplicate clip", "Clips", "Ctrl+D")
@@ -49,6 +59,7 @@ def rename_clip(state: State, name: str, clip: int | None = None) -> State:
         raise Refusal("A clip needs a name.")
     if old.name == name.strip():
         return state
+    state = _making_way_for(state, name.strip(), old)
     taken = [other.name for other in state.project.clips if other.id != old.id]
     return state.with_clip(replace(old, name=free_name(name.strip(), taken), imported=False))
 

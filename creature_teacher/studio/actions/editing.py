@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from creature_teacher.creature.anatomy import Chain
+from creature_teacher.creature.arms import past_collar_bone
 from creature_teacher.creature.corrections import limb_of
+from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -11,6 +14,8 @@ from creature_teacher.studio.state import Refusal, State
 @action("Undo", "Edit", "Ctrl+Z", undoable=False)
 def undo(state: State) -> State:
     """Takes back the last gesture or edit."""
+    if state.gesture is not None:
+        return performing.dropped(state).saying("Cancelled.")
     if not state.history.past:
         raise Refusal("Nothing to undo.")
     return state.with_history(state.history.undone()).saying(f"Undid: {state.history.past[-1].label}.")
@@ -39,7 +44,10 @@ def select_all(state: State) -> State:
 @action("Select limb", "Selection")
 def select_limb(state: State, part: Part, add: bool = False) -> State:
     """Selects the whole leg, wing, tail or neck that a part belongs to."""
-    return select(state, (*limb_of(state.rig, state.anatomy, part), *(state.selected if add else ())))
+    limb = limb_of(state.rig, state.anatomy, part)
+    if Chain("arm", limb) in state.anatomy.chains:
+        limb = past_collar_bone(state.rig.parts, state.anatomy, limb)
+    return select(state, (*limb, *(state.selected if add else ())))
 
 
 @action("Hide", "Selection")

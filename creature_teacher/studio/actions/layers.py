@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Annotated
 
+from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.ratios import MOST_REPEATS, SLOWER_CYCLES, fits
 from creature_teacher.studio.actions.editing import select
@@ -20,6 +22,11 @@ def performed(state: State, layer_id: int | None) -> Performed:
     if not isinstance(layer, Performed):
         raise Refusal(f"{layer.name} holds no performance of its own.")
     return layer
+
+
+def origin_of(clip: Clip, layer: Layer) -> Layer:
+    """What a mirror or a gait is derived from; any other layer itself."""
+    return origin_of(clip, clip.layer(layer.sources[0])) if layer.sources else layer
 
 
 @action("Mute", "Layers")
@@ -104,7 +111,7 @@ def select_layer_parts(state: State, layer: int | None = None) -> State:
 @action("Retake", "Layers", "Ctrl+R")
 def retake(state: State, layer: int | None = None) -> State:
     """Lets the next gesture replace a layer's performance. Its mirror and gait follow the new one."""
-    old = performed(state, layer)
+    old = performed(state, origin_of(state.clip, state.layer(layer)).id)
     waiting = replace(state.selecting(frozenset(old.parts)), retake=old.id)
     return waiting.saying(f"Perform {old.name} again. Cancel keeps the old take.")
 

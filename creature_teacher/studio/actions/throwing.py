@@ -15,6 +15,7 @@ from creature_teacher.motion.refining.plausibility import hint_for
 from creature_teacher.motion.timing import beats_at
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Part, Within
+from creature_teacher.studio.actions.limbs import layer_of_kind
 from creature_teacher.studio.actions.splicing import chosen_parts
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -24,11 +25,7 @@ Scale = Annotated[float, Within(0, MOST_SCALE)]
 
 
 def _throw(state: State, layer_id: int | None) -> Throw:
-    layers = state.clip.layers if layer_id is None else (state.layer(layer_id),)
-    for layer in reversed(layers):
-        if isinstance(layer, Throw):
-            return layer
-    raise Refusal("Give a part a ball first.")
+    return layer_of_kind(state, Throw, layer_id, "Give a part a ball first.")
 
 
 def _told(state: State, layer_id: int) -> State:

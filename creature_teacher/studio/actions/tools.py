@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from creature_teacher.controls.frame import Side, other_side
 from creature_teacher.controls.placement import Placement
-from creature_teacher.studio import performing
+from creature_teacher.studio import advice, performing
 from creature_teacher.studio.actions.fields import Point, Within
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import State
@@ -37,7 +37,7 @@ def cancel(state: State) -> State:
 @action("Loop it anyway", "Teaching", "L")
 def loop_anyway(state: State) -> State:
     """Turns the last gesture into a loop, though no repeat was found in it."""
-    return performing.looped_anyway(state)
+    return advice.next_step(performing.looped_anyway(state))
 
 
 @action("Play once", "Teaching", "O")
@@ -67,7 +67,8 @@ def precise(state: State, on: bool | None = None) -> State:
 @action("Lock to an axis", "Teaching", {"X": {"axis": "sideways"}, "Y": {"axis": "up"}, "Z": {"axis": "forward"}})
 def lock_axis(state: State, axis: Axis | None = None) -> State:
     """Keeps the hand's movement to one of the creature's axes. The same axis again, or none, frees it."""
-    return with_tools(state, axis=None if axis == state.tools.axis else axis)
+    axis = None if axis == state.tools.axis else axis
+    return with_tools(state, axis=axis).saying(f"Locked to the {axis} axis." if axis else "Free to move any way.")
 
 
 @action("Dominant hand", "Room")

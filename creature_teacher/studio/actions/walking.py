@@ -35,7 +35,8 @@ def ground(state: State, on: bool | None = None) -> State:
         return state
     if grounded:
         _legs(state)
-    status = "The feet stay on the ground." if grounded else "The feet move with the body."
+    stays = "The feet stay on the ground." if state.clip.loops else "The feet stay on the ground, except in a leap."
+    status = stays if grounded else "The feet move with the body."
     return state.with_clip(replace(state.clip, grounded=grounded)).saying(status)
 
 
@@ -50,7 +51,8 @@ def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> S
     clip = replace(clip.with_layer(new), grounded=True)
     if not new.taught_steps(legs, Expansion(state.rig, state.project, clip)):
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
-    return state.with_clip(clip).saying(f"{name}: the step goes to all {len(legs.soles)} legs.")
+    which = "both legs" if len(legs.soles) == 2 else "every leg"
+    return state.with_clip(clip).saying(f"{name}: the step goes to {which}.")
 
 
 def _first_gait(state: State, legs: Legs, layer_id: int | None) -> Gait:

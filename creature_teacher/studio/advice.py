@@ -1,0 +1,78 @@
+"""What the status line suggests after a gesture, and when it falls silent."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from creature_teacher.creature.ik_legs import legs_of
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.motion.layers.gait import Gait
+from creature_teacher.motion.layers.performed import Performed
+from creature_teacher.motion.locomotion.steps import stepping_legs
+from creature_teacher.studio.state import State
+from creature_teacher.teaching import keeping
+from creature_teacher.teaching.gesture import PRECISE_GAIN, Gesture
+from creature_teacher.teaching.tools import Tools
+
+STATUS_LASTS_S, OFFER_LASTS_S = 8.0, 30.0
+_TO_AND_FRO = 2.0  # a hand that travels this many times its extent has gone there and back
+_LOCKED_AWAY = 0.2  # of the hand's movement: an axis lock that leaves less has swallowed it
+
+
+def faded(state: State, t_s: float) -> State:
+    """A retake's words stay, as they are all that shows it is waiting."""
+    if not state.status or state.retake is not None:
+        return state
+    if state.status_since_s is None:
+        return replace(state, status_since_s=t_s)
+    lasts_s = OFFER_LASTS_S if state.offer else STATUS_LASTS_S
+    return state.saying("") if t_s - state.status_since_s > lasts_s else state
+
+
+def after_gesture(before: State, after: State) -> State:
+    """`before` and `after` are the states around one frame of the hands."""
+    gesture = before.gesture
+    if gesture is None or after.gesture is not None or after.pinch_is_spent:
+        return after
+    if after.tools.axis is not None and _locked_away(gesture, after.tools):
+        return after.saying(f"The drag is locked to the {after.tools.axis} axis, so it did little.", "lock_axis")
+    if after.posed is not None and _went_to_and_fro(gesture):
+        kept = "It was kept as a pose." if after.posed.layer_ids else "Keep an even pace."
+        return after.saying(f"No repeat was found. {kept}", "loop_anyway")
+    added = after.clip.layers[len(before.clip.layers) :]
+    return next_step(after) if added else after
+
+
+def next_step(state: State) -> State:
+    """What people most often want after the gesture that made the newest layer."""
+    clip, anatomy, legs = state.clip, state.anatomy, legs_of(state.rig, state.anatomy)
+    layer = clip.layers[-1]
+    if not isinstance(layer, Performed):
+        return state
+    if legs is not None and any(grip.free for grip in layer.grips) and not clip.grounded and clip.id != STANCE_ID:
+        if clip.loops:
+            return state.saying("The feet moved with the body. Keep them on the ground?", "ground")
+        return state.saying("Keep the feet on the ground in a crouch? It can still leap.", "ground")
+    if state.offer is not None:
+        return state
+    if legs is not None and len(legs.soles) > 1 and len(stepping_legs(legs, layer)) == 1:
+        walks = clip.base is not None or any(isinstance(each, Gait) for each in clip.layers)
+        return state if walks else state.saying(f"{state.status} Walk with this step?", "gait")
+    if all(anatomy.opposite(part) not in layer.parts for part in layer.parts):
+        return state.saying(f"{state.status} The other side too?", "mirror")
+    return state
+
+
+def _extent_m(points_m: Floats) -> float:
+    return float(np.linalg.norm(np.ptp(points_m, axis=0)))
+
+
+def _locked_away(gesture: Gesture, tools: Tools) -> bool:
+    hand_m = _extent_m(np.array(gesture.trail_m)) * (PRECISE_GAIN if tools.precise else 1.0)
+    return hand_m > keeping.LEAST_MOVEMENT_M and _extent_m(np.array(gesture.samples_m)) < _LOCKED_AWAY * hand_m
+
+
+def _went_to_and_fro(gesture: Gesture) -> bool:
+    samples_m = np.array(gesture.samples_m)
+    return bool(np.linalg.norm(np.diff(samples_m, axis=0), axis=1).sum() > _TO_AND_FRO * _extent_m(samples_m))
