@@ -1,9 +1,10 @@
-"""The CPU time of starting a test drive, and of a driven frame's step and scene. Give it files to open."""
+"""The CPU time of preparing a test drive, and of a driven frame's step and scene. Give it files to open."""
 
 import math
 import statistics
 import sys
 import time
+from itertools import pairwise
 
 from creature_teacher.controls.frame import Frame, Stick
 from creature_teacher.formats.opening import open_file
@@ -14,10 +15,15 @@ from creature_teacher.studio.step import step
 RATE_HZ, SECONDS = 90, 10
 
 
-def frame_times_ms(file: str, controller: str) -> list[float]:
+def slice_times_ms(state: State) -> list[float]:
+    times_s = [time.process_time()]
+    times_s += [time.process_time() for _ in state.drive_setup.preparing(state.rig, state.project)]
+    return [1000 * (later_s - earlier_s) for earlier_s, later_s in pairwise([*times_s, time.process_time()])]
+
+
+def frame_times_ms(state: State) -> list[float]:
     """The first starts the drive. The stick then circles, and is let go for one second in four."""
-    state, presenter, times_ms = State.opening(*open_file(file)), DrivePresenter(), []
-    start = ({"do": "drive_controller", "name": controller}, {"do": "drive", "on": True})
+    presenter, times_ms, start = DrivePresenter(), [], ({"do": "drive", "on": True},)
     for frame in range(RATE_HZ * SECONDS):
         t_s, began_s = frame / RATE_HZ, time.process_time()
         stick = Stick(math.sin(t_s), math.cos(t_s), jump=6 < t_s < 6.1) if t_s % 4 < 3 else Stick()
@@ -31,9 +37,12 @@ def frame_times_ms(file: str, controller: str) -> list[float]:
 def main() -> None:
     for file in sys.argv[1:]:
         for controller in ("blend", "movetree", "cape"):
-            start_ms, *frames_ms = frame_times_ms(file, controller)
+            choice = {"do": "drive_controller", "name": controller}
+            state = step(State.opening(*open_file(file)), Frame(0.0, actions=(choice,)))[0]
+            slices_ms, frames_ms = slice_times_ms(state), frame_times_ms(state)
+            start = f"start {sum(slices_ms):.0f} ms, longest slice {max(slices_ms):.1f} ms"
             median_ms, slow_ms = statistics.median(frames_ms), statistics.quantiles(frames_ms, n=100)[-1]
-            print(f"{file} {controller}: start {start_ms:.0f} ms, frame {median_ms:.2f} ms, 99% {slow_ms:.2f} ms")
+            print(f"{file} {controller}: {start}, frame {median_ms:.2f} ms, 99% {slow_ms:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -6,11 +6,22 @@ import numpy as np
 
 from benchmarks.findings import Finding
 from benchmarks.walk import FRAME_MS, walking
+from creature_teacher.controls.frame import Action
+
+_AFTERWARDS: tuple[Action, ...] = (
+    {"do": "export"},
+    {"do": "reduce_to_keys"},
+    {"do": "follow_through"},
+    {"do": "splice", "name": "Idle"},
+    {"do": "match_timing", "name": "Walk"},
+    {"do": "drive", "on": True},
+)
 
 
 def measure() -> Iterator[Finding]:
     with walking() as walk:
         timings = walk.teach()
+        afterwards = [walk.act(action) for action in _AFTERWARDS]
     for name, percentile, share in (("median", 50, 0.25), ("99th percentile", 99, 0.5), ("worst", 100, 1)):
         cpu_ms, wall_ms = np.percentile([timings.cpu_ms, timings.wall_ms], percentile, axis=1).tolist()
         where = (
@@ -18,10 +29,7 @@ def measure() -> Iterator[Finding]:
             if percentile == 100
             else f"{len(timings.stages):,} frames"
         )
-        yield Finding(
-            f"A VR frame's Python work, {name}",
-            cpu_ms,
-            "ms",
-            share * FRAME_MS,
-            f"{where}; {wall_ms:.1f} ms by the wall clock",
-        )
+        detail = f"{where}; {wall_ms:.1f} ms by the wall clock"
+        yield Finding(f"A VR frame's Python work, {name}", cpu_ms, "ms", share * FRAME_MS, detail)
+    for timings in afterwards:
+        yield Finding(f"The worst frame of {timings.stages[0]}, afterwards", max(timings.cpu_ms), "ms")

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.equipment import horse, stand_in_steamvr
+from creature_teacher.controls.frame import Action
 from creature_teacher.maths.arrays import smoothstep
 
 RATE_HZ = 90
@@ -57,6 +58,13 @@ class Walk:
         layers = visitor.state.clip.layers
         assert [layer.kind for layer in layers] == ["reach", "gait", "turn", "turn"], "the walk was not taught"
         assert all(layer.keeps_time or layer.sources for layer in layers) and layers[1].stride != 1
+        return self._timings
+
+    def act(self, action: Action) -> Timings:
+        """As if the panel had sent it, and the second after."""
+        self._stage, self._timings = action["do"], Timings()
+        self.visitor.loop.filing.first_actions.append(action)
+        self.visitor.rest(1)
         return self._timings
 
     def start_another_clip(self) -> None:

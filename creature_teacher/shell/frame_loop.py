@@ -28,6 +28,7 @@ TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
 # How far into a frame planning, baking and exporting may go on: in a headset, and not.
 _SPARE_UNTIL_S = {True: 0.0028, False: 0.01}
+_LEAST_SPARE_S = 0.0004  # however late the frame is, or a slow machine would never show an edit
 _FRAMES_TIMED = 120
 
 
@@ -90,7 +91,8 @@ class FrameLoop:
             bench.state, desk, sensed.panel_events, sensed.panel_size_px, sensed.panel_scale, elapsed_s
         )
         first, filing.first_actions = filing.first_actions, []
-        bench.step(replace(sensed.frame, actions=(*first, *sensed.frame.actions, *actions)))
+        passed = bench.drive_start.passed(bench.state, (*first, *sensed.frame.actions, *actions))
+        bench.step(replace(sensed.frame, actions=passed))
         if bench.state.dominant != self.preferences.settings.dominant:
             self.preferences.change(dominant=bench.state.dominant)
 
@@ -103,9 +105,9 @@ class FrameLoop:
         gc.freeze()
 
     def _work_until(self, until_s: float) -> None:
-        """However late the frame is, one slice is done."""
         bench = self.filing.bench
-        while (bench.presenter.player.work(bench.state) or self.filing.work()) and time.perf_counter() < until_s:
+        until_s = max(until_s, time.perf_counter() + _LEAST_SPARE_S)
+        while (bench.work() or self.filing.work()) and time.perf_counter() < until_s:
             pass
 
     def _draw(self, elapsed_s: float) -> None:
@@ -117,12 +119,13 @@ class FrameLoop:
 
     def _desk(self) -> Desk:
         bench, settings = self.filing.bench, self.preferences.settings
+        busy = self.filing.busy or bench.drive_start.busy
         return Desk(
             title=bench.title,
             unsaved=bench.unsaved,
             built_in=BUILT_IN_CREATURES,
             recent=settings.recent,
-            busy=None if self.filing.busy is None else (self.filing.busy, None),
+            busy=None if busy is None else (busy, None),
             notice=self.dialogue.notice,
             question=self.dialogue.question,
             show_help=self._shows_help,

@@ -8,6 +8,7 @@ from creature_teacher.controls.frame import Frame
 from creature_teacher.errors import InputError
 from creature_teacher.formats.frames import frame_from_json, frame_to_json
 from creature_teacher.motion.clips import Project
+from creature_teacher.shell.drive_start import DriveStart
 from creature_teacher.shell.recorder import Recorder
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.presenter import Presenter
@@ -22,6 +23,7 @@ class Workbench:
         self.state = state
         self.title = title
         self.presenter = Presenter(state)
+        self.drive_start = DriveStart()
         self.source_path: Path | None = None  # the model file, which an export must not overwrite unasked
         self.project_path: Path | None = None
         self.export_path: Path | None = None
@@ -55,6 +57,10 @@ class Workbench:
                 self._complain(error)
                 self.stop_recording()
         return None
+
+    def work(self) -> bool:
+        """Does a slice of planning or baking; false if there is none to do."""
+        return self.presenter.player.work(self.state) or self.drive_start.work(self.state)
 
     def stop_recording(self) -> None:
         if self.recorder is not None:
