@@ -45,6 +45,22 @@ def test_drift_is_taken_out_and_the_loop_stays_where_the_hand_got_to():
     assert loop.samples[0, 1] == pytest.approx(1.2 + 0.04 * loop.end_s, abs=0.001)
 
 
+@pytest.mark.parametrize("lost_s", [1.2, 1.45, 1.6])
+def test_a_loss_of_tracking_leaves_no_flat_side(lost_s):
+    times_s, path = perform("circle", cycles=2.05)
+    seen = (times_s < lost_s) | (times_s > lost_s + 0.18)
+    cycle = detect(times_s[seen], path[seen])[0].samples
+    # A chord would come within 0.084 of the centre.
+    assert np.linalg.norm(cycle - [0.3, 1.2, -0.4], axis=1) == pytest.approx(0.1, abs=0.005)
+
+
+@pytest.mark.parametrize("rate_hz", [10, 15, 20])
+def test_a_slow_computer_still_gets_a_round_circle(rate_hz):
+    loop, _ = detect(*perform("circle", rate_hz=rate_hz))
+    assert loop.period_s == pytest.approx(1, rel=0.01)
+    assert np.linalg.norm(loop.samples - [0.3, 1.2, -0.4], axis=1) == pytest.approx(0.1, abs=0.006)
+
+
 def test_jitter_goes_and_the_size_stays():
     times_s, path = perform("circle", size_m=0.05, noise_m=0.0005)
     cycle = detect(times_s, path)[0].samples

@@ -100,7 +100,7 @@ def test_tremor_is_no_loop(tremor_hz, seed):
 
 
 @some
-@given(st.floats(0.3, 1), st.floats(0, 0.6))
+@given(st.floats(0.1, 1), st.floats(0, 0.6))
 def test_reaching_in_steps_or_out_back_and_out_is_no_loop(stroke_s, pause_s):
     assert detect(*through(np.outer(range(7), [0.1, 0.05, 0]), stroke_s, pause_s))[1] == []
     assert detect(*through(np.outer([0, 0, 1, 0, 1, 1, 1], [0.2, 0.1, 0]), stroke_s, pause_s))[1] == []
@@ -111,6 +111,33 @@ def test_reaching_in_steps_or_out_back_and_out_is_no_loop(stroke_s, pause_s):
 def test_shrinking_corrections_are_no_loop(overshoot, stroke_s, pause_s):
     stops = np.outer((-overshoot) ** np.arange(10), [0.3, 0.1, 0])
     assert detect(*through(stops, stroke_s, pause_s))[1] == []
+
+
+def test_amid_posing_a_rough_repeat_must_go_on_longer_and_a_close_one_need_not():
+    rest, reach = through(np.zeros((3, 3)), 0.6), through([[0, 0, 0], [0, 0, 0.5], [0, 0, 0.5]], 0.6)
+    times_s, circles = perform("circle", cycles=2, noise_m=0)
+    squashed = circles + (circles - circles.mean(axis=0)) * np.outer(
+        np.interp(times_s, [0.9, 1.1], [0, 1]), [0.5, -0.5, 0]
+    )
+
+    def found_s(before, path):
+        return detect(*then(before, (times_s, path)))[1][0][0]
+
+    assert found_s(reach, squashed) > found_s(rest, squashed)
+    assert found_s(reach, circles) < reach[0][-1] + 1.9
+
+
+def test_a_repeat_that_drifts_far_must_go_on_a_little_longer():
+    def found_s(drift_m):
+        times_s, path = perform("circle")
+        return detect(times_s, path + np.outer(times_s, [0, 0, drift_m]))[1][0][0]
+
+    assert found_s(0.05) + 0.05 < found_s(0.195) < 2.5
+
+
+def test_darting_and_pausing_exactly_twice_is_a_loop():
+    times_s, path = through(np.outer([0, 1, 0, 1, 0, 0], [0.2, 0.1, 0]), 0.1, 0.5)
+    assert detect(times_s, path)[0].period_s == pytest.approx(1.2, rel=0.03)
 
 
 def test_progress_fills_during_the_repeat_and_is_full_only_with_a_loop():

@@ -17,8 +17,12 @@ from creature_teacher.motion.loops.search import Dip
 LOOK_EVERY_S = 0.03
 # A close repeat is a loop at once. A rough one may be chance, so it must last: the limit on the warped mismatch
 # eases from the first to the second over `PROBATION` cycles.
-CLOSE, ROUGH = 0.075, 0.18
-PROBATION = 0.5
+CLOSE, ROUGH = 0.085, 0.18
+PROBATION = 0.6
+# A hand that is posing has many chances to repeat itself by accident, so after other movement this replaces `CLOSE`.
+CLOSE_AMID_POSING = 0.04
+# Drift is forgiven, which lets unrelated strokes look alike. A new repeat must be closer by this times drift squared.
+DRIFT_DOUBT = 0.03
 # Periods within this factor of each other are one loop at an uneven tempo.
 SAME_TEMPO = 1.3
 # In cycles: how often a loop that goes on is replaced by its newest cycle, and how far back the seam may be put.
@@ -43,21 +47,21 @@ class AdaptiveDetector:
         self.loop: Loop | None = None
         self.progress = 0.0
         self._history = History(search.REACH_S)
-        self._looked_s = -math.inf
-        self._kept_s = -math.inf
+        self._next_look_s = -math.inf
         self._streak: _Streak | None = None
         self._recent: deque[tuple[float, float]] = deque()  # (time, mismatch) of the held loop's confirmed cycles
 
     def feed(self, t_s: float, sample: Floats) -> Loop | None:
-        if not self._history.add(t_s, sample) or t_s - self._looked_s < LOOK_EVERY_S:
+        if not self._history.add(t_s, sample) or t_s < self._next_look_s:
             return None
-        self._looked_s = t_s
+        self._next_look_s = t_s + LOOK_EVERY_S
         self._history.catch_up()
         steps = self._history.values.shape[1]
         means = search.bin_means(self._history.sums)
         dip = self._choose(search.find_dips(means, steps), t_s)
         if dip is not None and not self._falters(dip, t_s):
-            self.loop, self.progress, self._kept_s = self._cut(dip), 1.0, t_s
+            self.loop, self.progress = self._cut(dip), 1.0
+            self._next_look_s = t_s + max(REFRESH * dip.period_s, LOOK_EVERY_S)
             return self.loop
         if self.loop is None:
             # The sign fills at once and drains gently, and is full only when there is a loop.
@@ -71,13 +75,16 @@ class AdaptiveDetector:
         shortest, best = dips[0], min(dips, key=lambda dip: dip.mismatch)
         settled = best is shortest or shortest.mismatch < confirm.SCATTER
         for dip in [shortest] if settled else [best, shortest]:
-            if self._is_held(dip) and t_s - self._kept_s < REFRESH * dip.period_s:
-                return None
             mismatch = confirm.warped_mismatch(self._history.sums, dip)
             if mismatch < ROUGH and not confirm.is_several_cycles(self._history.values, dip):
-                trust = min(self._cycles_lasted(dip, t_s) / PROBATION, 1.0)
-                return dip if mismatch < CLOSE + trust * (ROUGH - CLOSE) else None
+                return dip if mismatch < self._limit(dip, self._cycles_lasted(dip, t_s)) else None
         return None
+
+    def _limit(self, dip: Dip, cycles_lasted: float) -> float:
+        """The most warped mismatch at which this repeat is believed."""
+        posing = self.loop is None and confirm.follows_other_movement(self._history.values, dip)
+        at_once = (CLOSE_AMID_POSING if posing else CLOSE) - DRIFT_DOUBT * dip.drift**2
+        return at_once + min(cycles_lasted / PROBATION, 1.0) * (ROUGH - at_once)
 
     def _cycles_lasted(self, dip: Dip, t_s: float) -> float:
         """Notes a repeat that is at least rough, and says for how many cycles there has been one at this tempo."""

@@ -27,13 +27,15 @@ SCATTER = 0.02
 
 _CYCLES_AGO = np.arange(BINS + MATCHED_BINS + 1) / BINS
 _NEWER, _OLDER = (np.clip(np.arange(BINS + MATCHED_BINS) + offset, 0, BINS + MATCHED_BINS - 1) for offset in (-2, 2))
+_UNMATCHED = np.array([MATCHED, 1, 1 + MATCHED, 2])
 _FINE = 256
 
 
 def warped_mismatch(sums: Floats, dip: Dip) -> float:
     """How unlike the last cycle is to the one before, tempo and drift aside; infinite if it cannot be a repeat."""
     path = _binned(sums, dip.period_steps)
-    retraced = _retraced_share(path)
+    if _retraced_share(path, _retraced_before(sums, dip.period_steps)) <= LEAST_RETRACED:
+        return math.inf
     drift = (path[:MATCHED_BINS] - path[BINS:]).mean(axis=0)
     path += _CYCLES_AGO[:-1, None] * drift
     path -= path[:MATCHED_BINS].mean(axis=0)
@@ -41,7 +43,6 @@ def warped_mismatch(sums: Floats, dip: Dip) -> float:
     if (
         _power(path[:MATCHED_BINS]) <= LEAST_GROWTH**2 * _power(path[BINS:])
         or apart[:BINS, :BINS].max() <= LEAST_EXTENT_M**2
-        or retraced <= LEAST_RETRACED
     ):
         return math.inf
     # Two unrelated trips out and back pass much the same places; it is how they move there that tells them apart.
@@ -73,10 +74,28 @@ def is_several_cycles(values: Floats, dip: Dip) -> bool:
     return bool(returned.size and returned.min() < min(PARTS_ALIKE, CLEARLY_BETTER * (dip.mismatch + SCATTER)))
 
 
-def _retraced_share(path: Floats) -> float:
+def follows_other_movement(values: Floats, dip: Dip) -> bool:
+    """Whether the hand did more before these two cycles than go from their middle to their edge."""
+    lag = int(dip.period_steps)
+    before, cycle = values[:, : -2 * lag], values[:, -lag:]
+    return before.size > 0 and _power(np.ptp(before, axis=1)) > _power(np.ptp(cycle, axis=1) / 2)
+
+
+def _retraced_before(sums: Floats, period_steps: float) -> float:
+    """The distance covered alike at the start of both cycles, before the part that is matched.
+
+    A hand that darts and pauses can fit a whole stroke in there.
+    """
+    steps = np.maximum(sums.shape[1] - 1 - (_UNMATCHED * period_steps).astype(int), 1)
+    ends = (sums[:, steps] - sums[:, steps - 1]).T
+    last, earlier = (ends[::2] - ends[1::2]).tolist()
+    return max((math.hypot(*last) + math.hypot(*earlier)) / 2 - math.dist(last, earlier), 0.0)
+
+
+def _retraced_share(path: Floats, before: float) -> float:
     """The distance covered both times, over the most covered in any one cycle of the path."""
     travelled = np.append(0, length(np.diff(path, axis=0)).cumsum())
-    twice = min(travelled[MATCHED_BINS - 1], travelled[-1] - travelled[BINS])
+    twice = before + min(travelled[MATCHED_BINS - 1], travelled[-1] - travelled[BINS])
     return float(twice / ((travelled[BINS:] - travelled[:-BINS]).max() + TINY))
 
 

@@ -43,6 +43,7 @@ class Dip:
 
     period_steps: float
     mismatch: float  # 0 for an exact repeat, about 1 for unrelated movements
+    drift: float  # how far the movement shifted in a cycle, in spreads
 
     @property
     def period_s(self) -> float:
@@ -74,9 +75,11 @@ def find_dips(means: Floats, steps: int) -> list[Dip]:
     difference = _power(change) / MATCHED_BINS
     variance = _power(middle) / MATCHED_BINS + difference / 4
     mismatch = difference / (2 * variance + TINY)
-    plausible = (mismatch < MOST_MISMATCH) & (variance > LEAST_SPREAD_M**2) & (_power(drift) < MOST_DRIFT**2 * variance)
+    spreads = np.sqrt(_power(drift) / (variance + TINY))
+    plausible = (mismatch < MOST_MISMATCH) & (variance > LEAST_SPREAD_M**2) & (spreads < MOST_DRIFT)
     lowest = (mismatch[1:-1] <= mismatch[:-2]) & (mismatch[1:-1] < mismatch[2:])
-    return [_between_lags(mismatch, index + 1) for index in np.flatnonzero(lowest & plausible[1:-1]).tolist()]
+    found = (np.flatnonzero(lowest & plausible[1:-1]) + 1).tolist()
+    return [Dip(*_between_lags(mismatch, index), float(spreads[index])) for index in found]
 
 
 def repeated_share(means: Floats, steps: int) -> float:
@@ -98,10 +101,10 @@ def _power(values: Floats) -> Floats:
     return np.einsum("cbl,cbl->l", values, values)
 
 
-def _between_lags(mismatch: Floats, index: int) -> Dip:
+def _between_lags(mismatch: Floats, index: int) -> tuple[float, float]:
     """The bottom of the parabola through a dip and its neighbours."""
     (x0, x1, x2), (y0, y1, y2) = _LAGS[index - 1 : index + 2].tolist(), mismatch[index - 1 : index + 2].tolist()
     falling, rising = (y1 - y0) / (x1 - x0), (y2 - y1) / (x2 - x1)
     curvature = (rising - falling) / (x2 - x0)
     lag = (x0 + x1) / 2 - falling / (2 * curvature)
-    return Dip(lag, max(y1 - curvature * (x1 - lag) ** 2, 0.0))
+    return lag, max(y1 - curvature * (x1 - lag) ** 2, 0.0)
