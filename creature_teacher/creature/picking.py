@@ -69,6 +69,11 @@ class Picker:
             distance = min(distance, to_disc)
         return int(part), max(float(distance), 0.0)
 
+    def may_be_within(self, point: Floats, distance: float) -> bool:
+        """False only if all flesh is farther than this. It is much quicker than `nearest`."""
+        lowest, highest = self._bounds
+        return bool(((point >= lowest - distance) & (point <= highest + distance)).all())
+
     def swept(self, start: Floats, end: Floats, radius: float) -> list[int]:
         """Every part that a ball touches on its way from `start` to `end`, in the order of their nodes."""
         core_parts, cores, core_radii = self._cores
@@ -123,6 +128,12 @@ class Picker:
         parts = surface.core_parts[rows]
         cores, scales = self._posed(parts, surface.cores.take(rows, 0))
         return parts, cores, surface.core_radii[rows] * scales
+
+    @cached_property
+    def _bounds(self) -> tuple[Floats, Floats]:
+        _, cores, core_radii = self._cores
+        centres, radii = np.vstack([self._centres, cores]), np.append(self._radii, core_radii)[:, None]
+        return (centres - radii).min(0, initial=np.inf), (centres + radii).max(0, initial=-np.inf)
 
     def _discs(self, chosen: Bools) -> tuple[Ints, Floats, Floats, Floats]:
         """For the chosen patches, posed: parts (g,), centres and normals (g, discs, 3), and radii (g, 1)."""

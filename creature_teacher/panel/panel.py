@@ -129,7 +129,9 @@ class Panel:
         # Each build in a drag makes an edit, which would call for the next build, and leave no time to bake.
         if desk.in_headset and self._holds_pointer and only_moves and self._since_build_s < _HEADSET_POINTER_S:
             return actions
-        moving = (state.playback.time_s, desk.frame_ms, desk.busy, driving.is_driving(state) and state.last_frame)
+        # In a headset a gesture needs all of the frame, and has a sign of the beat beside the hand.
+        playhead_s = None if desk.in_headset and state.gesture else state.playback.time_s
+        moving = (playhead_s, desk.frame_ms, desk.busy, driving.is_driving(state) and state.last_frame)
         if min(size_px) < 1 or not (self._builds_owed or self._is_due(desk, moving)):
             return actions
         if self._shown[:3] != shown[:3]:

@@ -65,6 +65,10 @@ class Target:
         found = picker.nearest(self.placement.to_model(position_m))
         return (None, math.inf) if found is None else (found[0], found[1] * self.placement.scale)
 
+    def is_near(self, picker: Picker, position_m: tuple[float, float, float], range_m: float) -> bool:
+        possible = picker.may_be_within(self.placement.to_model(position_m), range_m / self.placement.scale)
+        return possible and self.nearest(picker, position_m)[1] <= range_m
+
 
 def pointed_part(picker: Picker, placement: Placement, hand: Hand) -> tuple[int, float] | None:
     """The part along the hand's aim, and how many metres away."""
@@ -103,7 +107,7 @@ def _hover(selector: Selector, hand: Hand, target: Target) -> Selector:
     range_m = _LEAVE_M if selector.near or selector.must_leave else _ENTER_M
     paused = selector.near and not selector.must_leave
     part, distance_m = target.nearest(target.present(), hand.position) if paused else (None, math.inf)
-    near = distance_m <= range_m or target.nearest(target.usual(), hand.position)[1] <= range_m
+    near = distance_m <= range_m or target.is_near(target.usual(), hand.position, range_m)
     return replace(selector, near=near, must_leave=selector.must_leave and near, hovered=part if near else None)
 
 

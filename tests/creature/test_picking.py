@@ -63,3 +63,13 @@ def test_excluded_parts_are_not_there(rig):
     assert Picker(rig, at_rest(), frozenset({ARM})).pointed(np.array([0.3, 1.0, 5.0]), INWARD)[0] == BODY
     nothing, point = Picker(rig, at_rest(), rig.parts.members), np.array([0.0, 1.0, 0.0])
     assert (nothing.nearest(point), nothing.pointed(point, INWARD), nothing.swept(point, -point, 1)) == (None, None, [])
+
+
+def test_the_quick_bound_never_rules_out_flesh_that_is_in_range(rig):
+    pose = at_rest()
+    pose[ARM] = transforms.compose(np.array([1.0, 0, 0]), quat.about_y(1.0), np.array([2.0]))
+    picker = Picker(rig, pose)
+    for point in np.random.default_rng(0).normal(0, 3, (200, 3)):
+        assert picker.may_be_within(point, picker.nearest(point)[1] + 1e-9)
+    assert not picker.may_be_within(np.array([0.0, 9.0, 0.0]), 1.0)
+    assert not Picker(rig, pose, frozenset(range(3))).may_be_within(np.zeros(3), 1.0)
