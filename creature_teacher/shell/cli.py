@@ -18,6 +18,11 @@ from creature_teacher.shell.terminal import tell
 PROGRAM = "creature-teacher"
 _RIG_HELP = f"a .glb, .gltf, .vrm or .fbx file, or one of {', '.join(BUILT_IN_CREATURES)}"
 _FILE_HELP = f"a .creature project, {_RIG_HELP}"
+_SYSTEM_LIBRARIES = (
+    "the Microsoft Visual C++ Redistributable for x64"
+    if sys.platform == "win32"
+    else "your system's X11 and OpenGL libraries (Debian and Ubuntu: sudo apt install libgl1 libegl1 libxext6)"
+)
 Parser = argparse.ArgumentParser
 
 
@@ -165,6 +170,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         tell(f"{PROGRAM}: {error}")
+        return 2
+    except ImportError as error:
+        if (error.name or "").startswith("creature_teacher"):
+            raise
+        tell(f"{PROGRAM}: a library does not load ({error}); install {_SYSTEM_LIBRARIES}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -40,3 +40,10 @@ def test_without_opengl_3_3_it_says_what_to_do(tmp_path):
     done = start(tmp_path, "--desktop", without=(), MESA_GL_VERSION_OVERRIDE="2.1")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "OpenGL 3.3" in done.stderr and "driver" in done.stderr
+
+
+def test_a_native_library_that_does_not_load_says_what_to_install(tmp_path):
+    (tmp_path / "imgui_bundle.py").write_text('raise ImportError("DLL load failed", name="_imgui_bundle")')
+    done = start(tmp_path, "fox", "--desktop")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "DLL load failed" in done.stderr and "install" in done.stderr
