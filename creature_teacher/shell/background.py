@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 class Background:
     """One thread, so tasks finish in the order given. Their outcomes are handed over on the frame loop.
 
-    Python code in another thread slows the frame loop, so give it files to read and ready bytes to write, and no more.
+    Python code in another thread slows the frame loop, so give it files to open and bytes to write, and no more.
     """
 
     def __init__(self) -> None:

@@ -21,7 +21,7 @@ _FILE_HELP = f"a .creature project, {_RIG_HELP}"
 _SYSTEM_LIBRARIES = (
     "the Microsoft Visual C++ Redistributable for x64"
     if sys.platform == "win32"
-    else "your system's X11 and OpenGL libraries (Debian and Ubuntu: sudo apt install libgl1 libegl1 libxext6)"
+    else "your system's X11 and OpenGL libraries (Debian and Ubuntu: sudo apt install libgl1 libegl1 libx11-6)"
 )
 Parser = argparse.ArgumentParser
 
@@ -76,13 +76,13 @@ def _info(parser: Parser) -> None:
 
 def _replay(parser: Parser) -> None:
     parser.add_argument("recording", type=Path, metavar="RECORDING", help="a .jsonl or .jsonl.gz")
-    _out(parser, ".glb, .gltf, .bvh, .fbx or .creature")
+    _out(parser, ".glb, .gltf, .vrm, .bvh, .fbx or .creature")
     _export_options(parser)
 
 
 def _export(parser: Parser) -> None:
     parser.add_argument("project", metavar="PROJECT", help=_FILE_HELP)
-    _out(parser, ".glb, .gltf, .bvh or .fbx")
+    _out(parser, ".glb, .gltf, .vrm, .bvh or .fbx")
     _export_options(parser)
 
 

@@ -19,7 +19,7 @@ class Layer:
 
     kind: ClassVar[str]
 
-    id: int  # unique in its project, and never reused
+    id: int  # unique in its clip; a copy of the clip has the same ones
     name: str
     muted: bool = False
     solo: bool = False
