@@ -4,6 +4,8 @@ A turn there needs a sheared transform, which glTF cannot hold. So each part is 
 then aimed and stretched until both ends of its handle bar are exactly where they should be.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from creature_teacher.creature.model import NodePose
@@ -14,6 +16,7 @@ from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, length
 _EVEN = 1e-3  # axes whose scales differ by less than this share count as scaled alike
 
 
+@lru_cache(maxsize=4)
 def shears(rig: Rig) -> bool:
     """Whether any part lies under a node that is scaled unevenly at rest."""
     skeleton = rig.skeleton
