@@ -12,7 +12,7 @@ INTRODUCTION = """# Actions and shortcuts
 Every button and shortcut sends an action, and [recordings](recordings.md) and the [Python API](python.md) take the
 same ones: `{"do": "strength", "value": 0.5}`. `docs/figures/actions.py` writes this page from the program's own table.
 
-- Fields in **bold** are required. A switch given no `on` flips, but `hide`, `lock`, `mark_leg` and `mark_pair` switch on.
+- Fields in **bold** are required. A switch given no `on` flips; `hide`, `lock` and the two `mark_` actions switch on.
 - A part is its node, as `info` lists it. A `layer` or `clip` is its id; without one, the action takes the newest layer
   or the current clip.
 - Any action may carry `drag`, a whole number. Edits in a row with the same number undo as one step.
