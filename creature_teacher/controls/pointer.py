@@ -9,6 +9,9 @@ class PointerMove:
     y_px: float
 
 
+AWAY = PointerMove(-1e6, -1e6)
+
+
 @dataclass(frozen=True)
 class PointerButton:
     button: int  # 0 left or trigger, 1 right, 2 middle

@@ -8,7 +8,7 @@ import moderngl
 from imgui_bundle import ImVec2, imgui
 
 from creature_teacher.controls.frame import Action
-from creature_teacher.controls.pointer import PanelEvent, PointerButton, PointerMove, Scroll
+from creature_teacher.controls.pointer import AWAY, PanelEvent, PointerButton, PointerMove, Scroll
 from creature_teacher.panel import layout, messages, text, theme
 from creature_teacher.panel.dialogs import files
 from creature_teacher.panel.dialogs.errand import Errand
@@ -52,7 +52,7 @@ class Panel:
         self._moving: tuple[Any, ...] = ()
         self._since_build_s = self._hovered_s = 0.0
         self._builds_owed = 0
-        self._pointer = self._pointer_built = PointerMove(-1e6, -1e6)
+        self._pointer = self._pointer_built = AWAY
         self._holds_pointer = self._popup_is_open = self._wants_text = False
         self._pressed_outside = False
         self._tip_is_spent = False  # after a click it would only cover what the click has brought up

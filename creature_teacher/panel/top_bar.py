@@ -71,7 +71,7 @@ def _title_and_right_end(ui: Ui) -> None:
     at, free = imgui.get_cursor_screen_pos(), max(room() - taken, 0)
     if not desk.in_headset and free > 60:
         x, y = at.x + free / 2, at.y + row / 2
-        used = write(ui, desk.title, x, y, theme.DIM, free - 50, 0.5)
+        used = write(ui, f"{ui.state.clip.name or 'Unnamed'}  ·  {desk.title}", x, y, theme.DIM, free - 50, 0.5)
         if desk.unsaved:
             imgui.get_window_draw_list().add_circle_filled(ImVec2(x + used / 2 + 9, y + 1), 3, theme.ORANGE)
     imgui.set_cursor_screen_pos(ImVec2(at.x + free, at.y))

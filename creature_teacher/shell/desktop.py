@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, Hand
-from creature_teacher.controls.pointer import Key, PanelEvent, PointerButton, PointerMove, Scroll
+from creature_teacher.controls.pointer import AWAY, Key, PanelEvent, PointerButton, PointerMove, Scroll
 from creature_teacher.devices.desktop import help as mouse_help
 from creature_teacher.devices.desktop import steering
 from creature_teacher.devices.desktop.camera import Camera
@@ -26,7 +26,6 @@ _MODIFIERS = ("Ctrl", "Shift", "Alt")
 _SHORTEST_FRAME_S = 1 / 144  # where the driver does not wait for the display
 _MINIMISED_FRAME_S = 0.1
 _SAMPLE_S = 1 / 100  # a slow frame still gives the loop detector this many samples of the mouse
-_AWAY = PointerMove(-1e6, -1e6)
 # Any other would drop the gesture, move the view under it, or switch on something that is noticed only later.
 _IN_A_DRAG = ("cancel", "undo", "lock_axis", "precise", "drag_pass", "trails", "frame_time")
 
@@ -98,7 +97,7 @@ class DesktopStation:
                 self.mouse.button(event, t_s, self._stage(bench, panel))
                 bench.step(self._frame(t_s, bench, panel))
             # A press on the scene still reaches the panel, to end the editing of a name; a drag over it does not.
-            for_panel.append(_AWAY if was_busy and isinstance(event, PointerMove) else event)
+            for_panel.append(AWAY if was_busy and isinstance(event, PointerMove) else event)
         return for_panel, actions
 
     def _frame(self, t_s: float, bench: Workbench, panel: Panel) -> Frame:

@@ -37,6 +37,8 @@ def after_gesture(before: State, after: State) -> State:
         return after
     if after.tools.axis is not None and _locked_away(gesture, after.tools):
         return after.saying(f"The drag is locked to the {after.tools.axis} axis, so it did little.", "lock_axis")
+    if after.clip.id == STANCE_ID and gesture.detector.loop is not None:
+        return after.saying("The stance holds only poses. Teach a loop in a clip.", "new_clip")
     if after.posed is not None and _went_to_and_fro(gesture):
         kept = "It was kept as a pose." if after.posed.layer_ids else "Keep an even pace."
         return after.saying(f"No repeat was found. {kept}", "loop_anyway")

@@ -133,6 +133,11 @@ class State:
         return self.with_history(replace(self.history, present=project))
 
     def with_clip(self, clip: Clip) -> "State":
+        """A layer that is added during a solo joins it: otherwise it would seem to have done nothing."""
+        if clip.id == self.clip.id and any(layer.solo for layer in self.clip.layers):
+            first_new = self.project.next_id
+            layers = tuple(replace(each, solo=True) if each.id >= first_new else each for each in clip.layers)
+            clip = replace(clip, layers=layers)
         return self.with_project(self.project.with_clip(clip))
 
     def with_layer(self, layer: Layer) -> "State":

@@ -169,3 +169,9 @@ def test_the_offer_and_the_lesson_have_buttons(either):
     either.settle()
     either.click("offer", "lesson_steps")
     assert (either.state.tools.precise, either.state.lesson_step) == (True, None)
+
+
+def test_a_file_with_clips_of_its_own_says_so():
+    with PanelDriver(State.opening(open_rig(corpus("rigs/khronos_fox/Fox.gltf")))) as driver:
+        driver.click("file_clips", "switch_clip:1")
+        assert driver.state.clip.imported

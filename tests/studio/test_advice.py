@@ -51,6 +51,23 @@ def test_undo_in_a_gesture_takes_back_only_that_gesture():
     assert len(skull.clip.layers) == 1
 
 
+def test_a_loop_performed_on_the_stance_is_pointed_to_a_clip():
+    skull = Performer("skull").act("switch_clip", clip=0).select("Wing.L").perform(FLAP)
+    assert skull.state.offer == "new_clip"
+
+
+def test_what_is_added_during_a_solo_is_seen():
+    skull = Performer("skull").select("Wing.L").perform(stroke((0, 0.1, 0))).perform(stroke((0, 0, 0.1))).act("solo")
+    skull.perform(stroke((0, -0.1, 0))).act("mirror")
+    assert skull.clip.playing_layers() == list(skull.clip.layers[1:])
+
+
+def test_redo_shows_the_clip_that_it_changes():
+    skull = Performer("skull").select("Wing.L").perform(stroke((0, 0.1, 0)))
+    taught = skull.clip
+    assert skull.act("switch_clip", clip=0).act("undo").act("redo").clip is taught
+
+
 def test_layers_on_the_same_parts_can_be_told_apart():
     skull = Performer("skull").select("Wing.L").perform(stroke((0, 0.1, 0))).perform(stroke((0, 0, 0.1)))
     assert [layer.name for layer in skull.clip.layers] == ["Wing.L pose", "Wing.L pose 2"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from creature_teacher.controls.frame import Action, Frame, Hand
-from creature_teacher.controls.pointer import PointerButton, PointerMove, Scroll
+from creature_teacher.controls.pointer import AWAY, PointerButton, PointerMove, Scroll
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.devices.desktop.drag import TeachingDrag
 from creature_teacher.maths.arrays import Floats, vec3
@@ -39,7 +39,7 @@ class Mouse:
         self.drag: TeachingDrag | None = None
         self._doing: Doing | None = None
         self._button = 0
-        self._at_px = self._pressed_px = (-1e6, -1e6)
+        self._at_px = self._pressed_px = (AWAY.x_px, AWAY.y_px)
         self._pressed_part: int | None = None
         self._last_click_s = -math.inf
         self._actions: list[Action] = []
@@ -74,7 +74,7 @@ class Mouse:
 
     def move(self, event: PointerMove, stage: Stage) -> bool:
         """True if a drag is beginning: step a frame from the place of the press, then give it the event again."""
-        if self._doing == "latched" and event.x_px < -1e5:  # It has left the window; the hand waits where it was.
+        if self._doing == "latched" and event == AWAY:  # It has left the window; the hand waits where it was.
             return False
         x_px, y_px = event.x_px - self._at_px[0], event.y_px - self._at_px[1]
         if self._doing in ("pressed", "pressed twice"):

@@ -12,12 +12,11 @@ if os.environ.get("DISPLAY"):
 import glfw
 import moderngl
 
-from creature_teacher.controls.pointer import Key, PanelEvent, PointerButton, PointerMove, Scroll, Text
+from creature_teacher.controls.pointer import AWAY, Key, PanelEvent, PointerButton, PointerMove, Scroll, Text
 from creature_teacher.errors import InputError
 
 _DEFAULT_SIZE_PX = (1280, 720)
 _SMALLEST_PX = (800, 480)  # below this the panel leaves the creature no room
-_OUTSIDE_PX = -1e6
 _REPEATING = {"Left", "Right", ",", "."}
 _KEY_NAMES: dict[int, str] = {
     **{code: chr(code) for code in range(glfw.KEY_APOSTROPHE, glfw.KEY_GRAVE_ACCENT + 1)},
@@ -127,7 +126,7 @@ class Window:
     def _entered(self, _: Any, entered: int) -> None:
         dragging = any(glfw.get_mouse_button(self._handle, button) for button in range(3))
         if not entered and not dragging:
-            self._events.append(PointerMove(_OUTSIDE_PX, _OUTSIDE_PX))
+            self._events.append(AWAY)
 
     def _clicked(self, _: Any, button: int, change: int, __: int) -> None:
         if button < 3:

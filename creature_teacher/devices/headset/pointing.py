@@ -6,12 +6,11 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from creature_teacher.controls.frame import Side
-from creature_teacher.controls.pointer import PanelEvent, PointerButton, PointerMove, Scroll
+from creature_teacher.controls.pointer import AWAY, PanelEvent, PointerButton, PointerMove, Scroll
 from creature_teacher.devices.headset.board import Board, Hit
 from creature_teacher.devices.headset.presses import TrackedHand
 from creature_teacher.maths.arrays import Vec3, vec3
 
-_AWAY = PointerMove(-1e6, -1e6)
 _STEADYING_HALFLIFE_S = 0.025
 _CLICK_SLACK_PX = 28  # pulling a trigger tips the controller, and that must not make a drag of a click
 _STICK_DEAD_ZONE = 0.25
@@ -24,7 +23,7 @@ class Pointing:
         self.dots_m: dict[Side, Vec3] = {}  # for each hand that is the panel's just now, where its ray ends
         self.side: Side | None = None  # the one among them that has the pointer
         self.pressing = False
-        self._at = _AWAY
+        self._at = AWAY
         self._pressed_at: PointerMove | None = None  # until the ray has clearly left it
         self._carried: tuple[float, Vec3] | None = None  # how far along the ray, and from there to the centre
         self._scrolling_s = 0.0
@@ -62,7 +61,7 @@ class Pointing:
     def _hover(self, hands: Mapping[Side, TrackedHand], hits: dict[Side, Hit], elapsed_s: float) -> list[PanelEvent]:
         if not hits:
             left, self.side = self.side is not None, None
-            return [_AWAY] if left else []
+            return [AWAY] if left else []
 
         def claim(side: Side) -> tuple[bool, bool, bool]:
             hand = hands[side]
@@ -79,7 +78,7 @@ class Pointing:
             return [self._at, PointerButton(0, True)]
         if hand.grip.began and hand.ray is not None:
             self._carried = hit.distance_m, vec3(np.subtract(self.board.centre_m, hand.ray.at(hit.distance_m)))
-            return [_AWAY]
+            return [AWAY]
         return [self._at, *self._scrolled(hand.stick[1], elapsed_s)]
 
     def _drag(self, hand: TrackedHand, elapsed_s: float) -> list[PanelEvent]:
@@ -88,7 +87,7 @@ class Pointing:
             hand.trigger.spend()
             self.pressing, self.side = False, None
             # Let go straight above the panel: a button is not clicked, and a slider stays where it is.
-            return [PointerMove(self._at.x_px, -1e4), PointerButton(0, False), _AWAY]
+            return [PointerMove(self._at.x_px, -1e4), PointerButton(0, False), AWAY]
         if not hand.trigger.down:
             self.pressing = False
             return [PointerButton(0, False)]

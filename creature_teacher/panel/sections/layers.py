@@ -108,6 +108,11 @@ def _first_steps(ui: Ui) -> None:
             beside(10)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + radius + 2 - ui.sizes.font / 2)
             paragraph(ui, words, theme.DIM if done else theme.TEXT)
+    count = sum(each.imported for each in ui.state.project.clips)
+    if count and clip.base is None:
+        label, tip = f"The file's own clips ({count})", "Play them, or teach on top of one."
+        if press(ui, "file_clips", label, icon=icons.ICON_FA_FILM, width=FILL, tip=tip):
+            ui.memory.tab = "clips"
 
 
 def _plays_once(layer: Layer) -> bool:

@@ -26,7 +26,12 @@ def redo(state: State) -> State:
     """Does again what was undone."""
     if not state.history.future:
         raise Refusal("Nothing to redo.")
-    return state.with_history(state.history.redone()).saying(f"Redid: {state.history.future[-1].label}.")
+    history = state.history.redone()
+    project, here = history.present, state.clip
+    changes_here = any(clip.id == here.id and clip is not here for clip in (project.stance, *project.clips))
+    if changes_here and project.current != here.id:  # Another clip was looked at before the undo.
+        history = replace(history, present=replace(project, current=here.id))
+    return state.with_history(history).saying(f"Redid: {state.history.future[-1].label}.")
 
 
 @action("Select", "Selection")
