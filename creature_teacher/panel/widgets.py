@@ -239,4 +239,6 @@ def fold(ui: Ui, key: str, label: str, *, start_open: bool = False, aside: str =
     fill((at.x, at.y, at.x + room(), at.y + ui.sizes.row), theme.faded(theme.RAISED, 0.5))
     if press(ui, f"fold:{key}", label, icon=icon, width=FILL, look="row", aside=aside, tip=tip):
         ui.memory.unfolded[key] = is_open = not is_open
+        if is_open and at.y > imgui.get_window_pos().y + imgui.get_window_height() / 2:
+            imgui.set_scroll_here_y(0.0)  # What it opens would otherwise lie out of sight.
     return is_open

@@ -45,3 +45,9 @@ def test_each_kind_of_layer_shows_its_own_settings():
     with PanelDriver(Walker("fox").teach("wave", ["Tail1", "Tail2"], TURN * [0.01, 0, 0]).state) as driver:
         driver.drag("wave_growth", 0.5, 0.0)
         assert driver.state.clip.layers[-1].growth == 0
+
+
+def test_a_heading_opened_at_the_bottom_brings_its_controls_into_view():
+    with PanelDriver(Walker("fox").step().act("gait").state) as driver:
+        driver.click("tab:body", "fold:carriage")
+        assert driver.panel.locate("reset_gait")
