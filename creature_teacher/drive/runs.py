@@ -4,13 +4,11 @@ import numpy as np
 
 from creature_teacher.creature.posing import PartPose
 from creature_teacher.creature.rig import Rig
-
-_NODE_POSES_A_RUN = 1000
+from creature_teacher.motion.key_slices import key_slices
 
 
 def key_runs(rig: Rig, count: int) -> list[slice]:
-    step = max(_NODE_POSES_A_RUN // len(rig.skeleton.parents), 2)
-    return [slice(start, start + step) for start in range(0, count, step)]
+    return key_slices(rig, count, fewest=2)  # Each run has a fixed cost, which one key does not repay.
 
 
 def unfilled_poses(rig: Rig, count: int) -> PartPose:

@@ -3,12 +3,13 @@
 import numpy as np
 
 from creature_teacher.formats.export.animations import rounded
-from creature_teacher.formats.export.takes import Take, key_slices
+from creature_teacher.formats.export.takes import Take
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.reader import OUR_EXTRAS
 from creature_teacher.formats.json_text import Json
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.evaluate import Plan
+from creature_teacher.motion.key_slices import key_slices
 from creature_teacher.motion.refining.flight import Flight, ball_radius, flight_of, held_at, throws_of
 from creature_teacher.motion.slices import Slices
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.export.takes import Take, key_slices
+from creature_teacher.formats.export.takes import Take
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints
+from creature_teacher.motion.key_slices import key_slices
 from creature_teacher.motion.slices import Slices
 
 _ANGLES = "Zrotation Xrotation Yrotation"

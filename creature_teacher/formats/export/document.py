@@ -4,9 +4,10 @@ from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.export import animations, ball, pruning, sliced_json
 from creature_teacher.formats.export.choosing import Choice
 from creature_teacher.formats.export.options import ExportOptions
-from creature_teacher.formats.export.takes import baked, key_slices
+from creature_teacher.formats.export.takes import baked
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.motion.clips import Project
+from creature_teacher.motion.key_slices import key_slices
 from creature_teacher.motion.slices import Slices
 
 

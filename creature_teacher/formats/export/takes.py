@@ -12,11 +12,11 @@ from creature_teacher.formats.flaws import quoted
 from creature_teacher.motion.baking import Bake, Table
 from creature_teacher.motion.clips import Clip, Project
 from creature_teacher.motion.evaluate import Plan, planning
+from creature_teacher.motion.key_slices import key_slices
 from creature_teacher.motion.nodes import with_travel
 from creature_teacher.motion.slices import Slices
 
 MAX_NODE_KEYS = 10_000_000  # frames times nodes in one clip; each takes 80 bytes, several times over
-_NODE_KEYS_A_SLICE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,3 @@ def baked(rig: Rig, project: Project, clip: Clip, name: str, options: ExportOpti
         translation[keys] = with_travel(rig, table.poses[keys], table.travel[keys]).translation
         yield
     return Take(bake.plan, table, replace(table.poses, translation=translation))
-
-
-def key_slices(rig: Rig, count: int) -> list[slice]:
-    """Runs of keys short enough to pose the whole skeleton for in about a millisecond."""
-    step = max(1, _NODE_KEYS_A_SLICE // len(rig.skeleton.names))
-    return [slice(start, start + step) for start in range(0, count, step)]
