@@ -15,13 +15,43 @@ from creature_teacher.maths.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
+class Makeup:
+    """All that was judged about a model rather than read from it.
+
+    A project stores this, so that its layers mean the same after a later release has learnt to judge better.
+    """
+
+    parts: PartTree
+    anatomy: Anatomy
+    binding_parts: Ints  # (B,) the part that each of the model's bindings belongs to, or -1
+    scenery: frozenset[int]  # nodes whose meshes are not the creature's
+
+
+@dataclass(frozen=True, eq=False)
 class Rig:
     model: Model
-    parts: PartTree
-    anatomy: Anatomy  # as found; a project may hold a corrected one
-    bounds: Floats  # (2, 3) lowest and highest corner of the mesh at rest, model space
+    makeup: Makeup
     flesh: Flesh
-    binding_parts: Ints  # (B,) the part whose tint each of the model's bindings takes
+
+    @cached_property
+    def parts(self) -> PartTree:
+        return self.makeup.parts
+
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        """As found; a project may hold a corrected one."""
+        return self.makeup.anatomy
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(2, 3) lowest and highest corner of the mesh at rest, model space."""
+        return self.flesh.bounds
+
+    @cached_property
+    def binding_parts(self) -> Ints:
+        """(B,) the part whose tint each of the model's bindings takes."""
+        nodes, owners = self.model.binding_nodes, self.makeup.binding_parts
+        return np.where(owners < 0, np.where(np.isin(nodes, list(self.makeup.scenery)), nodes, self.parts.root), owners)
 
     @property
     def skeleton(self) -> Skeleton:

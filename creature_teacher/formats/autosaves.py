@@ -10,12 +10,11 @@ from filelock import FileLock, Timeout
 from creature_teacher.creature.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.formats.json_text import parse_json_object
-from creature_teacher.formats.models import rig_from_glb
-from creature_teacher.formats.project import decode_edits
+from creature_teacher.formats.project import decode_edits, decode_project, encode_project
 from creature_teacher.formats.writing import write_atomically
 from creature_teacher.motion.clips import Project
 
-_ABOUT, _RIG, _EDITS = "about.json", "rig.glb", "edits.bin"  # the edits carry the project format's version
+_ABOUT, _RIG, _EDITS = "about.json", "rig.creature", "edits.bin"  # the last two carry the project format's version
 
 
 class Autosave:
@@ -38,12 +37,12 @@ class Autosave:
             return None
         return next((autosave for edits in found if (autosave := Autosave(edits.parent))._take()), None)
 
-    def write(self, title: str, source: Path | None, rig_glb: bytes, edits: bytes) -> None:
+    def write(self, title: str, source: Path | None, rig: Rig, edits: bytes) -> None:
         """The edits go last, so a folder that has them is whole."""
         if not self._lock.is_locked:
             about = {"title": title, "source": source and str(source.absolute())}
             write_atomically(self.folder / _ABOUT, json.dumps(about).encode())
-            write_atomically(self.folder / _RIG, rig_glb)
+            write_atomically(self.folder / _RIG, encode_project(rig, Project.for_rig(rig)))
             self._take()
         write_atomically(self.folder / _EDITS, edits)
 
@@ -57,7 +56,7 @@ class Autosave:
         return str(fields.get("title", "a creature")), Path(source) if isinstance(source, str) else None
 
     def read(self) -> tuple[Rig, Project]:
-        rig = rig_from_glb(self._read(_RIG), str(self.folder / _RIG))
+        rig, _ = decode_project(self._read(_RIG), str(self.folder / _RIG))
         return rig, decode_edits(rig, self._read(_EDITS), str(self.folder / _EDITS))
 
     def leave(self) -> None:

@@ -1,17 +1,18 @@
-"""Projects: a zip of the rig as a GLB and the edits as JSON. Nothing in one is executable."""
+"""Projects: a zip of the model as a GLB, with its parts and the edits as JSON. Nothing in one is executable."""
 
 import io
 import zipfile
 import zlib
 from pathlib import Path
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.creature.build import rebuild_rig
+from creature_teacher.creature.rig import Makeup, Rig
 from creature_teacher.errors import InputError
 from creature_teacher.formats import codec
 from creature_teacher.formats.json_text import Json, parse_json_object
 from creature_teacher.formats.limits import MAX_FILE_BYTES, require_file_size
-from creature_teacher.formats.models import rig_from_glb
-from creature_teacher.formats.project_sense import require_sense
+from creature_teacher.formats.models import model_from_glb
+from creature_teacher.formats.project_sense import require_fitting, require_sense
 from creature_teacher.formats.writing import write_atomically
 from creature_teacher.motion.clips import Project
 
@@ -20,7 +21,7 @@ FORMAT = "creature-teacher-project"
 VERSION = 1
 MAX_EDITS_BYTES = 128 << 20
 
-_EDITS, _RIG = "project.json", "rig.glb"
+_EDITS, _RIG, _MAKEUP = "project.json", "rig.glb", "parts.json"
 # We store members as they are, but a person who zips the folder again deflates them. Real data shrinks far less.
 _MOST_INFLATION = 200
 
@@ -28,8 +29,9 @@ _MOST_INFLATION = 200
 def encode_project(rig: Rig, project: Project) -> bytes:
     """The same bytes for the same project, at any time and on any system."""
     packed = io.BytesIO()
+    members = {_EDITS: encode_edits(project), _RIG: rig.model.source_glb, _MAKEUP: codec.encoded(rig.makeup).encode()}
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in ((_EDITS, encode_edits(project)), (_RIG, rig.model.source_glb)):
+        for name, data in members.items():
             member = zipfile.ZipInfo(name)
             member.create_system = 0
             archive.writestr(member, data)
@@ -41,7 +43,10 @@ def decode_project(data: bytes, label: str) -> tuple[Rig, Project]:
     try:
         require_file_size(len(data))
         stored = _stored_edits(_member(data, _EDITS, MAX_EDITS_BYTES))
-        rig = rig_from_glb(_member(data, _RIG, MAX_FILE_BYTES), label)
+        model = model_from_glb(_member(data, _RIG, MAX_FILE_BYTES), label)
+        makeup = codec.decoded(Makeup, parse_json_object(_member(data, _MAKEUP, MAX_EDITS_BYTES)), "parts")
+        require_fitting(model, makeup)
+        rig = rebuild_rig(model, makeup)
         return rig, _project(rig, stored)
     except InputError as error:
         raise error.about(label) from None

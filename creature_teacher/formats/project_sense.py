@@ -8,7 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.rig import Rig
+from creature_teacher.creature.model import Model
+from creature_teacher.creature.parts import PartTree
+from creature_teacher.creature.rig import Makeup, Rig
 from creature_teacher.errors import InputError
 from creature_teacher.formats.flaws import quoted
 from creature_teacher.formats.limits import MAX_CLIP_S
@@ -25,6 +27,21 @@ _SHORTEST_S = 1e-4
 _TRIAL_SHARES = np.array([0.0, 0.37, 1.0])
 
 
+def require_fitting(model: Model, makeup: Makeup) -> None:
+    tree, count = makeup.parts, len(model.skeleton.parents)
+    shapes = (tree.carriers.shape, tree.radii.shape, tree.anchors.shape, tree.tips.shape, makeup.binding_parts.shape)
+    wanted = ((count,), (count,), (count, 3), (count, 3), model.binding_nodes.shape)
+    nodes_exist = all(0 <= node < count for node in (*tree.nodes, *makeup.scenery))
+    _require(shapes == wanted and len(tree.names) == count and nodes_exist, "its parts are those of another model")
+    _require(len(tree.members) == len(tree.nodes) > 0 and tree.carriers[tree.root] == -1, "its parts are not a tree")
+    place = {part: index for index, part in enumerate(tree.nodes)}
+    carried = all(place.get(int(tree.carriers[part]), count) < place[part] for part in tree.nodes[1:])
+    _require(carried, "its parts are not a tree")
+    _require_parts(tree, {*tree.carriers.tolist(), *makeup.binding_parts.tolist()} - {-1}, "its list of parts")
+    _require((tree.tips != tree.anchors).any(-1)[list(tree.nodes)].all(), "a part of it has no length")
+    _require_anatomy(tree, makeup.anatomy)
+
+
 def require_sense(rig: Rig, project: Project) -> None:
     clips = (project.stance, *project.clips)
     ids = [clip.id for clip in clips]
@@ -33,9 +50,9 @@ def require_sense(rig: Rig, project: Project) -> None:
     _require(project.current in ids, "its current clip is not there")
     every_id = ids + [layer.id for clip in clips for layer in clip.layers]
     _require(min(every_id) >= 0 and max(every_id) < project.next_id, "its ids are out of range")
-    _require_parts(rig, project.hidden | project.locked, "its list of hidden and locked parts")
+    _require_parts(rig.parts, project.hidden | project.locked, "its list of hidden and locked parts")
     if project.anatomy:
-        _require_anatomy(rig, project.anatomy)
+        _require_anatomy(rig.parts, project.anatomy)
     for clip in clips:
         _require_clip(rig, clip, f"the clip {quoted(clip.name)}")
     for clip in clips:
@@ -48,15 +65,15 @@ def _require(holds: object, fault: str) -> None:
         raise InputError(f"it is damaged: {fault}")
 
 
-def _require_parts(rig: Rig, parts: Iterable[int], owner: str) -> None:
-    _require(rig.parts.members.issuperset(parts), f"{owner} names a part that the creature does not have")
+def _require_parts(tree: PartTree, parts: Iterable[int], owner: str) -> None:
+    _require(tree.members.issuperset(parts), f"{owner} names a part that the creature does not have")
 
 
-def _require_anatomy(rig: Rig, anatomy: Anatomy) -> None:
+def _require_anatomy(tree: PartTree, anatomy: Anatomy) -> None:
     _require(abs(math.hypot(*anatomy.forward) - 1) < 1e-3, "its anatomy has no forward direction")
     for parts in (*anatomy.pairs, *(leg.parts for leg in anatomy.legs), *(chain.parts for chain in anatomy.chains)):
         _require(parts, "its anatomy has a limb with no parts")
-        _require_parts(rig, parts, "its anatomy")
+        _require_parts(tree, parts, "its anatomy")
 
 
 def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
@@ -80,7 +97,7 @@ def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
 
 def _require_layer(rig: Rig, layer: Layer, label: str) -> None:
     _require(0 < layer.repeats <= MAX_BEATS and 0 < layer.cycles <= MAX_BEATS, f"{label} has an impossible ratio")
-    _require_parts(rig, layer.parts, label)
+    _require_parts(rig.parts, layer.parts, label)
     if isinstance(layer, Performed):
         shape = layer.curve.samples.shape
         _require(shape[0] > 0 and shape[1:] == (CHANNELS,), f"{label} has a curve of the wrong shape")

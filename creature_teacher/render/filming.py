@@ -41,7 +41,7 @@ def film(
     view_angles_rad(view)
     anatomy = anatomy or rig.anatomy
     # Scaled to the studio's size and turned to face +Z, so that views and shadows suit any file.
-    placement = Placement.within_reach(replace(rig, anatomy=anatomy))
+    placement = Placement.within_reach(replace(rig, makeup=replace(rig.makeup, anatomy=anatomy)))
     shares = _shares(table, frames or (table.frames if table else 1))
     with ExitStack() as made:
         ctx = ctx or _released_by(made, headless_context())

@@ -59,7 +59,7 @@ class Autosaver:
             return
         autosave = self._autosave = self._autosave or Autosave.new(self._autosaves)
         self._written = bench.state.project
-        contents = (bench.title, bench.source_path, bench.state.rig.model.source_glb, encode_edits(self._written))
+        contents = (bench.title, bench.source_path, bench.state.rig, encode_edits(self._written))
         self._writer.run(lambda: autosave.write(*contents), self._succeeded, self._failed)
 
     def _succeeded(self, _: None) -> None:

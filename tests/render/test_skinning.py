@@ -42,7 +42,7 @@ def test_any_number_of_joints_weights_and_morph_targets(renderer, bindings, weig
     arm = arm_rig()
     skeleton = replace(arm.skeleton, morph_spans={0: (0, targets), SKIN: (targets, 2 * targets)})
     model = replace(arm.model, skeleton=skeleton, meshes=(mesh(SKIN), mesh(0)))
-    rig = replace(arm, model=model, binding_parts=np.full(bindings, arm.parts.root))
+    rig = replace(arm, model=model, makeup=replace(arm.makeup, binding_parts=np.full(bindings, arm.parts.root)))
     room_from_model = transforms.compose(np.ones(3), np.array([0.6, 0, 0, 0.8]), np.array([0.5]))
     figure = figure_of(
         rig, skin_matrices=floats(bindings, 4, 4), morph=floats(2 * targets), room_from_model=room_from_model

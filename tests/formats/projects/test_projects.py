@@ -46,6 +46,11 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
+def members_of(rig, project):
+    with zipfile.ZipFile(io.BytesIO(encode_project(rig, project))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def array(values):
     values = np.array(values, "<f8")
     return {"type": "float64", "shape": values.shape, "base64": base64.b64encode(values.tobytes()).decode()}
@@ -67,9 +72,33 @@ def test_edits_come_back_without_the_rig(work):
 
 
 def test_a_project_zipped_again_by_hand_opens(work):
-    rig, project = work
-    data = zipped({"rig.glb": rig.model.source_glb, "project.json": b"\xef\xbb\xbf" + encode_edits(project)})
+    data = zipped(members_of(*work) | {"project.json": b"\xef\xbb\xbf" + encode_edits(work[1])})
     assert encode_project(*decode_project(data, "a.creature")) == encode_project(*work)
+
+
+def test_a_project_keeps_the_parts_that_it_was_made_with(work):
+    rig, project = work
+    parts = replace(rig.parts, anchors=rig.parts.anchors + 0.25)
+    otherwise_judged = replace(rig, makeup=replace(rig.makeup, parts=parts))
+    reopened, _ = decode_project(encode_project(otherwise_judged, project), "a.creature")
+    assert np.array_equal(reopened.parts.anchors, parts.anchors)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda tree: {"nodes": (*tree.nodes, 999)}, "another model"),
+        (lambda tree: {"tips": tree.tips[1:]}, "another model"),
+        (lambda tree: {"nodes": ()}, "not a tree"),
+        (lambda tree: {"carriers": np.where(tree.carriers < 0, -1, np.arange(len(tree.carriers)))}, "not a tree"),
+        (lambda tree: {"tips": tree.anchors}, "no length"),
+    ],
+)
+def test_damaged_parts_are_refused(work, damage, cause):
+    makeup = work[0].makeup
+    damaged = codec.encoded(replace(makeup, parts=replace(makeup.parts, **damage(makeup.parts))))
+    with pytest.raises(InputError, match=cause):
+        decode_project(zipped(members_of(*work) | {"parts.json": damaged}), "a.creature")
 
 
 def test_the_version_1_sample_opens_and_exports(tmp_path):
