@@ -66,15 +66,16 @@ class Filing:
         """Does about a millisecond of an export; false if there is none to do."""
         if self._export is None:
             return False
-        job, path = self._export
+        (job, path), self._export = self._export, None  # One that is interrupted cannot be taken up again.
         try:
             job.advance()
         except InputError as error:
-            self._export = None
             self._failed(error)
+            return True
         if job.done:
-            self._export = None
             self._worker.run(job.finish(), lambda _: self._finished(f"Exported to {path}"), self._failed)
+        else:
+            self._export = job, path
         return True
 
     def close(self, given_up: bool) -> None:

@@ -24,13 +24,13 @@ def run(file: str | None, headset: bool | None, record: Path | None, size_px: tu
 
 
 def _demonstrate() -> int:
-    from creature_teacher.shell.commands import render
+    from creature_teacher.shell.commands.render import run as render
     from creature_teacher.shell.replaying import replayed
 
     state, _ = replayed(bundled("recordings", "walkthrough.jsonl.gz"), warn)
     model, picture = _DEMO_FOLDER / "walkthrough.glb", _DEMO_FOLDER / "walkthrough.gif"
     export_project(state.rig, state.project, model)
     print(model)
-    render.run(str(model), picture, None)
+    render(str(model), picture, None)
     print(picture)
     return 0
