@@ -26,7 +26,7 @@ from creature_teacher.studio.state import Playback, State
 
 FRAMES = 90  # one round of the clip, in a headset
 _SIZES = ((60, 8, 2.5), (256, 64, 0.9), (1024, 256, 0.5))  # joints, layers, and the most of three.js's time
-_TURNS = 3
+_TURNS = 7
 
 
 def playing(rig: Rig, project: Project) -> Callable[[], Floats]:

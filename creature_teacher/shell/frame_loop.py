@@ -26,8 +26,8 @@ from creature_teacher.studio.desk import Desk
 
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
-# How far into a frame planning, baking and exporting may go on: in a headset, and not.
-_SPARE_UNTIL_S = {True: 0.0028, False: 0.01}
+# How far into a frame planning, baking and exporting may go on. On the desktop it is a share of a slow frame.
+_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0028, (0.01, 0.1), 0.3
 _LEAST_SPARE_S = 0.0004  # however late the frame is, or a slow machine would never show an edit
 _FRAMES_TIMED = 120
 
@@ -71,7 +71,7 @@ class FrameLoop:
             began_s, before_s, self._now_s = time.perf_counter(), self._now_s, self.clock()
             elapsed_s = self._now_s - before_s
             self._take_input(elapsed_s)
-            self._work_until(began_s + _SPARE_UNTIL_S[self.station.in_room])
+            self._work_until(began_s + self._spare_s(elapsed_s))
             self._draw(elapsed_s)
             self.work_ms.append((time.perf_counter() - began_s) * 1000)
             self.station.present()
@@ -103,6 +103,10 @@ class FrameLoop:
             gc.collect()
         self._bench = bench
         gc.freeze()
+
+    def _spare_s(self, elapsed_s: float) -> float:
+        least_s, most_s = _DESKTOP_SPARE_S
+        return _HEADSET_SPARE_S if self.station.in_room else min(max(_DESKTOP_SPARE_SHARE * elapsed_s, least_s), most_s)
 
     def _work_until(self, until_s: float) -> None:
         bench = self.filing.bench

@@ -46,8 +46,10 @@ def handle_bars_m(state: State, posed: Floats) -> list[Floats]:
     return [state.placement.to_room(np.array(bar_ends(tree, posed, body))) for body in bodies]
 
 
-def add_bars(overlays: Overlays, bars_m: list[Floats], colour: Colour) -> None:
-    for bar_m in bars_m:
+def add_bars(overlays: Overlays, state: State, posed: Floats, colour: Colour) -> None:
+    """The main body, which comes first, has no bar while the hand carries it."""
+    carried = state.rig.parts.root in state.selected and not state.tools.turn_body
+    for bar_m in handle_bars_m(state, posed)[carried:]:
         overlays.lines.append(Line(bar_m, faded(_WHITE, 0.7 * colour[3]), 2.0, on_top=True))
         overlays.balls.append(Ball(vec3(bar_m[1]), 0.006, colour))
 

@@ -62,7 +62,7 @@ class Presenter:
         colour = LOOP_GREEN if state.gesture and state.gesture.detector.loop else SELECTING_BLUE
         overlays = drawing.Overlays()
         if state.selected and attention > 0:
-            drawing.add_bars(overlays, drawing.handle_bars_m(state, self._posed), drawing.faded(colour, attention))
+            drawing.add_bars(overlays, state, self._posed, drawing.faded(colour, attention))
         if selecting is not None:
             drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
         if moving is not None:

@@ -56,6 +56,13 @@ def test_a_hovering_hand_meets_an_edit_once_it_has_rested_and_a_pinch_meets_it_a
         assert walker.frame(31).state.selector.near
 
 
+def test_a_body_that_is_carried_shows_no_handle_bar():
+    walker = Walker("fox")
+    presenter = Presenter(walker.state)
+    assert not presenter.scene(walker.act("select_all").state, 0.0).lines
+    assert len(presenter.scene(walker.act("turn_body").state, 0.0).lines) == 1
+
+
 def test_the_bake_plays_as_its_table_does():
     walker = walking()
     reel, table = Presenter(walker.state).player.reel, bake(walker.plan)
