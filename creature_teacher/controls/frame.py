@@ -1,5 +1,6 @@
 """One frame of input. A headset, a mouse and a recording all yield this, and nothing past them asks which."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,6 +9,8 @@ from creature_teacher.maths.arrays import Quat, Vec3
 
 Side = Literal["left", "right"]
 Action = Mapping[str, Any]  # {"do": name, field: value, ...}: a meaning, never a pixel
+
+_DEAD_ZONE = 0.2
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,13 @@ class Stick:
     x: float = 0.0
     y: float = 0.0
     jump: bool = False
+
+    @staticmethod
+    def pushed(x: float, y: float, jump: bool = False) -> "Stick":
+        """From a real stick, which never rests quite in the middle."""
+        push = math.hypot(x, y)
+        gain = (min(push, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / push if push > _DEAD_ZONE else 0.0
+        return Stick(x * gain, y * gain, jump)
 
 
 @dataclass(frozen=True)

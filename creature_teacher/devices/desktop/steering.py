@@ -30,7 +30,6 @@ CONTROLS = (
 # Keys are named by their print, so Z and Q are where a French keyboard has W and A.
 _RIGHT, _LEFT, _AWAY, _NEARER = {"D", "Right"}, {"A", "Q", "Left"}, {"W", "Z", "Up"}, {"S", "Down"}
 _WALKING_PUSH = 0.5
-_DEAD_ZONE = 0.2
 _STOP: Action = {"do": "drive", "on": False}
 _KEYS: dict[str, Action] = {
     "Escape": _STOP,
@@ -80,9 +79,9 @@ class Steering:
 
     def follow_gamepad(self, pad: Gamepad, state: State, camera: Camera, elapsed_s: float) -> list[Action]:
         pressed, self._pad = pad.buttons - self._pad.buttons, pad
-        x, y = _outside_dead_zone(*pad.right)
+        look = Stick.pushed(*pad.right)
         px = _ORBIT_HEIGHTS_A_SECOND * camera.size_px[1] * elapsed_s
-        camera.orbit(x * px, -y * px)
+        camera.orbit(look.x * px, -look.y * px)
         if change := ("RIGHT_BUMPER" in pressed) - ("LEFT_BUMPER" in pressed):
             names = list(CONTROLLERS)
             name = names[(names.index(state.drive_setup.controller_name) + change) % len(names)]
@@ -95,7 +94,7 @@ class Steering:
         x, y = bool(keys & _RIGHT) - bool(keys & _LEFT), bool(keys & _AWAY) - bool(keys & _NEARER)
         jump = "Space" in keys or "A" in self._pad.buttons
         if not (x or y):
-            return Stick(*_outside_dead_zone(*self._pad.left), jump)
+            return Stick.pushed(*self._pad.left, jump)
         gain = (_WALKING_PUSH if "Shift" in held else 1.0) / math.hypot(x, y)
         return Stick(x * gain, y * gain, jump)
 
@@ -134,9 +133,3 @@ class FollowView:
         camera = self._camera
         camera.target_m = np.array(view[:3])
         camera.yaw, camera.pitch, camera.distance_m = view[3:]
-
-
-def _outside_dead_zone(x: float, y: float) -> tuple[float, float]:
-    push = math.hypot(x, y)
-    gain = (min(push, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / push if push > _DEAD_ZONE else 0.0
-    return x * gain, y * gain

@@ -11,7 +11,6 @@ from creature_teacher.studio.state import State
 
 _PLAIN: tuple[Button, ...] = ("undo", "redo", "cancel", "precise")  # each sends the action of its name
 _RECENTRE_HOLD_S = 0.5  # it shares a stick or a pad with scrolling, where a stray click is easy
-_DEAD_ZONE = 0.15
 
 
 class Buttons:
@@ -37,9 +36,7 @@ class Buttons:
     def stick(self, pushes: Iterable[tuple[float, float]]) -> Stick:
         """For the test drive: whichever is pushed further."""
         x, y = max(pushes, key=lambda push: math.hypot(*push), default=(0.0, 0.0))
-        push = math.hypot(x, y)
-        gain = (min(push, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / push if push > _DEAD_ZONE else 0.0
-        return Stick(x * gain, y * gain, self._presses["accept"].down)
+        return Stick.pushed(x, y, self._presses["accept"].down)
 
     def _recentres(self, t_s: float) -> bool:
         press = self._presses["recentre"]
