@@ -42,6 +42,7 @@ def test_any_number_of_joints_weights_and_morph_targets(renderer, bindings, weig
     arm = arm_rig()
     skeleton = replace(arm.skeleton, morph_spans={0: (0, targets), SKIN: (targets, 2 * targets)})
     model = replace(arm.model, skeleton=skeleton, meshes=(mesh(SKIN), mesh(0)))
+    model = replace(model, binding_nodes=np.zeros(bindings, int), node_from_bound=np.tile(np.eye(4), (bindings, 1, 1)))
     rig = replace(arm, model=model, makeup=replace(arm.makeup, binding_parts=np.full(bindings, arm.parts.root)))
     room_from_model = transforms.compose(np.ones(3), np.array([0.6, 0, 0, 0.8]), np.array([0.5]))
     figure = figure_of(
