@@ -11,9 +11,9 @@ from creature_teacher.creature.rig import Rig
 from creature_teacher.drive.baking import baking_motion
 from creature_teacher.drive.jumps import Jump, jump_in, making_hop
 from creature_teacher.drive.motions import Motion
-from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, Chosen, Role, cast_of, rank_in
+from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, cast_of, rank_in
 from creature_teacher.drive.turns import Turning, making_turn, own_turn
-from creature_teacher.motion.clips import Clip, Project
+from creature_teacher.motion.clips import Clip, Project, Role
 from creature_teacher.motion.evaluate import plan_of, planning
 from creature_teacher.motion.slices import Job, Slices
 from creature_teacher.motion.trailing import Masses, Trailing
@@ -143,8 +143,8 @@ class Repertoire:
 
 
 @lru_cache(maxsize=3)
-def repertoire_of(rig: Rig, project: Project, chosen: Chosen = (), live_springs: bool = False) -> Repertoire:
-    return Repertoire(rig, project, cast_of(rig, project, chosen), live_springs)
+def repertoire_of(rig: Rig, project: Project, live_springs: bool = False) -> Repertoire:
+    return Repertoire(rig, project, cast_of(rig, project), live_springs)
 
 
 @lru_cache(maxsize=12)

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
 from creature_teacher.creature.rig import Rig
-from creature_teacher.motion.clips import STANCE_ID, Clip, Project
+from creature_teacher.motion.clips import STANCE_ID, Clip, Project, Role
 from creature_teacher.motion.evaluate import Plan, planning
 from creature_teacher.motion.slices import Job, Slices
 
-Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right"]
-Chosen = tuple[tuple[Role, int], ...]  # the person's own choices, as clip ids; STANCE_ID leaves a role empty
 Cast = Mapping[Role, Clip]  # an empty role is left out
 
 # Each is the start of a word, the likeliest first.
@@ -46,10 +43,11 @@ def rank_in(name: str, starts: tuple[str, ...]) -> int | None:
 
 
 @lru_cache(maxsize=4)
-def cast_of(rig: Rig, project: Project, chosen: Chosen = ()) -> Cast:
-    """A choice of a clip that has since been deleted is forgotten."""
-    cast, by_id = dict(casting(rig, project).finish()), {clip.id: clip for clip in project.clips}
-    for role, clip_id in chosen:
+def cast_of(rig: Rig, project: Project) -> Cast:
+    """A choice of a clip that has since been deleted, or made too long, is passed over."""
+    cast = dict(casting(rig, project).finish())
+    by_id = {clip.id: clip for clip in project.clips if clip.duration_s <= LONGEST_S}
+    for role, clip_id in project.roles:
         if clip_id in by_id:
             cast[role] = by_id[clip_id]
         elif clip_id == STANCE_ID:

@@ -1,11 +1,11 @@
-"""What the person has chosen for the test drive. It outlasts each ride, and is no part of the project."""
+"""The controller that the person has chosen. It outlasts each ride, and is no part of the project."""
 
 from dataclasses import dataclass
 
 from creature_teacher.creature.rig import Rig
 from creature_teacher.drive.controllers import CONTROLLERS, Blend, ControllerName
 from creature_teacher.drive.repertoire import Repertoire, repertoire_of
-from creature_teacher.drive.roles import Chosen, casting
+from creature_teacher.drive.roles import casting
 from creature_teacher.motion.clips import Project
 from creature_teacher.motion.slices import Slices
 
@@ -13,14 +13,13 @@ from creature_teacher.motion.slices import Slices
 @dataclass(frozen=True)
 class Setup:
     controller_name: ControllerName = "blend"
-    chosen: Chosen = ()
 
     @property
     def controller(self) -> Blend:
         return CONTROLLERS[self.controller_name]
 
     def repertoire(self, rig: Rig, project: Project) -> Repertoire:
-        return repertoire_of(rig, project, self.chosen, self.controller.live_springs)
+        return repertoire_of(rig, project, self.controller.live_springs)
 
     def preparing(self, rig: Rig, project: Project) -> Slices[None]:
         """All that the first frame of a drive would otherwise have to work out."""

@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.creature.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.layers.layer import Layer
+
+Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right"]  # of a clip in the test drive
 
 STANCE_ID = 0
 POSE_ONLY_S = 1.0
@@ -91,6 +94,7 @@ class Project:
     hidden: frozenset[int] = frozenset()  # parts; neither of these changes an export
     locked: frozenset[int] = frozenset()
     stored_poses: tuple[Floats, ...] = ()  # each (N, MOVE_WIDTH): waiting to be joined into a clip
+    roles: tuple[tuple[Role, int], ...] = ()  # the person's own choices, as clip ids; STANCE_ID leaves a role empty
 
     @staticmethod
     def for_rig(rig: Rig) -> "Project":

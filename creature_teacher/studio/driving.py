@@ -1,4 +1,4 @@
-"""The test drive's part of the step: the stick steers, the hands rest, and the project cannot change."""
+"""The test drive's part of the step: the stick steers, the hands rest, and the clips cannot change."""
 
 import math
 from dataclasses import replace
@@ -29,8 +29,9 @@ def driven(state: State, ride: Ride, frame: Frame) -> State:
 
 
 def edits(before: State, after: State) -> bool:
-    """Whether an action made a change, or began one, in the middle of a drive."""
-    return after.drive is not None and (after.project is not before.project or after.retake != before.retake)
+    """Whether an action made a change, or began one, in the middle of a drive. Only roles may change then."""
+    changed = after.project is not before.project and after.project.roles == before.project.roles
+    return after.drive is not None and (changed or after.retake != before.retake)
 
 
 def carried_over(state: State) -> list[Action]:

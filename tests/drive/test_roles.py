@@ -4,6 +4,7 @@ import pytest
 
 from creature_teacher.drive.roles import cast_of
 from creature_teacher.errors import InputError
+from creature_teacher.formats.project import decode_project, encode_project
 from creature_teacher.motion import evaluate
 from creature_teacher.motion.clips import Project
 from creature_teacher.studio.state import State
@@ -63,6 +64,13 @@ def test_a_role_can_be_given_emptied_and_found_again():
         driver.act("drive_role", role="move", clip=999)
 
 
+def test_a_role_is_saved_and_undone():
+    driver = Driver(walking("roach")).act("drive_role", role="move", clip=0)
+    reopened = decode_project(encode_project(driver.state.rig, driver.state.project), "a.creature")
+    assert cast_of(*reopened) == driver.roles == {}
+    assert "move" in driver.act("undo").roles
+
+
 def test_a_very_long_clip_gets_no_role():
     state = walking("roach")
     driver = Driver(state.with_clip(replace(state.clip, cycle_s=100.0)))
@@ -72,4 +80,4 @@ def test_a_very_long_clip_gets_no_role():
 
 def test_the_choice_of_a_deleted_clip_is_forgotten():
     state = walking("roach")
-    assert cast_of(state.rig, state.project, (("move", 999),)) == {"move": state.clip}
+    assert cast_of(state.rig, replace(state.project, roles=(("move", 999),))) == {"move": state.clip}

@@ -5,8 +5,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
-from creature_teacher.drive.roles import Role, cast_of
-from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.drive.roles import casting
+from creature_teacher.motion.clips import STANCE_ID, Role
 from creature_teacher.panel import theme
 from creature_teacher.panel.menus import dropdown
 from creature_teacher.panel.text import header, note, write
@@ -57,7 +57,7 @@ def section(ui: Ui) -> None:
 
 def _roles(ui: Ui) -> None:
     state = ui.state
-    found, chosen = cast_of(state.rig, state.project), dict(state.drive_setup.chosen)
+    found, chosen = casting(state.rig, state.project).finish(), dict(state.project.roles)
     clips: dict[int | None, str] = {clip.id: clip.name for clip in state.project.clips}
     for role, (label, without) in _ROLES.items():
         without = "Walk" if role == "move" and chosen.get("walk", "walk" in found) else without

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.ride import Ride
-from creature_teacher.drive.roles import LONGEST_S, Role
+from creature_teacher.drive.roles import LONGEST_S
+from creature_teacher.motion.clips import Role
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
@@ -35,9 +36,11 @@ def drive_role(state: State, role: Role, clip: int | None = None) -> State:
     """Gives a clip a role in the test drive. Clip 0 leaves the role empty, and no clip has it found again."""
     if clip is not None and state.project.clip_by_id(clip).duration_s > LONGEST_S:
         raise Refusal(f"A clip for the test drive must last at most {LONGEST_S:g} seconds.")
-    others = tuple(choice for choice in state.drive_setup.chosen if choice[0] != role)
+    others = tuple(choice for choice in state.project.roles if choice[0] != role)
     chosen = others if clip is None else (*others, (role, clip))
-    state = replace(state, drive_setup=replace(state.drive_setup, chosen=chosen))
+    if dict(chosen) == dict(state.project.roles):
+        return state
+    state = state.with_project(replace(state.project, roles=chosen))
     return state if state.drive is None else _announced(state)
 
 
