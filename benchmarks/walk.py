@@ -36,7 +36,7 @@ class Walk:
         self._frame, visitor.loop.frame = visitor.loop.frame, self._timed_frame
 
     def teach(self) -> Timings:
-        """About 40 seconds. It ends with a step, a gait, a nod and a swish of the tail in the current clip."""
+        """About 40 seconds. It ends with a step, a gait, a bob and a swish of the tail in the current clip."""
         visitor, self._timings = self.visitor, Timings()
         self._select(*_LEG)
         self._click("choosing a tool", "tab:body", "tool:reach")
@@ -45,7 +45,7 @@ class Walk:
         self._watch(2)
         self._drag("gait_stride")
         self._click("choosing a tool", "tool:turn")
-        for part, across, period_s in (("spine_5", (0, 0.1, 0), 0.5), ("tail_1", (0.2, 0, 0), 1.0)):
+        for part, across, period_s in (("hips", (0, 0.05, 0), 0.5), ("tail_1", (0.2, 0, 0), 1.0)):
             self._select(part)
             self._perform("a gesture on the walk", across, (0, 0, 0), period_s)
         self._click("trails", "trails", "tab:layers")

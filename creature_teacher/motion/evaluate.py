@@ -36,7 +36,7 @@ from creature_teacher.motion.trailing import Masses, Trailing, settled
 Kind = TypeVar("Kind", bound=Effect)
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
 _CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
-_NODE_POSES_A_SLICE, _MOST_POSES_A_SLICE = 640, 11
+_NODE_POSES_A_SLICE, _MOST_POSES_A_SLICE = 512, 8
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,8 @@ from creature_teacher.studio.desk import Desk
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
 # How far into a frame planning, baking and exporting may go on. On the desktop it is a share of a slow frame.
-_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0028, (0.01, 0.1), 0.3
-_LEAST_SPARE_S = 0.0004  # however late the frame is, or a slow machine would never show an edit
+_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0024, (0.01, 0.1), 0.3
+_LEAST_SPARE_S = 0.0007
 _FRAMES_TIMED = 120
 
 
@@ -51,6 +51,7 @@ class FrameLoop:
         started_s = time.perf_counter()
         self.clock: Callable[[], float] = lambda: time.perf_counter() - started_s  # what frames are stamped with
         self._now_s = 0.0
+        self._skipped_work = False
         self._bench: Workbench | None = None
 
     def run(self) -> None:
@@ -109,8 +110,12 @@ class FrameLoop:
         return _HEADSET_SPARE_S if self.station.in_room else min(max(_DESKTOP_SPARE_SHARE * elapsed_s, least_s), most_s)
 
     def _work_until(self, until_s: float) -> None:
-        bench = self.filing.bench
-        until_s = max(until_s, time.perf_counter() + _LEAST_SPARE_S)
+        """A frame that is late already does none, but never two running, or a slow machine would not show an edit."""
+        bench, least_s = self.filing.bench, time.perf_counter() + _LEAST_SPARE_S
+        self._skipped_work = least_s > until_s and not self._skipped_work
+        if self._skipped_work:
+            return
+        until_s = max(until_s, least_s)
         while (bench.work() or self.filing.work()) and time.perf_counter() < until_s:
             pass
 

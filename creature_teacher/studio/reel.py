@@ -1,6 +1,6 @@
 """All that is worked out from one plan in order to show it, a slice at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from creature_teacher.creature.posing import posed_from_rest
 from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
+from creature_teacher.motion.backdrop import making_backdrop
 from creature_teacher.motion.baking import Bake
 from creature_teacher.motion.evaluate import Plan
 from creature_teacher.motion.layers.layer import Layer
-from creature_teacher.motion.merging import merging_turns
 from creature_teacher.motion.slices import Job, Slices
 
 _AHEAD_FRAMES = 3  # of the table: enough of the headset's frames to bake the next slice in
@@ -24,7 +24,7 @@ class Reel:
         self.plan = plan
         self.tracing = Job(_tip_paths(plan))
         self._bake = Bake(plan)
-        self._merging = Job(merging_turns(plan))
+        self._backdrop = Job(making_backdrop(plan))
         # An untouched clip plays from its own samplers, unless it walks off: the floor shows travel here.
         plays_itself = plan.clip.untouched and not plan.travel.keyed
         self._own_clip = plan.rig.model.clips[plan.clip.base] if plays_itself and plan.clip.base is not None else None
@@ -35,21 +35,21 @@ class Reel:
             return packed(sample_clip(self.plan.rig.skeleton, source, np.array([share * source.duration_s]))[0])
         return self._bake.packed_at(share)
 
-    def pose_under(self, live: Iterable[Layer], time_s: float) -> Floats:
+    def pose_under(self, live: Sequence[Layer], time_s: float) -> Floats:
         """Packed, with the layers of a gesture on top."""
-        plan = self._merging.finish() if self._merging.done else self.plan
-        return packed(plan.with_live(live).nodes_at(np.array([time_s]))[0])
+        under = self._backdrop.finish() if self._backdrop.done else self.plan
+        return packed(under.with_live(live).nodes_at(np.array([time_s]))[0])
 
     def keep_ahead(self, share: float) -> bool:
         """Does a slice of what the playhead is about to need; false if it needs nothing."""
         return self._own_clip is None and self._bake.advance(share, _AHEAD_FRAMES)
 
     def complete(self, share: float) -> bool:
-        """Does a slice of the rest, beginning with what a hand will need; false once all is done."""
+        """Does a slice of the rest, beginning with what the step will need; false once all is done."""
         return (
             self.plan.averaging.advance()
-            or self._merging.advance()
             or (not self._own_clip and self._bake.advance(share))
+            or self._backdrop.advance()
         )
 
 

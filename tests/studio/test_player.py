@@ -5,11 +5,13 @@ import pytest
 
 from creature_teacher.creature.packed_poses import unpacked
 from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.motion.backdrop import making_backdrop
 from creature_teacher.motion.baking import bake
 from creature_teacher.motion.effects import Turn
-from creature_teacher.motion.merging import merging_turns
 from creature_teacher.motion.slices import Job
+from creature_teacher.studio.performing import live_layers
 from creature_teacher.studio.presenter import Presenter
+from tests.support.performer import stroke
 from tests.support.walkers import TURN, Walker
 
 
@@ -72,13 +74,24 @@ def test_the_bake_plays_as_its_table_does():
         assert played.translation == pytest.approx(tabled.translation)
 
 
-def test_merged_turns_pose_the_creature_as_the_layers_do():
-    walker = walking()
-    for part, reach in (("Tail1", 0.9), ("Neck", 0.05), ("Tail1", 0.6), ("Hips", 0.02), ("Tail1", 0.9)):
-        walker.teach("turn", [part], reach * np.hstack([np.sin(TURN), np.cos(TURN) - 1, 1 - np.cos(TURN)]))
-    plan = walker.act("length", seconds=3.0).plan
-    merged = Job(merging_turns(plan)).finish()
-    assert len(merged.of_kind(Turn)) == 1 < len(plan.of_kind(Turn))
-    frames_s = np.arange(91) / 30
-    ours, theirs = (posed_from_rest(walker.rig.parts, each.parts_at(frames_s)) for each in (merged, plan))
+@pytest.mark.parametrize(
+    ("part", "tool", "solves"),
+    [
+        ("Tail2", "wave", False),
+        ("Neck", None, False),
+        ("Hips", None, True),
+        ("FrontPaw.L", None, True),
+        ("Neck", "reach", True),
+    ],
+)
+def test_a_gesture_on_the_backdrop_poses_the_creature_as_the_layers_do(part, tool, solves):
+    walker = walking().act("follow_through", parts=[Walker("fox").part("TailTip")])
+    for taught, reach in (("Tail1", 0.9), ("Neck", 0.05), ("Tail1", 0.6), ("Hips", 0.02), ("Tail1", 0.9)):
+        walker.teach("turn", [taught], reach * np.hstack([np.sin(TURN), np.cos(TURN) - 1, 1 - np.cos(TURN)]))
+    plan = walker.act("length", seconds=2.0).plan
+    state = (walker.act(tool) if tool else walker).select(part).move(stroke((0.05, 0.05, 0), 0.1)).state
+    live = live_layers(state, state.gesture)
+    quick, exact = Job(making_backdrop(plan)).finish().with_live(live), plan.with_live(live)
+    assert len(quick.of_kind(Turn)) <= 2 and (quick.footing is not None) == solves
+    ours, theirs = (posed_from_rest(walker.rig.parts, each.parts_at(np.arange(61) / 30)) for each in (quick, exact))
     assert np.allclose(ours, theirs, atol=1e-6)
