@@ -68,7 +68,7 @@ class Repertoire:
 
     @cached_property
     def making_turns(self) -> Job[dict[tuple[Behaviour, float], Turning]]:
-        return Job(self._turns())
+        return Job(self._turns)
 
     def _turns(self) -> Slices[dict[tuple[Behaviour, float], Turning]]:
         turns: dict[tuple[Behaviour, float], Turning] = {}
@@ -88,7 +88,7 @@ class Repertoire:
 
     @cached_property
     def _making_jump(self) -> Job[Jump]:
-        return Job(self._jump())
+        return Job(self._jump)
 
     def _jump(self) -> Slices[Jump]:
         if "jump" not in self.cast:
@@ -153,7 +153,7 @@ def _baking(rig: Rig, project: Project, clip: Clip, without_springs: bool) -> Jo
         plan = yield from planning(rig, project, clip).slices()
         return (yield from baking_motion(plan.without_springs() if without_springs else plan))
 
-    return Job(slices())
+    return Job(slices)
 
 
 def _floats(clip: Clip, motion: Motion) -> bool:

@@ -58,7 +58,7 @@ def cast_of(rig: Rig, project: Project) -> Cast:
 @lru_cache(maxsize=4)
 def casting(rig: Rig, project: Project) -> Job[Cast]:
     """Before the person's own choices."""
-    return Job(_casting(rig, project))
+    return Job(_casting, rig, project)
 
 
 def _casting(rig: Rig, project: Project) -> Slices[Cast]:

@@ -107,7 +107,7 @@ class Bake:
             clip, first = self.plan.clip, index * self._stretch_frames
             frames = np.arange(first, min(first + self._stretch_frames, self.frames) + 1)
             times_s = (frames % self.frames if clip.loops else frames) * (clip.duration_s / self.frames)
-            self._under_way[index] = Job(_keys(self.plan, times_s))
+            self._under_way[index] = Job(_keys, self.plan, times_s)
         self._under_way[index].advance()
         if self._under_way[index].done:
             self._stretches[index] = self._under_way.pop(index).finish()

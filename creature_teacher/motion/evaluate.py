@@ -70,10 +70,10 @@ class Plan:
 
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
-        return Job(self.posing_nodes(times_s)).finish()
+        return Job(self.posing_nodes, times_s).finish()
 
     def parts_at(self, times_s: Floats) -> PartPose:
-        return Job(self.posing_parts(times_s)).finish()
+        return Job(self.posing_parts, times_s).finish()
 
     def posing_nodes(self, times_s: Floats) -> Slices[NodePose]:
         base, pose = yield from self._posing(beats_at(self.clip, times_s))
@@ -127,7 +127,7 @@ class Plan:
 
     @cached_property
     def averaging(self) -> Job[Floats]:
-        return Job(self._averaged())
+        return Job(self._averaged)
 
     @property
     def mean_posed_from_rest(self) -> Floats:
@@ -240,7 +240,7 @@ def _expanded(expansion: Expansion, legs: Legs | None) -> Slices[tuple[Effect, .
 @lru_cache(maxsize=4)
 def planning(rig: Rig, project: Project, clip: Clip) -> Job[Plan]:
     """Remembered, so that the step and the display share the work, whichever needs it first."""
-    return Job(_planned(rig, project, clip))
+    return Job(_planned, rig, project, clip)
 
 
 def plan_of(rig: Rig, project: Project, clip: Clip | None = None) -> Plan:

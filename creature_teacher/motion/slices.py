@@ -1,8 +1,10 @@
 """Long work that can be done a little at a time, without a thread."""
 
-from collections.abc import Generator
-from typing import Generic, TypeVar
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import Generic, ParamSpec, TypeVar
 
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Slices = Generator[None, None, Result]  # yields wherever it can be put aside: about every millisecond
 
@@ -10,8 +12,11 @@ Slices = Generator[None, None, Result]  # yields wherever it can be put aside: a
 class Job(Generic[Result]):
     """However it is sliced, the result is the same."""
 
-    def __init__(self, slices: Slices[Result]) -> None:
-        self._slices = slices
+    def __init__(
+        self, work: Callable[Arguments, Slices[Result]], *arguments: Arguments.args, **named: Arguments.kwargs
+    ) -> None:
+        self._begin = partial(work, *arguments, **named)
+        self._slices = self._begin()
         self._results: list[Result] = []
 
     @property
@@ -26,6 +31,10 @@ class Job(Generic[Result]):
             next(self._slices)
         except StopIteration as stop:
             self._results.append(stop.value)
+        except BaseException:
+            # Jobs are cached, and a generator that has raised is spent. After Ctrl+C the next asker starts afresh.
+            self._slices = self._begin()
+            raise
         return True
 
     def slices(self) -> Slices[Result]:

@@ -48,5 +48,5 @@ class DriveStart:
     def _preparing(self, state: State) -> Job[None]:
         wanted = (state.project, state.drive_setup)
         if self._job is None or wanted != self._job_of:
-            self._job, self._job_of = Job(state.drive_setup.preparing(state.rig, state.project)), wanted
+            self._job, self._job_of = Job(state.drive_setup.preparing, state.rig, state.project), wanted
         return self._job

@@ -66,7 +66,7 @@ class Filing:
         """Does about a millisecond of an export; false if there is none to do."""
         if self._export is None:
             return False
-        (job, path), self._export = self._export, None  # One that is interrupted cannot be taken up again.
+        (job, path), self._export = self._export, None  # One that fails or is interrupted is given up.
         try:
             job.advance()
         except InputError as error:
@@ -125,7 +125,7 @@ class Filing:
         target = path if path.suffix else path.with_name(path.name + suffix)
 
         def start() -> None:
-            self._export = Job(exporting(bench.state.rig, bench.state.project, target, options)), target
+            self._export = Job(exporting, bench.state.rig, bench.state.project, target, options), target
             bench.export_path = target
 
         paths = export_paths(bench.state.rig, bench.state.project, target, options)

@@ -34,7 +34,7 @@ class Player:
         self._share = share = _share(state)
         # A reel that is under way is finished first. Otherwise a slider's drag would restart it for ever.
         if self._next is None and self.reel.plan.project is not project:
-            self._next = Job(self._making_reel(project, state.playback.trails))
+            self._next = Job(self._making_reel, project, state.playback.trails)
         if self.reel.keep_ahead(share):
             return True
         if self._next is None:

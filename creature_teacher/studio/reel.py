@@ -22,9 +22,9 @@ _PATH_POINTS = 48
 class Reel:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.tracing = Job(_tip_paths(plan))
+        self.tracing = Job(_tip_paths, plan)
         self._bake = Bake(plan)
-        self._backdrop = Job(making_backdrop(plan))
+        self._backdrop = Job(making_backdrop, plan)
         # An untouched clip plays from its own samplers, unless it walks off: the floor shows travel here.
         plays_itself = plan.clip.untouched and not plan.travel.keyed
         self._own_clip = plan.rig.model.clips[plan.clip.base] if plays_itself and plan.clip.base is not None else None

@@ -99,7 +99,7 @@ def test_a_jump_on_the_ground_crouches_on_its_feet_and_leaves_with_them():
 
 def test_a_clip_given_the_name_of_one_exported_earlier_takes_its_place(tmp_path):
     fox = Walker("fox").step().act("rename_clip", name="Walk")
-    Job(exporting(fox.rig, fox.state.project, tmp_path / "fox.glb", ExportOptions())).finish()()
+    Job(exporting, fox.rig, fox.state.project, tmp_path / "fox.glb", ExportOptions()).finish()()
     again = Walker(tmp_path / "fox.glb").act("new_clip", name="Walk").step()
     choice = choose_clips(again.rig, again.state.project, None)
     assert (choice.kept, [(each.name, each.replaces) for each in choice.taught]) == ((), [("Walk-loop", 0)])

@@ -91,7 +91,7 @@ def test_a_gesture_on_the_backdrop_poses_the_creature_as_the_layers_do(part, too
     plan = walker.act("length", seconds=2.0).plan
     state = (walker.act(tool) if tool else walker).select(part).move(stroke((0.05, 0.05, 0), 0.1)).state
     live = live_layers(state, state.gesture)
-    quick, exact = Job(making_backdrop(plan)).finish().with_live(live), plan.with_live(live)
+    quick, exact = Job(making_backdrop, plan).finish().with_live(live), plan.with_live(live)
     assert len(quick.of_kind(Turn)) <= 2 and (quick.footing is not None) == solves
     ours, theirs = (posed_from_rest(walker.rig.parts, each.parts_at(np.arange(61) / 30)) for each in (quick, exact))
     assert np.allclose(ours, theirs, atol=1e-6)

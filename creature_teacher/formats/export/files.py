@@ -23,7 +23,7 @@ _LONGEST_NAME_IN_PATH = 40
 
 
 def export_project(rig: Rig, project: Project, path: Path, options: ExportOptions = _DEFAULTS) -> None:
-    Job(exporting(rig, project, path, options)).finish()()
+    Job(exporting, rig, project, path, options).finish()()
 
 
 def exporting(rig: Rig, project: Project, path: Path, options: ExportOptions = _DEFAULTS) -> Slices[Callable[[], None]]:

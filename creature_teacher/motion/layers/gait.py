@@ -93,7 +93,7 @@ class Gait(Layer):
         return bool(stepping_legs(legs, layer))
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
-        return Job(self.expanding(expansion)).finish()
+        return Job(self.expanding, expansion).finish()
 
     def expanding(self, expansion: "Expansion") -> Slices[tuple[Effect, ...]]:
         """Nothing, if no leg has a step any more."""

@@ -65,7 +65,7 @@ def in_place(rig: Rig, base: Base, travel: Floats) -> Base:
 @lru_cache(maxsize=256)
 def finding_travel(rig: Rig, anatomy: Anatomy, source: int) -> Job[Travel]:
     """Of one of the file's own clips, which lasts one beat."""
-    return Job(_found(rig, legs_of(rig, anatomy), source))
+    return Job(_found, rig, legs_of(rig, anatomy), source)
 
 
 def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
