@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from creature_teacher.creature.arms import past_collar_bone
 from creature_teacher.creature.ik_legs import Legs
 from creature_teacher.creature.rig import Rig
 from creature_teacher.maths import quat
@@ -138,16 +139,8 @@ class Carriage:
         anatomy = self._legs.anatomy
         arms = [chain.parts for chain in anatomy.chains if chain.kind == "arm"]
         for arm in sorted({*arms, *(tuple(anatomy.opposite(part) for part in arm) for arm in arms)}):
-            moves |= self._arm(arm[self._starts_with_collar_bone(arm) :], posed_already.isdisjoint(arm))
+            moves |= self._arm(past_collar_bone(self._legs.tree, anatomy, arm), posed_already.isdisjoint(arm))
         return moves
-
-    def _starts_with_collar_bone(self, arm: tuple[int, ...]) -> bool:
-        """One starts near the midline, or is short."""
-        if len(arm) < 4:
-            return False
-        joints = self._legs.tree.anchors[list(arm[:3])]
-        out, spans = np.abs((joints - self._legs.anatomy.centre) @ self._leftward), length(np.diff(joints, axis=0))
-        return bool(out[0] < 0.35 * out[1] or spans[0, 0] < 0.65 * spans[1, 0])
 
     def _arm(self, arm: tuple[int, ...], lets_down: bool) -> Moves:
         tree = self._legs.tree
