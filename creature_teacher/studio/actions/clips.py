@@ -14,6 +14,16 @@ from creature_teacher.studio.state import Refusal, State
 Speed = Annotated[float, Within(0.05, 20)]
 
 
+def named_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
+    """By its number, or else by its name."""
+    if clip_id is not None:
+        return state.project.clip_by_id(clip_id)
+    for clip in state.project.clips:
+        if clip.name == name:
+            return clip
+    raise InputError("name a clip, or give its number" if name is None else f"there is no clip called {name!a}")
+
+
 def playable(state: State, clip_id: int | None = None) -> Clip:
     """The named or the current clip, for an action that the stance cannot take."""
     clip = state.clip if clip_id is None else state.project.clip_by_id(clip_id)
@@ -77,14 +87,11 @@ def delete_clip(state: State, clip: int | None = None) -> State:
 @action("Switch clip", "Clips", undoable=False)
 def switch_clip(state: State, clip: int | None = None, name: str | None = None) -> State:
     """Makes a clip current, by its number or its name. Clip 0 is the stance, a pose that all clips share."""
-    if clip is None:
-        clip = next((other.id for other in state.project.clips if other.name == name), None)
-        if clip is None:
-            raise InputError(f"there is no clip called {name!a}")
-    if state.project.clip_by_id(clip) is state.clip:
+    wanted = named_clip(state, clip, name)
+    if wanted is state.clip:
         return state
-    status = "What you pose here lies under every clip you teach." if clip == STANCE_ID else ""
-    return state.with_project(replace(state.project, current=clip)).saying(status)
+    status = "What you pose here lies under every clip you teach." if wanted.id == STANCE_ID else ""
+    return state.with_project(replace(state.project, current=wanted.id)).saying(status)
 
 
 @action("Base", "Clips")

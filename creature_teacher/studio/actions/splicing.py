@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from creature_teacher.errors import InputError
 from creature_teacher.motion.clips import Clip
 from creature_teacher.motion.evaluate import plan_of
 from creature_teacher.motion.layers.gait import Gait
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.descriptors import moving_clips
 from creature_teacher.motion.refining.splicing import displaced, spliced
-from creature_teacher.studio.actions.clips import playable
+from creature_teacher.studio.actions.clips import named_clip, playable
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 
@@ -21,11 +20,7 @@ def chosen_parts(state: State) -> tuple[int, ...]:
 
 def other_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
     """A clip with motion, other than the current one, by its number or its name."""
-    if clip_id is None:
-        clip_id = next((clip.id for clip in state.project.clips if clip.name == name), None)
-        if clip_id is None:
-            raise InputError("name a clip, or give its number" if name is None else f"there is no clip called {name!a}")
-    other = state.project.clip_by_id(clip_id)
+    other = named_clip(state, clip_id, name)
     if other is state.clip:
         raise Refusal("Choose another clip than this one.")
     if other not in moving_clips(state.project):
