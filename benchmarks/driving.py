@@ -8,16 +8,16 @@ from itertools import pairwise
 
 from creature_teacher.controls.frame import Frame, Stick
 from creature_teacher.formats.opening import open_file
-from creature_teacher.studio.drive_presenter import DrivePresenter
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from creature_teacher.studio.view.drive_presenter import DrivePresenter
 
 RATE_HZ, SECONDS = 90, 10
 
 
 def slice_times_ms(state: State) -> list[float]:
     times_s = [time.process_time()]
-    times_s += [time.process_time() for _ in state.drive_setup.preparing(state.rig, state.project)]
+    times_s += [time.process_time() for _ in state.drive_setup.preparing(state.rig, state.document)]
     return [1000 * (later_s - earlier_s) for earlier_s, later_s in pairwise([*times_s, time.process_time()])]
 
 

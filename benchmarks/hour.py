@@ -37,7 +37,7 @@ def _last_walk(minutes: int, together: Barrier) -> _Session:
             together.wait(_PATIENCE_S)
             timings = walk.teach()
             peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-            return _Session(timings, peak_mb, sum(not clip.imported for clip in walk.visitor.state.project.clips))
+            return _Session(timings, peak_mb, sum(not clip.imported for clip in walk.visitor.state.document.clips))
     finally:
         together.abort()  # so that a failure does not leave the other waiting
 

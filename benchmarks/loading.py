@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.findings import Finding
 from benchmarks.specimens import tube_glb
-from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.models.reading import open_rig
 
 VERTEX_COUNTS = (50_000, 500_000)
 _REPEATS = 3

@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.findings import Finding
 from benchmarks.specimens import tube_glb
 from benchmarks.timing import least_s
-from creature_teacher.creature.picking import Picker
-from creature_teacher.formats.models import rig_from_glb
+from creature_teacher.formats.models.reading import rig_from_glb
+from creature_teacher.teaching.picking import Picker
 
 _PLACES = 16
 

@@ -13,26 +13,26 @@ from benchmarks.equipment import three_js
 from benchmarks.findings import Finding
 from benchmarks.specimens import bush, swinging
 from benchmarks.timing import least_s
-from creature_teacher.creature.packed_poses import Skinner
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.baking import DEFAULT_FPS
-from creature_teacher.motion.clips import Project
-from creature_teacher.motion.effects import ROTVEC, Turn
-from creature_teacher.motion.evaluate import plan_of
-from creature_teacher.studio.player import Player
-from creature_teacher.studio.state import Playback, State
+from creature_teacher.model.packed_poses import Skinner
+from creature_teacher.motion.clips.effects import ROTVEC, Turn
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
+from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.studio.state import Playhead, State
+from creature_teacher.studio.view.player import Player
 
 FRAMES = 90  # one round of the clip, in a headset
 _SIZES = ((60, 8, 2.5), (256, 64, 0.9), (1024, 256, 0.5))  # joints, layers, and the most of three.js's time
 _TURNS = 7
 
 
-def playing(rig: Rig, project: Project) -> Callable[[], Floats]:
+def playing(rig: Rig, document: Document) -> Callable[[], Floats]:
     """Plays the clip once as the presenter does, and gives the last skin matrices."""
-    opened = State.opening(rig, project)
-    states = [replace(opened, playback=Playback(frame / FRAMES)) for frame in range(FRAMES)]
+    opened = State.opening(rig, document)
+    states = [replace(opened, playhead=Playhead(frame / FRAMES)) for frame in range(FRAMES)]
     player, skinner = Player(opened), Skinner(rig.model)
     while player.work(opened):
         pass
@@ -45,13 +45,13 @@ def playing(rig: Rig, project: Project) -> Callable[[], Floats]:
     return play
 
 
-def _for_three_js(rig: Rig, project: Project) -> dict[str, Any]:
+def _for_three_js(rig: Rig, document: Document) -> dict[str, Any]:
     """Each layer's turns, keyed at the rate of our own table."""
     times_s = np.linspace(0, 1, DEFAULT_FPS + 1)
     layers = [
         dict(zip(turn.parts.tolist(), turns.swapaxes(0, 1).reshape(len(turn.parts), -1).tolist(), strict=True))
-        for turn in plan_of(rig, project).of_kind(Turn)
-        for turns in [quat.from_rotvec(turn.moves_at(times_s)[..., ROTVEC])]
+        for turn in plan_of(rig, document).of_kind(Turn)
+        for turns in [quat.from_rotvec(turn.deltas_at(times_s)[..., ROTVEC])]
     ]
     return {
         "parents": rig.skeleton.parents.tolist(),
@@ -73,8 +73,8 @@ def measure() -> Iterator[Finding]:
     environment = three_js()
     for joint_count, layer_count, most in _SIZES:
         rig = bush(joint_count)
-        project = swinging(rig, layer_count)
-        play, question = playing(rig, project), json.dumps(_for_three_js(rig, project))
+        document = swinging(rig, layer_count)
+        play, question = playing(rig, document), json.dumps(_for_three_js(rig, document))
         ours_s = theirs_s = np.inf
         for _ in range(_TURNS):
             answer = _mixed(question, environment)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.models import rig_from_glb
+from creature_teacher.formats.models.reading import rig_from_glb
 from creature_teacher.maths.arrays import Floats, Ints, unit
-from creature_teacher.motion.clips import Project
-from creature_teacher.motion.curve import CHANNELS, OFFSET, Curve
+from creature_teacher.motion.clips.curve import CHANNELS, OFFSET, Curve
 from creature_teacher.motion.layers.performed import Swing
 from creature_teacher.teaching.handle_bar import take_hold
 from creature_teacher.teaching.tools import Tools
@@ -74,9 +74,9 @@ def bush(joint_count: int) -> Rig:
     return rig_from_glb(_skinned_glb(parents, places, vertices, corners), "bush")
 
 
-def swinging(rig: Rig, layer_count: int) -> Project:
+def swinging(rig: Rig, layer_count: int) -> Document:
     """A clip of one-second loops, each of which turns a few joints chosen at random."""
-    random, project = np.random.default_rng(1), Project.for_rig(rig)
+    random, document = np.random.default_rng(1), Document.for_rig(rig)
     at_rest = np.tile(np.eye(4), (len(rig.skeleton.parents), 1, 1))
     angles = np.linspace(0, 2 * np.pi, _SAMPLES_A_LOOP, endpoint=False)[:, None]
     layers = []
@@ -85,5 +85,5 @@ def swinging(rig: Rig, layer_count: int) -> Project:
         grips = tuple(take_hold(rig.parts, at_rest, [part], Tools(), 1.0)[0] for part in parts)
         samples = np.zeros((_SAMPLES_A_LOOP, CHANNELS))
         samples[:, OFFSET] = random.normal(0, 0.15, 3) * np.sin(angles) + random.normal(0, 0.15, 3) * np.cos(angles)
-        layers.append(Swing(id=project.next_id + index, name=f"Swing {index}", grips=grips, curve=Curve(samples)))
-    return project.with_clip(replace(project.clip, layers=tuple(layers)))
+        layers.append(Swing(id=document.next_id + index, name=f"Swing {index}", grips=grips, curve=Curve(samples)))
+    return document.with_clip(replace(document.clip, layers=tuple(layers)))

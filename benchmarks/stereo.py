@@ -16,9 +16,9 @@ from creature_teacher.formats.opening import open_file
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
-from creature_teacher.studio.presenter import Presenter
-from creature_teacher.studio.scene import Eye, perspective
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.scene import Eye, perspective
 
 _EYE_PX = (2016, 2240)
 _EYES_M = ((-0.032, 1.4, 0.0), (0.032, 1.4, 0.0))

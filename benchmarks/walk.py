@@ -63,7 +63,7 @@ class Walk:
     def act(self, action: Action) -> Timings:
         """As if the panel had sent it, and the second after."""
         self._stage, self._timings = action["do"], Timings()
-        self.visitor.loop.filing.first_actions.append(action)
+        self.visitor.loop.files.first_actions.append(action)
         self.visitor.rest(1)
         return self._timings
 

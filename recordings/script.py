@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.creature.picking import pick_point
-from creature_teacher.formats.frames import frame_to_json
-from creature_teacher.formats.models import open_rig
-from creature_teacher.formats.recording import FORMAT, VERSION, line_of
+from creature_teacher.formats.models.reading import open_rig
+from creature_teacher.formats.recording.frames import frame_to_json
+from creature_teacher.formats.recording.lines import FORMAT, VERSION, line_of
 from creature_teacher.maths.arrays import Floats, Vec3, smoothstep, vec3
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from creature_teacher.teaching.picking import pick_point
 
 RATE_HZ = 60
 _REST_M = {"left": (-0.55, 0.95, -0.1), "right": (0.36, 0.98, -0.3)}

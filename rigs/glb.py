@@ -40,7 +40,7 @@ def encode(name: str, figure: Figure) -> bytes:
     inverse_binds = np.tile(np.eye(4, dtype=np.float32), (len(names), 1, 1))
     inverse_binds[:, 3, :3] = [-joint.position.round(6) for joint in figure.joints.values()]
     skin = {"joints": list(range(len(names))), "skeleton": 0, "inverseBindMatrices": buffer.add(inverse_binds, "MAT4")}
-    document = {
+    gltf_json = {
         "asset": {"version": "2.0", "generator": "Creature Teacher rigs"},
         "scene": 0,
         "scenes": [{"name": name, "nodes": [0, len(names)]}],
@@ -52,7 +52,7 @@ def encode(name: str, figure: Figure) -> bytes:
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],
     }
-    text = json.dumps(document, separators=(",", ":")).encode()
+    text = json.dumps(gltf_json, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer.data), b"BIN") + buffer.data
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body

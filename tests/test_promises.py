@@ -5,7 +5,7 @@ import json
 import pytest
 
 from creature_teacher.formats.opening import open_file
-from creature_teacher.motion.layers.kinds import layer_kinds
+from creature_teacher.motion.kinds import layer_kinds
 from tests.samples import promises
 
 
@@ -21,4 +21,6 @@ def test_saved_work_plays_as_it_did_to_a_millimetre():
 
 def test_the_samples_hold_every_kind_of_layer():
     projects = [open_file(path)[1] for path in promises.SAMPLES.glob("*.creature")]
-    assert {layer.kind for project in projects for clip in project.clips for layer in clip.layers} == set(layer_kinds())
+    assert {layer.kind for document in projects for clip in document.clips for layer in clip.layers} == set(
+        layer_kinds()
+    )

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
 

@@ -25,7 +25,7 @@ class Scroll:
 
 
 @dataclass(frozen=True)
-class Key:
+class KeyPress:
     name: str  # as in shortcuts: "A", "7", "F1", "Enter", "Escape", "Left", "Backspace", "Ctrl", "Shift", "Alt"...
     down: bool
 
@@ -35,4 +35,4 @@ class Text:
     text: str
 
 
-PanelEvent = PointerMove | PointerButton | Scroll | Key | Text
+PanelEvent = PointerMove | PointerButton | Scroll | KeyPress | Text

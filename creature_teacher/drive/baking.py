@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import Legs
-from creature_teacher.creature.model import NodePose
-from creature_teacher.creature.posing import PartPose, part_pose_of
-from creature_teacher.creature.rig import Rig
-from creature_teacher.creature.sampling import sample_clip
+from creature_teacher.anatomy.posing import PartPose, part_pose_of
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.drive.motions import FPS, Motion, parents_among, part_rows, posed_parts, yaw_of
 from creature_teacher.drive.runs import fill, key_runs, unfilled_poses
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints, length
-from creature_teacher.motion.baking import Bake
-from creature_teacher.motion.evaluate import Footfall, Plan
+from creature_teacher.model.clips import sample_clip
+from creature_teacher.model.skeleton import NodePose
+from creature_teacher.motion.evaluation.baking import Bake
+from creature_teacher.motion.evaluation.plan import Footfall, Plan
+from creature_teacher.motion.ik.legs import Legs
 from creature_teacher.motion.slices import Slices
 
 _RESTING = 0.12  # of a leg's length: a foot that stays this near one place on the floor is standing on it

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from creature_teacher.drive.motions import Voice
+from creature_teacher.drive.motions import BlendInput
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 
 _INAUDIBLE = 1e-6
 
 
 @dataclass(frozen=True)
-class Track:
+class PlayingClip:
     behaviour: Behaviour
     time_s: float = 0.0  # it does not wrap
     fade_frames: int = 0  # over which it takes over from the tracks before it
@@ -35,38 +35,40 @@ class Body:
     aim_rad: float  # the heading last asked for
     x: float = 0.0
     z: float = 0.0
-    tracks: tuple[Track, ...] = (Track("stand"),)  # oldest first
+    tracks: tuple[PlayingClip, ...] = (PlayingClip("stand"),)  # oldest first
     bend: float = 0.0  # the weight of the left turn in the blend tree, or below 0 of the right
     swerve: float = 0.0  # how hard it has lately been turning, from -1 to 1: what a flyer banks by
     about_turn: AboutTurn | None = None
     clock_s: float = 0.0
 
     @property
-    def track(self) -> Track:
+    def track(self) -> PlayingClip:
         return self.tracks[-1]
 
-    def with_track(self, track: Track) -> "Body":
+    def with_track(self, track: PlayingClip) -> "Body":
         return replace(self, tracks=(*self.tracks[:-1], track))
 
     def share_of(self, behaviour: Behaviour) -> float:
         """How fully it is doing this, from 0 to 1."""
         return sum(weight * track.effort for track, weight in self._weighted() if track.behaviour == behaviour)
 
-    def voices(self, repertoire: Repertoire) -> list[Voice]:
+    def blend_inputs(self, repertoire: Repertoire) -> list[BlendInput]:
         """Their weights add up to 1."""
-        voices = []
+        blend_inputs = []
         for track, weight in self._weighted():
             if track.behaviour == "jump":
-                voices.append(Voice(repertoire.jump.motion, track.time_s, weight, track.carried_speed))
+                blend_inputs.append(BlendInput(repertoire.jump.motion, track.time_s, weight, track.carried_speed))
             else:
-                voices += self._tree(repertoire, track, weight * track.effort)
+                blend_inputs += self._tree(repertoire, track, weight * track.effort)
                 if track.effort < 1:
-                    voices += self._tree(repertoire, Track("stand", self.clock_s), weight * (1 - track.effort))
-        return [voice for voice in voices if voice.weight > _INAUDIBLE]
+                    blend_inputs += self._tree(
+                        repertoire, PlayingClip("stand", self.clock_s), weight * (1 - track.effort)
+                    )
+        return [blend_input for blend_input in blend_inputs if blend_input.weight > _INAUDIBLE]
 
     def speed(self, repertoire: Repertoire) -> float:
         """Each clip's own speed, mixed as their poses are, so that the feet keep pace with the ground."""
-        return sum(voice.weight * voice.speed for voice in self.voices(repertoire))
+        return sum(blend_input.weight * blend_input.speed for blend_input in self.blend_inputs(repertoire))
 
     def towards(self, later: "Body", share: float) -> "Body":
         """Part of the way to itself one step later."""
@@ -87,18 +89,20 @@ class Body:
         heading_rad, x, z, bend, swerve, clock_s = (between(getattr(self, n), getattr(later, n)) for n in steady)
         return Body(heading_rad, self.aim_rad, x, z, tracks, bend, swerve, self.about_turn, clock_s)
 
-    def _weighted(self) -> list[tuple[Track, float]]:
+    def _weighted(self) -> list[tuple[PlayingClip, float]]:
         weighted, left = [], 1.0
         for track in reversed(self.tracks):
             weighted.append((track, left * track.faded_in))
             left *= 1 - track.faded_in
         return weighted[::-1]
 
-    def _tree(self, repertoire: Repertoire, track: Track, weight: float) -> list[Voice]:
+    def _tree(self, repertoire: Repertoire, track: PlayingClip, weight: float) -> list[BlendInput]:
         name = track.behaviour if track.behaviour in repertoire.motions else "move"  # Its role was just emptied.
         straight = repertoire.motions[name]
-        voices = [Voice(straight, track.time_s, weight * (1 - abs(self.bend)), straight.speed * track.rate)]
+        blend_inputs = [BlendInput(straight, track.time_s, weight * (1 - abs(self.bend)), straight.speed * track.rate)]
         if self.bend:
             turn = repertoire.turns[name, 1.0 if self.bend > 0 else -1.0]
-            voices.append(Voice(turn.motion, turn.time_s(track.time_s), weight * abs(self.bend), voices[0].speed))
-        return voices
+            blend_inputs.append(
+                BlendInput(turn.motion, turn.time_s(track.time_s), weight * abs(self.bend), blend_inputs[0].speed)
+            )
+        return blend_inputs

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from creature_teacher.drive.body import AboutTurn, Body, Track
+from creature_teacher.drive.body import AboutTurn, Body, PlayingClip
 from creature_teacher.drive.motions import FPS, best_match_s
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 
@@ -26,7 +26,7 @@ _WIND_UP_S, _RUNNING_WIND_UP_S, _RECOVERY_S = 0.25, 0.07, 0.2
 
 
 @dataclass(frozen=True)
-class Wish:
+class Intent:
     """What the player asks for."""
 
     heading_rad: float = 0.0
@@ -49,19 +49,19 @@ class Blend:
     fixed_pose: bool = False
     live_springs: bool = False
 
-    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
         newest_whole = max(index for index, track in enumerate(body.tracks) if track.faded_in == 1)
-        aim_rad = wish.heading_rad if wish.push else body.aim_rad
+        aim_rad = intent.heading_rad if intent.push else body.aim_rad
         body = replace(body, tracks=body.tracks[newest_whole:], aim_rad=aim_rad)
-        behaviour = _wanted(body, wish, repertoire)
-        again = behaviour == "jump" and body.track.time_s >= repertoire.jump.landing_s and wish.jump
+        behaviour = _wanted(body, intent, repertoire)
+        again = behaviour == "jump" and body.track.time_s >= repertoire.jump.landing_s and intent.jump
         if (behaviour != body.track.behaviour or again) and self._may_change(body):
-            track = _begun(body, behaviour, wish, repertoire)
+            track = _begun(body, behaviour, intent, repertoire)
             body = replace(body, tracks=(*body.tracks, self._entering(track, body, repertoire)))
         return body
 
-    def advanced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
-        later = self._steered(body.with_track(self._paced(body, wish, repertoire)), repertoire)
+    def advanced(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+        later = self._steered(body.with_track(self._paced(body, intent, repertoire)), repertoire)
         turn_rad = later.heading_rad - body.heading_rad
         tracks = tuple(replace(t, time_s=t.time_s + t.rate * STEP_S, age_frames=t.age_frames + 1) for t in later.tracks)
         later = replace(later, tracks=tracks)
@@ -77,20 +77,22 @@ class Blend:
     def _may_change(self, body: Body) -> bool:
         return True
 
-    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
         if track.behaviour != "jump":
-            track = replace(track, time_s=best_match_s(body.voices(repertoire), repertoire.motions[track.behaviour]))
+            track = replace(
+                track, time_s=best_match_s(body.blend_inputs(repertoire), repertoire.motions[track.behaviour])
+            )
         return replace(track, fade_frames=_BLEND_FRAMES)
 
-    def _paced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Track:
+    def _paced(self, body: Body, intent: Intent, repertoire: Repertoire) -> PlayingClip:
         track = body.track
         if track.behaviour == "jump":
-            gait = _gait(track.behaviour, wish, repertoire)
-            speed = repertoire.motions[gait].speed * _rate(gait, wish)
+            gait = _gait(track.behaviour, intent, repertoire)
+            speed = repertoire.motions[gait].speed * _rate(gait, intent)
             on_the_way_up = track.time_s < repertoire.jump.takeoff_s
             ease = 0.0 if on_the_way_up else 0.4 if track.time_s >= repertoire.jump.landing_s else 0.08
             return replace(track, carried_speed=track.carried_speed + ease * (speed - track.carried_speed))
-        rate = track.rate + _clamped(_rate(track.behaviour, wish) - track.rate, 0.1) if wish.push else track.rate
+        rate = track.rate + _clamped(_rate(track.behaviour, intent) - track.rate, 0.1) if intent.push else track.rate
         return replace(track, rate=rate, effort=min(track.effort + (1 - _FIRST_EFFORT) / _START_FRAMES, 1.0))
 
     def _steered(self, body: Body, repertoire: Repertoire) -> Body:
@@ -102,20 +104,20 @@ class Blend:
 class Switch(Blend):
     """Changes clip and heading at once."""
 
-    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
-        body = super().decided(body, wish, repertoire)
+    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+        body = super().decided(body, intent, repertoire)
         return replace(body, heading_rad=body.heading_rad + shortest_turn(body.heading_rad, body.aim_rad))
 
-    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
         return track
 
 
 class MoveTree(Blend):
     """Turns only as its turn clips do, starts gradually, and finishes whatever it has begun."""
 
-    def decided(self, body: Body, wish: Wish, repertoire: Repertoire) -> Body:
+    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
         _ = repertoire.turns  # Made on first use; now is better than in the middle of the first turn.
-        body = super().decided(body, wish, repertoire)
+        body = super().decided(body, intent, repertoire)
         turn_rad = shortest_turn(body.heading_rad, body.aim_rad)
         if abs(turn_rad) > _ABOUT_TURN_FROM_RAD and body.track.behaviour != "jump" and self._may_change(body):
             return replace(body, about_turn=AboutTurn(turn_rad))
@@ -124,7 +126,7 @@ class MoveTree(Blend):
     def _may_change(self, body: Body) -> bool:
         return body.track.faded_in == 1 and body.about_turn is None
 
-    def _entering(self, track: Track, body: Body, repertoire: Repertoire) -> Track:
+    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
         track = replace(super()._entering(track, body, repertoire), fade_frames=_TREE_FRAMES)
         standing = body.track.behaviour == "stand" or (body.track.behaviour == "jump" and not body.track.carried_speed)
         if track.behaviour == "jump":
@@ -133,14 +135,14 @@ class MoveTree(Blend):
             return track
         return replace(track, effort=_FIRST_EFFORT if standing else body.track.effort)
 
-    def _paced(self, body: Body, wish: Wish, repertoire: Repertoire) -> Track:
+    def _paced(self, body: Body, intent: Intent, repertoire: Repertoire) -> PlayingClip:
         track = body.track
-        if track.behaviour == "jump" and (track.time_s < repertoire.jump.landing_s or wish.push):
+        if track.behaviour == "jump" and (track.time_s < repertoire.jump.landing_s or intent.push):
             return track
         braking = body.about_turn is not None and body.about_turn.age_frames < _ABOUT_TURN_FRAMES / 2
         if braking and track.behaviour != "stand":
             return replace(track, effort=max(track.effort - 0.1, _FIRST_EFFORT))
-        return super()._paced(body, wish, repertoire)
+        return super()._paced(body, intent, repertoire)
 
     def _steered(self, body: Body, repertoire: Repertoire) -> Body:
         if about := body.about_turn:
@@ -168,30 +170,30 @@ CONTROLLERS: dict[ControllerName, Blend] = {
 }
 
 
-def _wanted(body: Body, wish: Wish, repertoire: Repertoire) -> Behaviour:
+def _wanted(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
     """No controller leaves a jump before it has landed."""
     track = body.track
-    recovery_s = 0.0 if wish.push or track.carried_speed else _RECOVERY_S
-    if wish.jump or (track.behaviour == "jump" and track.time_s < repertoire.jump.landing_s + recovery_s):
+    recovery_s = 0.0 if intent.push or track.carried_speed else _RECOVERY_S
+    if intent.jump or (track.behaviour == "jump" and track.time_s < repertoire.jump.landing_s + recovery_s):
         return "jump"
-    return _gait(track.behaviour, wish, repertoire)
+    return _gait(track.behaviour, intent, repertoire)
 
 
-def _gait(now: Behaviour, wish: Wish, repertoire: Repertoire) -> Behaviour:
-    if not wish.push:
+def _gait(now: Behaviour, intent: Intent, repertoire: Repertoire) -> Behaviour:
+    if not intent.push:
         return "stand"
-    walks = wish.push < (_RUNS_ABOVE if now == "walk" else _WALKS_BELOW)
+    walks = intent.push < (_RUNS_ABOVE if now == "walk" else _WALKS_BELOW)
     return "walk" if walks and "walk" in repertoire.motions else "move"
 
 
-def _rate(behaviour: Behaviour, wish: Wish) -> float:
+def _rate(behaviour: Behaviour, intent: Intent) -> float:
     """Half a push plays the walk as it was made, and a full push the move."""
-    return {"walk": max(2 * wish.push, _SLOWEST_RATE), "move": max(wish.push, _SLOWEST_RATE)}.get(behaviour, 1.0)
+    return {"walk": max(2 * intent.push, _SLOWEST_RATE), "move": max(intent.push, _SLOWEST_RATE)}.get(behaviour, 1.0)
 
 
-def _begun(body: Body, behaviour: Behaviour, wish: Wish, repertoire: Repertoire) -> Track:
+def _begun(body: Body, behaviour: Behaviour, intent: Intent, repertoire: Repertoire) -> PlayingClip:
     if behaviour != "jump":
-        return Track(behaviour, rate=_rate(behaviour, wish))
+        return PlayingClip(behaviour, rate=_rate(behaviour, intent))
     speed = body.speed(repertoire)
     wind_up_s = _RUNNING_WIND_UP_S if speed else _WIND_UP_S
-    return Track("jump", max(repertoire.jump.takeoff_s - wind_up_s, 0.0), carried_speed=speed)
+    return PlayingClip("jump", max(repertoire.jump.takeoff_s - wind_up_s, 0.0), carried_speed=speed)

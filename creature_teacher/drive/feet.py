@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import Legs
-from creature_teacher.creature.posing import PartPose
+from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import UP, Bools, Floats, length, smoothstep
+from creature_teacher.motion.ik.legs import Legs
 
 _DOWN = 0.8  # of the mixed contact
 _RELEASE_S = 0.16

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from creature_teacher.drive.body import Body
-from creature_teacher.drive.controllers import CONTROLLERS, STEP_S, Blend, ControllerName, Wish, shortest_turn
+from creature_teacher.drive.controllers import CONTROLLERS, STEP_S, Blend, ControllerName, Intent, shortest_turn
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 from creature_teacher.drive.ride import Ride
 
@@ -24,8 +24,8 @@ _NEAR_ENOUGH_RAD = math.radians(10)
 
 @dataclass(frozen=True)
 class _Change:
-    before: Wish
-    after: Wish
+    before: Intent
+    after: Intent
     is_done: Callable[[Body], bool]
 
 
@@ -42,11 +42,11 @@ def _changes(ahead_rad: float) -> list[_Change]:
     def doing(behaviour: Behaviour) -> Callable[[Body], bool]:
         return lambda body: body.share_of(behaviour) > 1 - 1e-9
 
-    stand, jog, left = Wish(), Wish(ahead_rad, 1.0), Wish(ahead_rad + math.pi / 2, 1.0)
+    stand, jog, left = Intent(), Intent(ahead_rad, 1.0), Intent(ahead_rad + math.pi / 2, 1.0)
     return [
-        _Change(stand, Wish(jump=True), doing("jump")),
+        _Change(stand, Intent(jump=True), doing("jump")),
         _Change(stand, jog, doing("move")),
-        _Change(jog, Wish(ahead_rad, 1.0, jump=True), doing("jump")),
+        _Change(jog, Intent(ahead_rad, 1.0, jump=True), doing("jump")),
         _Change(jog, stand, doing("stand")),
         _Change(jog, left, lambda body: abs(shortest_turn(body.heading_rad, left.heading_rad)) <= _NEAR_ENOUGH_RAD),
     ]

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.ik_legs import Legs, legs_of
-from creature_teacher.creature.parts import PartTree
-from creature_teacher.creature.posing import PartPose, posed_from_rest
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Ints, unit
-from creature_teacher.motion.baking import DEFAULT_FPS
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
+from creature_teacher.motion.ik.legs import Legs, legs_of
 
 FPS = DEFAULT_FPS
 _MATCHED_PARTS = 24
@@ -108,7 +108,7 @@ class Motion:
         return replace(self, parts=parts)
 
 
-class Voice(NamedTuple):
+class BlendInput(NamedTuple):
     """One motion's share of what is playing."""
 
     motion: Motion
@@ -151,9 +151,9 @@ def part_rows(tree: PartTree, parts: Sequence[int] | Ints) -> Ints:
     return np.sort(tree.nodes).searchsorted(parts)
 
 
-def mixed(voices: Sequence[Voice]) -> Mixed:
+def mixed(blend_inputs: Sequence[BlendInput]) -> Mixed:
     keys = []
-    for motion, time_s, weight, speed in voices:
+    for motion, time_s, weight, speed in blend_inputs:
         key, between = motion.key_at(time_s)
         grips = motion.speed > 0 or speed < 0.05 * motion.rig.size  # A standing jump that is carried along does not.
         keys += [(motion, key, weight * (1 - between), grips), (motion, key + 1, weight * between, grips)]
@@ -169,10 +169,10 @@ def mixed(voices: Sequence[Voice]) -> Mixed:
     return Mixed(PartPose(unit(rotation), shift, scale)[None], rest_from_bound, morph, down)
 
 
-def height_of(voices: Sequence[Voice], with_clearance: bool = False) -> float:
+def height_of(blend_inputs: Sequence[BlendInput], with_clearance: bool = False) -> float:
     """The mixed lift. A creature held in a fixed pose needs its jump's own height as well."""
     height = 0.0
-    for motion, time_s, weight, _ in voices:
+    for motion, time_s, weight, _ in blend_inputs:
         key, between = motion.key_at(time_s)
         heights = motion.lift[key : key + 2]
         if with_clearance and not motion.loops:
@@ -181,7 +181,10 @@ def height_of(voices: Sequence[Voice], with_clearance: bool = False) -> float:
     return height
 
 
-def best_match_s(voices: Sequence[Voice], target: Motion) -> float:
+def best_match_s(blend_inputs: Sequence[BlendInput], target: Motion) -> float:
     """The time in the target whose pose is nearest to what is playing."""
-    playing = sum(voice.weight * voice.motion.features[voice.motion.key_at(voice.time_s)[0]] for voice in voices)
+    playing = sum(
+        blend_input.weight * blend_input.motion.features[blend_input.motion.key_at(blend_input.time_s)[0]]
+        for blend_input in blend_inputs
+    )
     return int(((target.features[:-1] - playing) ** 2).sum(1).argmin()) / FPS

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import legs_of
-from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.drive.baking import skin_parts
 from creature_teacher.drive.body import Body
 from creature_teacher.drive.controllers import Blend
 from creature_teacher.drive.feet import FootLocks
-from creature_teacher.drive.motions import Voice, height_of, mixed, yaw_of
+from creature_teacher.drive.motions import BlendInput, height_of, mixed, yaw_of
 from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.trailing import LiveSprings
+from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.motion.layers.trailing import LiveSprings
 
 _BANK_RAD = 0.6
 
@@ -38,10 +38,12 @@ class Puppet:
         self._clock_s = 0.0
 
     def posture(self, body: Body, controller: Blend) -> Posture:
-        tree, voices = self.repertoire.rig.parts, body.voices(self.repertoire)
+        tree, blend_inputs = self.repertoire.rig.parts, body.blend_inputs(self.repertoire)
         elapsed_s, self._clock_s = max(body.clock_s - self._clock_s, 0.0), body.clock_s
-        ground_from_model = self._placed(body, voices, controller.fixed_pose)
-        mix = mixed([Voice(self.repertoire.motions["stand"], 0.0, 1.0, 0.0)] if controller.fixed_pose else voices)
+        ground_from_model = self._placed(body, blend_inputs, controller.fixed_pose)
+        mix = mixed(
+            [BlendInput(self.repertoire.motions["stand"], 0.0, 1.0, 0.0)] if controller.fixed_pose else blend_inputs
+        )
         pose, posed = mix.parts, posed_from_rest(tree, mix.parts)
         if self.locks is not None and not controller.fixed_pose:
             pose = self.locks.hold(pose, posed, mix.down, ground_from_model, body.share_of("stand") > 0.9, elapsed_s)
@@ -51,13 +53,13 @@ class Puppet:
             posed = posed_from_rest(tree, pose)
         return Posture(ground_from_model, posed[0], posed[0, self._skin_parts] @ mix.rest_from_bound, mix.morph)
 
-    def _placed(self, body: Body, voices: list[Voice], fixed_pose: bool) -> Floats:
+    def _placed(self, body: Body, blend_inputs: list[BlendInput], fixed_pose: bool) -> Floats:
         anatomy = self.repertoire.anatomy
         turn = quat.about_y(body.heading_rad - yaw_of(anatomy.forward))
-        afloat = sum(voice.weight for voice in voices if voice.motion.afloat)
+        afloat = sum(blend_input.weight for blend_input in blend_inputs if blend_input.motion.afloat)
         if afloat and not fixed_pose:
             turn = quat.mul(turn, quat.from_rotvec(-_BANK_RAD * afloat * body.swerve * np.array(anatomy.forward)))
         matrix, centre = np.eye(4), np.array(anatomy.centre)
         matrix[:3, :3] = quat.to_matrix(turn)
-        matrix[:3, 3] = centre - matrix[:3, :3] @ centre + (body.x, height_of(voices, fixed_pose), body.z)
+        matrix[:3, 3] = centre - matrix[:3, :3] @ centre + (body.x, height_of(blend_inputs, fixed_pose), body.z)
         return matrix

@@ -6,17 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document, Role
 from creature_teacher.drive.baking import baking_motion
 from creature_teacher.drive.jumps import Jump, jump_in, making_hop
 from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, cast_of, rank_in
 from creature_teacher.drive.turns import Turning, making_turn, own_turn
-from creature_teacher.motion.clips import Clip, Project, Role
-from creature_teacher.motion.evaluate import plan_of, planning
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.plan import plan_of, planning
+from creature_teacher.motion.layers.trailing import Masses, Trailing
 from creature_teacher.motion.slices import Job, Slices
-from creature_teacher.motion.trailing import Masses, Trailing
 
 Behaviour = Literal["stand", "walk", "move", "jump"]
 
@@ -29,13 +30,13 @@ _LOOSE = {"stiffness": 0.35, "damping": 0.4, "drag": 0.25, "strength": 1.0}
 @dataclass(frozen=True, eq=False)
 class Repertoire:
     rig: Rig
-    project: Project
+    document: Document
     cast: Cast
     live_springs: bool  # the clips are baked without their own
 
     @property
     def anatomy(self) -> Anatomy:
-        return self.project.anatomy_of(self.rig)
+        return self.document.anatomy_of(self.rig)
 
     @cached_property
     def motions(self) -> dict[Behaviour, Motion]:
@@ -58,7 +59,7 @@ class Repertoire:
             if role in self.cast:
                 yield from self._baking(self.cast[role]).slices()
         if "stand" not in self.cast:
-            yield from self._baking(self.project.stance).slices()
+            yield from self._baking(self.document.stance).slices()
         _ = self._move
         yield
         yield from self._making_jump.slices()
@@ -100,7 +101,7 @@ class Repertoire:
     def masses(self) -> Masses | None:
         """The clips' follow-through chains; if they have none, tails and parts that are named as loose."""
         taught = [clip for clip in self.cast.values() if clip.layers]
-        chains = [effect for clip in taught for effect in plan_of(self.rig, self.project, clip).of_kind(Trailing)]
+        chains = [effect for clip in taught for effect in plan_of(self.rig, self.document, clip).of_kind(Trailing)]
         if not chains:
             tree = self.rig.parts
             named = [part for part in tree.nodes if rank_in(tree.names[part], _LOOSE_WORDS) is not None]
@@ -121,7 +122,7 @@ class Repertoire:
         flies = "move" in self.cast and self._move.afloat
         if "stand" not in self.cast and flies:
             return replace(self._move, speed=0.0)
-        stand = replace(self._baked(self.cast.get("stand", self.project.stance)), speed=0.0)
+        stand = replace(self._baked(self.cast.get("stand", self.document.stance)), speed=0.0)
         return _floated(stand) if flies and not self.anatomy.legs else stand
 
     def _travelling(self, role: Role) -> Motion:
@@ -129,7 +130,7 @@ class Repertoire:
         motion = self._stand if clip is None else self._baked(clip)
         if clip is not None and _floats(clip, motion):
             # Feet that dangle can look like a stride, so only root motion sets a flyer's speed.
-            keyed = plan_of(self.rig, self.project, clip).travel.keyed
+            keyed = plan_of(self.rig, self.document, clip).travel.keyed
             return replace(_floated(motion), speed=motion.speed if keyed else gliding_speed)
         if motion.speed:
             return motion.turned(-motion.course_rad)
@@ -139,18 +140,18 @@ class Repertoire:
         return self._baking(clip).finish()
 
     def _baking(self, clip: Clip) -> Job[Motion]:
-        return _baking(self.rig, self.project, clip, self.live_springs and bool(clip.layers))
+        return _baking(self.rig, self.document, clip, self.live_springs and bool(clip.layers))
 
 
 @lru_cache(maxsize=3)
-def repertoire_of(rig: Rig, project: Project, live_springs: bool = False) -> Repertoire:
-    return Repertoire(rig, project, cast_of(rig, project), live_springs)
+def repertoire_of(rig: Rig, document: Document, live_springs: bool = False) -> Repertoire:
+    return Repertoire(rig, document, cast_of(rig, document), live_springs)
 
 
 @lru_cache(maxsize=12)
-def _baking(rig: Rig, project: Project, clip: Clip, without_springs: bool) -> Job[Motion]:
+def _baking(rig: Rig, document: Document, clip: Clip, without_springs: bool) -> Job[Motion]:
     def slices() -> Slices[Motion]:
-        plan = yield from planning(rig, project, clip).slices()
+        plan = yield from planning(rig, document, clip).slices()
         return (yield from baking_motion(plan.without_springs() if without_springs else plan))
 
     return Job(slices)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from creature_teacher.drive.body import Body
-from creature_teacher.drive.controllers import STEP_S, Blend, Wish
+from creature_teacher.drive.controllers import STEP_S, Blend, Intent
 from creature_teacher.drive.motions import yaw_of
 from creature_teacher.drive.repertoire import Repertoire
 
@@ -22,7 +22,7 @@ class Ride:
     began_s: float  # when the first step began, by the frames' clock
     now_s: float
     steps: int = 0  # how many have begun
-    wish: Wish = field(default_factory=Wish)
+    intent: Intent = field(default_factory=Intent)
     jump_steps: int = 0
 
     @staticmethod
@@ -37,12 +37,12 @@ class Ride:
         share = (self.now_s - self.began_s) / STEP_S - (self.steps - 1)
         return self.start.towards(self.end, min(max(share, 0.0), 1.0))
 
-    def at(self, t_s: float, wish: Wish, controller: Blend, repertoire: Repertoire) -> "Ride":
+    def at(self, t_s: float, intent: Intent, controller: Blend, repertoire: Repertoire) -> "Ride":
         """A wish holds from its own time until the next is given."""
         ride = replace(self, steps=max(self.steps, int((t_s - self.began_s) / STEP_S) - _MOST_STEPS))
         ride = ride._stepped_until(t_s - _SAME_TIME_S, controller, repertoire)
-        jump_steps = _JUMP_KEPT_STEPS if wish.jump and not self.wish.jump else ride.jump_steps
-        ride = replace(ride, wish=wish, jump_steps=jump_steps, now_s=t_s)
+        jump_steps = _JUMP_KEPT_STEPS if intent.jump and not self.intent.jump else ride.jump_steps
+        ride = replace(ride, intent=intent, jump_steps=jump_steps, now_s=t_s)
         return ride._stepped_until(t_s + _SAME_TIME_S, controller, repertoire)
 
     def _stepped_until(self, t_s: float, controller: Blend, repertoire: Repertoire) -> "Ride":
@@ -50,9 +50,12 @@ class Ride:
         for _ in range(_MOST_STEPS + 1):
             if ride.began_s + ride.steps * STEP_S >= t_s:
                 break
-            wish = replace(ride.wish, jump=ride.jump_steps > 0)
-            start = controller.decided(ride.end, wish, repertoire)
+            intent = replace(ride.intent, jump=ride.jump_steps > 0)
+            start = controller.decided(ride.end, intent, repertoire)
             jumped = start.track.behaviour == "jump" and start.track.age_frames == 0
-            end, jump_steps = controller.advanced(start, wish, repertoire), 0 if jumped else max(ride.jump_steps - 1, 0)
+            end, jump_steps = (
+                controller.advanced(start, intent, repertoire),
+                0 if jumped else max(ride.jump_steps - 1, 0),
+            )
             ride = replace(ride, start=start, end=end, steps=ride.steps + 1, jump_steps=jump_steps)
         return ride

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
-from creature_teacher.motion.clips import STANCE_ID, Clip, Project, Role
-from creature_teacher.motion.evaluate import Plan, planning
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document, Role
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.motion.evaluation.plan import Plan, planning
 from creature_teacher.motion.slices import Job, Slices
 
 Cast = Mapping[Role, Clip]  # an empty role is left out
@@ -43,11 +44,11 @@ def rank_in(name: str, starts: tuple[str, ...]) -> int | None:
 
 
 @lru_cache(maxsize=4)
-def cast_of(rig: Rig, project: Project) -> Cast:
+def cast_of(rig: Rig, document: Document) -> Cast:
     """A choice of a clip that has since been deleted, or made too long, is passed over."""
-    cast = dict(casting(rig, project).finish())
-    by_id = {clip.id: clip for clip in project.clips if clip.duration_s <= LONGEST_S}
-    for role, clip_id in project.roles:
+    cast = dict(casting(rig, document).finish())
+    by_id = {clip.id: clip for clip in document.clips if clip.duration_s <= LONGEST_S}
+    for role, clip_id in document.roles:
         if clip_id in by_id:
             cast[role] = by_id[clip_id]
         elif clip_id == STANCE_ID:
@@ -56,14 +57,14 @@ def cast_of(rig: Rig, project: Project) -> Cast:
 
 
 @lru_cache(maxsize=4)
-def casting(rig: Rig, project: Project) -> Job[Cast]:
+def casting(rig: Rig, document: Document) -> Job[Cast]:
     """Before the person's own choices."""
-    return Job(_casting, rig, project)
+    return Job(_casting, rig, document)
 
 
-def _casting(rig: Rig, project: Project) -> Slices[Cast]:
+def _casting(rig: Rig, document: Document) -> Slices[Cast]:
     named: dict[Role | None, list[Clip]] = {}
-    for clip in sorted(project.clips, key=lambda clip: _unlikeliness(clip, project)):
+    for clip in sorted(document.clips, key=lambda clip: _unlikeliness(clip, document)):
         busy = any(_OTHER_BUSINESS.fullmatch(word) for word in words_of(clip.name))
         if (clip.layers or clip.base is not None) and clip.duration_s <= LONGEST_S and not busy:
             named.setdefault(_role_by_name(clip.name), []).append(clip)
@@ -75,19 +76,19 @@ def _casting(rig: Rig, project: Project) -> Slices[Cast]:
     speeds: dict[Clip, float] = {}
     for clip in (*runs, *walks, *unnamed):
         yield
-        speeds[clip] = _forward_speed((yield from planning(rig, project, clip).slices()))
+        speeds[clip] = _forward_speed((yield from planning(rig, document, clip).slices()))
     travelling = sorted((clip for clip in unnamed if speeds[clip] > 0), key=lambda clip: -speeds[clip])
     still = [clip for clip in unnamed if speeds[clip] <= 0 and not (clip.untouched and "stand" in cast)]
 
     movers = [*sorted(runs, key=lambda clip: speeds[clip] <= 0), *travelling, *walks]
-    if project.clip in travelling:
-        movers.insert(0, project.clip)
+    if document.clip in travelling:
+        movers.insert(0, document.clip)
     if movers or still:
         cast["move"] = move = movers[0] if movers else still.pop(0)
         slower = [clip for clip in (*walks, *travelling[::-1]) if not 0 < speeds[move] <= speeds[clip]]
         if walk := next((clip for clip in slower if clip is not move), None):
             cast["walk"] = walk
-    if still and ("stand" not in cast or still[0] is project.clip):
+    if still and ("stand" not in cast or still[0] is document.clip):
         cast["stand"] = still[0]
     return cast
 
@@ -101,13 +102,13 @@ def _role_by_name(name: str) -> Role | None:
     return next((role for role, starts in _WORDS.items() if rank_in(name, starts) is not None), None)
 
 
-def _unlikeliness(clip: Clip, project: Project) -> tuple[bool, bool, bool, int, int, float]:
+def _unlikeliness(clip: Clip, document: Document) -> tuple[bool, bool, bool, int, int, float]:
     """The clip being worked on is the one to be judged. After it come taught clips, and then the plainest names."""
     role, words = _role_by_name(clip.name), words_of(clip.name)
     rank = rank_in(clip.name, _WORDS[role]) if role in _WORDS else None
     mixed = sum(rank_in(clip.name, starts) is not None for starts in _WORDS.values()) > 1
     return (
-        clip.id != project.current,
+        clip.id != document.current,
         clip.untouched,
         mixed,
         rank or 0,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from creature_teacher.creature.posing import PartPose
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.posing import PartPose
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.motion.key_slices import key_slices
 
 

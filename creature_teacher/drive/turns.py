@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from creature_teacher.creature.posing import PartPose
-from creature_teacher.drive.motions import Motion, Voice, best_match_s
+from creature_teacher.anatomy.posing import PartPose
+from creature_teacher.drive.motions import BlendInput, Motion, best_match_s
 from creature_teacher.drive.runs import fill, key_runs, unfilled_poses
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats
@@ -34,7 +34,7 @@ def own_turn(straight: Motion, clip: Motion) -> Turning:
     clip = replace(clip, lift=np.full(clip.frames + 1, straight.lift[0]), afloat=straight.afloat)
     if not straight.speed:
         return Turning(clip)
-    offset_s = best_match_s([Voice(straight, 0.0, 1.0, 0.0)], clip)
+    offset_s = best_match_s([BlendInput(straight, 0.0, 1.0, 0.0)], clip)
     return Turning(replace(clip, speed=straight.speed), clip.duration_s / straight.duration_s, offset_s)
 
 

@@ -2,24 +2,24 @@
 
 from pathlib import Path
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.limits import require_file_size
-from creature_teacher.formats.models import open_rig
-from creature_teacher.formats.project import PROJECT_SUFFIX, decode_project
-from creature_teacher.motion.clips import Project
+from creature_teacher.formats.files.limits import require_file_size
+from creature_teacher.formats.models.reading import open_rig
+from creature_teacher.formats.project.archive import PROJECT_SUFFIX, decode_project
 
 
 def is_project(source: str | Path) -> bool:
     return Path(source).suffix.lower() == PROJECT_SUFFIX
 
 
-def open_file(source: str | Path) -> tuple[Rig, Project]:
+def open_file(source: str | Path) -> tuple[Rig, Document]:
     """A model comes with a new project: its own clips, and an empty one to teach."""
     if is_project(source):
         return decode_project(_read(Path(source)), str(source))
     rig = open_rig(source)
-    return rig, Project.for_rig(rig)
+    return rig, Document.for_rig(rig)
 
 
 def _read(path: Path) -> bytes:

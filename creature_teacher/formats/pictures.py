@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.writing import write_atomically
+from creature_teacher.formats.files.writing import write_atomically
 
 Pixels = NDArray[np.uint8]  # (H, W, 3) sRGB, the top row first
 

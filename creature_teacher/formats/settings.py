@@ -9,8 +9,8 @@ import platformdirs
 
 from creature_teacher.controls.frame import Side
 from creature_teacher.errors import InputError
-from creature_teacher.formats.json_text import Json, parse_json_object
-from creature_teacher.formats.writing import write_atomically
+from creature_teacher.formats.files.json_text import Json, parse_json_object
+from creature_teacher.formats.files.writing import write_atomically
 
 FORMAT = "creature-teacher-settings"
 VERSION = 1

@@ -1,6 +1,6 @@
 """Divides a clip's keys for work that is done a slice at a time."""
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 
 _NODE_KEYS_A_SLICE = 1000
 

@@ -2,18 +2,19 @@
 
 from imgui_bundle import imgui
 
-from creature_teacher.panel import messages, theme, tools
+from creature_teacher.panel.bars import messages, tools
+from creature_teacher.panel.bars.timeline import timeline
+from creature_teacher.panel.bars.top_bar import top_bar
 from creature_teacher.panel.dialogs import help as help_dialog
 from creature_teacher.panel.dialogs import question
 from creature_teacher.panel.dialogs.modal import close_modal
-from creature_teacher.panel.panes import floating, pane
 from creature_teacher.panel.sections import driving
 from creature_teacher.panel.tabs import tabs
-from creature_teacher.panel.text import measure, note
-from creature_teacher.panel.timeline import timeline
-from creature_teacher.panel.top_bar import top_bar
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import floating, pane
+from creature_teacher.panel.toolkit.text import measure, note
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import room
 
 _SIDE_WIDTH = 336
 _LESSON_HEIGHT = 104
@@ -23,12 +24,12 @@ _MARGIN = 10
 
 def build(ui: Ui) -> Box:
     """Gives the part of the texture that is left for the creature."""
-    free = _headset(ui) if ui.desk.in_headset else _desktop(ui)
-    if ui.desk.question is not None:
-        question.ask(ui, ui.desk.question)
+    free = _headset(ui) if ui.shell.in_headset else _desktop(ui)
+    if ui.shell.question is not None:
+        question.ask(ui, ui.shell.question)
     elif ui.memory.dialog is not None:
         ui.memory.dialog(ui)
-    elif ui.desk.show_help:
+    elif ui.shell.show_help:
         help_dialog.show(ui)
     else:
         close_modal(ui)
@@ -61,7 +62,7 @@ def _desktop(ui: Ui) -> Box:
 
 def _over_the_scene(ui: Ui, free: Box) -> None:
     """Messages pile up from the bottom. Presses go through those that hold no button."""
-    state, desk = ui.state, ui.desk
+    state, shell = ui.state, ui.shell
     x, y, widest = free[2] / 2, free[3] - _MARGIN, min(max(free[2] - 2 * tools.RAIL_WIDTH - 80, 160), 620)
     if state.lesson_step is not None:
         with floating(ui, "lesson", (x, y), (0.5, 1), (16, 14), width=min(widest, 540)):
@@ -72,16 +73,16 @@ def _over_the_scene(ui: Ui, free: Box) -> None:
         with floating(ui, "status", (x, y), (0.5, 1), (12, 6 if offers else 9), solid=offers):
             messages.status(ui, widest)
             y -= imgui.get_window_height() + theme.GAP
-    if desk.notice is not None:
+    if shell.notice is not None:
         with floating(ui, "notice", (x, y), (0.5, 1), (12, 10), solid=False):
-            messages.notice(ui, desk.notice, widest)
+            messages.notice(ui, shell.notice, widest)
             y -= imgui.get_window_height() + theme.GAP
-    if desk.busy is not None:
+    if shell.busy is not None:
         with floating(ui, "busy", (x, y), (0.5, 1), (14, 11), solid=False):
-            messages.progress(ui, *desk.busy, min(max(measure(ui, desk.busy[0]) + 20, 240), widest))
-    if desk.frame_ms is not None:
+            messages.progress(ui, *shell.busy, min(max(measure(ui, shell.busy[0]) + 20, 240), widest))
+    if shell.frame_ms is not None:
         with floating(ui, "frames", (free[2] - _MARGIN, free[1] + 52), (1, 0), (10, 8), width=215, solid=False):
-            messages.frame_time(ui, desk.frame_ms)
+            messages.frame_time(ui, shell.frame_ms)
 
 
 def _headset(ui: Ui) -> Box:
@@ -103,15 +104,15 @@ def _headset(ui: Ui) -> Box:
 
 def _headset_footer(ui: Ui, top: float, middle: float) -> None:
     """A message, over the hints or the help for what is pointed at. A long message takes both places."""
-    desk, width = ui.desk, ui.width
-    words = messages.status_words(ui) if desk.notice is None else desk.notice.text
-    has_button = desk.notice is None and messages.offered(ui) is not None
+    shell, width = ui.shell, ui.width
+    words = messages.status_words(ui) if shell.notice is None else shell.notice.text
+    has_button = shell.notice is None and messages.offered(ui) is not None
     is_long = measure(ui, words) > (1.1 if has_button else 1.7) * width
     with pane(ui, "status line", (0, top, width, ui.height if is_long else middle), (12, 8)):
-        if desk.busy is not None:
-            messages.progress(ui, *desk.busy, room())
-        elif desk.notice is not None:
-            messages.notice(ui, desk.notice, room())
+        if shell.busy is not None:
+            messages.progress(ui, *shell.busy, room())
+        elif shell.notice is not None:
+            messages.notice(ui, shell.notice, room())
         else:
             messages.status(ui, room())
     if is_long:
@@ -119,7 +120,7 @@ def _headset_footer(ui: Ui, top: float, middle: float) -> None:
     with pane(ui, "hints", (0, middle, width, ui.height), (12, 8), colour=theme.WELL):
         if ui.tip is not None:
             note(ui, ui.tip.text)
-        elif desk.frame_ms is not None:
-            note(ui, messages.frame_time_words(desk.frame_ms), theme.TEXT)
+        elif shell.frame_ms is not None:
+            note(ui, messages.frame_time_words(shell.frame_ms), theme.TEXT)
         else:
             messages.hints(ui, (_MARGIN, middle, width - _MARGIN, ui.height))

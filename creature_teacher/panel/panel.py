@@ -9,19 +9,21 @@ from imgui_bundle import ImVec2, imgui
 
 from creature_teacher.controls.frame import Action
 from creature_teacher.controls.pointer import AWAY, PanelEvent, PointerButton, PointerMove, Scroll
-from creature_teacher.panel import layout, messages, text, theme
+from creature_teacher.panel import layout
+from creature_teacher.panel.bars import messages
 from creature_teacher.panel.dialogs import files
-from creature_teacher.panel.dialogs.errand import Errand
 from creature_teacher.panel.dialogs.export import export_dialog
-from creature_teacher.panel.events import feed, in_turns
-from creature_teacher.panel.fonts import Fonts
-from creature_teacher.panel.painter import Painter
+from creature_teacher.panel.dialogs.file_request import FileRequest
 from creature_teacher.panel.sections import driving
 from creature_teacher.panel.sections.layers import open_layer
-from creature_teacher.panel.ui import Box, Memory, Ui
+from creature_teacher.panel.toolkit import text, theme
+from creature_teacher.panel.toolkit.events import feed, in_turns
+from creature_teacher.panel.toolkit.fonts import Fonts
+from creature_teacher.panel.toolkit.painter import Painter
+from creature_teacher.panel.toolkit.ui import Box, Memory, Ui
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.desk import Desk
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.shell_status import ShellStatus
 
 Asked = Literal["open", "save", "export"]
 
@@ -110,7 +112,7 @@ class Panel:
     def draw(
         self,
         state: State,
-        desk: Desk,
+        shell: ShellStatus,
         events: Sequence[PanelEvent],
         size_px: tuple[int, int],
         scale: float,
@@ -122,28 +124,28 @@ class Panel:
         actions: list[Action] = []
         # A move that was not worth a rebuild still says where the next press is.
         events = [self._pointer, *(event for event in events if self._concerns_us(event))]
-        shown = (size_px, scale, *_what_is_shown(state, desk))
+        shown = (size_px, scale, *_what_is_shown(state, shell))
         only_moves = all(isinstance(event, PointerMove) for event in events)
         if shown != self._shown or not only_moves:
             self._builds_owed = _SETTLING_BUILDS
         # Each build in a drag makes an edit, which would call for the next build, and leave no time to bake.
-        if desk.in_headset and self._holds_pointer and only_moves and self._since_build_s < _HEADSET_POINTER_S:
+        if shell.in_headset and self._holds_pointer and only_moves and self._since_build_s < _HEADSET_POINTER_S:
             return actions
         # In a headset a gesture needs all of the frame, and has a sign of the beat beside the hand.
-        playhead_s = None if desk.in_headset and state.gesture else state.playback.time_s
-        moving = (playhead_s, desk.frame_ms, desk.busy, driving.is_driving(state) and state.last_frame)
-        if min(size_px) < 1 or not (self._builds_owed or self._is_due(desk, moving)):
+        playhead_s = None if shell.in_headset and state.gesture else state.playhead.time_s
+        moving = (playhead_s, shell.frame_ms, shell.busy, driving.is_driving(state) and state.last_frame)
+        if min(size_px) < 1 or not (self._builds_owed or self._is_due(shell, moving)):
             return actions
         if self._shown[:3] != shown[:3]:
-            theme.apply(theme.HEADSET if desk.in_headset else theme.DESKTOP)
+            theme.apply(theme.HEADSET if shell.in_headset else theme.DESKTOP)
             text.forget_widths()
             self._builds_owed += 1
         if self._ui is None or self._ui.state.rig is not state.rig:
             # A large font takes several frames' time to load: better now than when a tab is first opened.
-            self._fonts.need("".join((*state.rig.parts.names, *(clip.name for clip in state.project.clips))))
+            self._fonts.need("".join((*state.rig.parts.names, *(clip.name for clip in state.document.clips))))
         self._shown, self._moving, self._scale = shown, moving, scale
         for turn in in_turns(events):
-            actions += self._build(state, desk, turn, size_px)
+            actions += self._build(state, shell, turn, size_px)
         self._builds_owed = max(self._builds_owed - 1, self._fonts.waiting, 0)
         self._painter.paint(imgui.get_draw_data(), size_px, scale)
         return actions
@@ -161,19 +163,21 @@ class Panel:
             return True
         return not isinstance(event, Scroll) or self.covers(self._pointer.x_px, self._pointer.y_px)
 
-    def _is_due(self, desk: Desk, moving: tuple[Any, ...]) -> bool:
+    def _is_due(self, shell: ShellStatus, moving: tuple[Any, ...]) -> bool:
         """Whether something that changes smoothly has waited long enough."""
         waited_s, now, before = self._since_build_s, self._pointer, self._pointer_built
         points_at_us = now != before and (self.covers(now.x_px, now.y_px) or self.covers(before.x_px, before.y_px))
-        if points_at_us and (not desk.in_headset or waited_s >= _HEADSET_POINTER_S):
+        if points_at_us and (not shell.in_headset or waited_s >= _HEADSET_POINTER_S):
             return True
         if self._ui and self._ui.tip and self._hovered_s < _TIP_DELAY_S <= self._hovered_s + waited_s:
             self._builds_owed = _SETTLING_BUILDS
             return True
-        changing = moving != self._moving or desk.busy is not None or self._holds_pointer or self.wants_keyboard
-        return changing and waited_s >= (_HEADSET_PLAYHEAD_S if desk.in_headset else _PLAYHEAD_S)
+        changing = moving != self._moving or shell.busy is not None or self._holds_pointer or self.wants_keyboard
+        return changing and waited_s >= (_HEADSET_PLAYHEAD_S if shell.in_headset else _PLAYHEAD_S)
 
-    def _build(self, state: State, desk: Desk, events: list[PanelEvent], size_px: tuple[int, int]) -> list[Action]:
+    def _build(
+        self, state: State, shell: ShellStatus, events: list[PanelEvent], size_px: tuple[int, int]
+    ) -> list[Action]:
         io, scale = imgui.get_io(), self._scale
         width, height = size_px[0] / scale, size_px[1] / scale
         io.display_size, io.display_framebuffer_scale = ImVec2(width, height), ImVec2(scale, scale)
@@ -183,7 +187,7 @@ class Panel:
             self._fonts.load_needed()
             text.forget_widths()
         ui = Ui(
-            state, desk, self._memory, self._fonts, theme.HEADSET if desk.in_headset else theme.DESKTOP, width, height
+            state, shell, self._memory, self._fonts, theme.HEADSET if shell.in_headset else theme.DESKTOP, width, height
         )
         self._open_what_was_asked(ui)
         imgui.new_frame()
@@ -191,7 +195,7 @@ class Panel:
         same_tip = ui.tip and self._ui and self._ui.tip and ui.tip.key == self._ui.tip.key
         self._hovered_s = self._hovered_s + self._since_build_s if same_tip and not io.mouse_down[0] else 0.0
         self._tip_is_spent = bool(same_tip and (self._tip_is_spent or io.mouse_down[0]))
-        if ui.tip and self._hovered_s >= _TIP_DELAY_S and not desk.in_headset and not self._tip_is_spent:
+        if ui.tip and self._hovered_s >= _TIP_DELAY_S and not shell.in_headset and not self._tip_is_spent:
             messages.tooltip(ui, ui.tip)
         self._popup_is_open = imgui.is_popup_open("", _ANY_POPUP) or self._memory.dialog is not None
         self._holds_pointer = bool(io.mouse_down[0]) and not self._pressed_outside
@@ -208,7 +212,7 @@ class Panel:
         if asked == "export":
             ui.memory.dialog = export_dialog
         else:
-            files.choose(ui, Errand.opening(ui.desk) if asked == "open" else Errand.saving(ui.desk))
+            files.choose(ui, FileRequest.opening(ui.shell) if asked == "open" else FileRequest.saving(ui.shell))
 
     def _feed(self, events: list[PanelEvent]) -> None:
         moves = [event for event in events if isinstance(event, PointerMove)]
@@ -221,19 +225,19 @@ class Panel:
             feed(event, self._scale)
 
 
-def _what_is_shown(state: State, desk: Desk) -> tuple[Any, ...]:
+def _what_is_shown(state: State, shell: ShellStatus) -> tuple[Any, ...]:
     """All that the panel shows, but for what changes on every frame."""
-    playback = state.playback
-    if desk.frame_ms is not None or desk.busy is not None:
-        desk = replace(desk, frame_ms=desk.frame_ms and (), busy=desk.busy and (desk.busy[0], None))
+    playhead = state.playhead
+    if shell.frame_ms is not None or shell.busy is not None:
+        shell = replace(shell, frame_ms=shell.frame_ms and (), busy=shell.busy and (shell.busy[0], None))
     return (
-        desk.in_headset,
-        desk,
+        shell.in_headset,
+        shell,
         state.rig,
         state.history,
         state.tools,
         state.selected,
-        (playback.playing, playback.rate, playback.trails, state.selector.pauses),
+        (playhead.playing, playhead.rate, playhead.trails, state.selector.pauses),
         (state.dominant, state.gesture is None, state.retake, state.lesson_step, state.status, state.offer),
         (driving.is_driving(state), state.drive_setup),
     )

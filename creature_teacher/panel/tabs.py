@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.panel import theme, tools
-from creature_teacher.panel.panes import pane
+from creature_teacher.panel.bars import tools
 from creature_teacher.panel.sections import body, clips, driving, layers, parts, refine
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import beside, press, room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import pane
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import beside, press, room
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class _Driving:
 
 def tabs(ui: Ui, box: Box) -> None:
     memory, (left, top, right, bottom) = ui.memory, box
-    names = [name for name in _TABS if name != "tools" or ui.desk.in_headset]
+    names = [name for name in _TABS if name != "tools" or ui.shell.in_headset]
     drives, before = driving.is_driving(ui.state), ui.kept(_Driving)
     if drives and not before.was:
         before.tab_before, memory.tab = memory.tab, "drive"
@@ -50,7 +51,7 @@ def tabs(ui: Ui, box: Box) -> None:
         memory.tab = before.tab_before
     before.was = drives
     memory.tab = memory.tab if memory.tab in names else names[0]
-    height = 46 if not ui.desk.in_headset else 50
+    height = 46 if not ui.shell.in_headset else 50
     with pane(ui, "tabs", (left, top, right, top + height + 10), (8, 5)):
         width = (room() - 2 * (len(names) - 1)) / len(names)
         for name in names:

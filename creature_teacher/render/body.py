@@ -5,10 +5,10 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.render.packing import SURFACE_LAYOUT, Batch, batched_triangles, surface_vertices
 from creature_teacher.render.resources import Resources
-from creature_teacher.render.skinning import POSED_LAYOUT, Skin, skinning_program
+from creature_teacher.render.skinning import POSED_LAYOUT, GpuSkinning, skinning_program
 from creature_teacher.render.textures import Textures
 
 _Draw = tuple[moderngl.Texture, moderngl.Texture, Batch]  # with its colour map and glow map
@@ -27,14 +27,14 @@ class BodyPrograms:
         self.passes["SHADOW"] = resources.program("shadow.vert", "shadow.frag", samplers=maps)
 
 
-class Body:
+class CreaturePass:
     """One rig on the GPU."""
 
     def __init__(self, resources: Resources, programs: BodyPrograms, rig: Rig) -> None:
         ctx, keep = resources.ctx, resources.keep
         self.rig = rig
         self._ctx = ctx
-        self.skin = Skin(resources, programs.skinning, rig)
+        self.skin = GpuSkinning(resources, programs.skinning, rig)
         indices, batches = batched_triangles(rig.model)
         index_buffer = keep(ctx.buffer(indices))
         surface = keep(ctx.buffer(surface_vertices(rig.model).view(np.uint8)))

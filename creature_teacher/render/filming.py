@@ -6,18 +6,18 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.placement import Placement
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.rig import Rig
 from creature_teacher.formats.pictures import Pixels
 from creature_teacher.maths.arrays import Floats, vec3
-from creature_teacher.motion.baking import Table
+from creature_teacher.motion.evaluation.baking import Table
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.framing import eye_framing, view_angles_rad
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.resources import Kept
 from creature_teacher.render.target import Target
-from creature_teacher.studio.scene import Figure, Ground, Scene
+from creature_teacher.studio.view.scene import Figure, Ground, Scene
 
 _FRAMING_POSES = 40
 _FRAMING_VERTICES = 5000
@@ -41,7 +41,7 @@ def film(
     view_angles_rad(view)
     anatomy = anatomy or rig.anatomy
     # Scaled to the studio's size and turned to face +Z, so that views and shadows suit any file.
-    placement = Placement.within_reach(replace(rig, makeup=replace(rig.makeup, anatomy=anatomy)))
+    placement = Placement.within_reach(replace(rig, layout=replace(rig.layout, anatomy=anatomy)))
     shares = _shares(table, frames or (table.frames if table else 1))
     with ExitStack() as made:
         ctx = ctx or _released_by(made, headless_context())

@@ -4,7 +4,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.studio.scene import Eye, perspective
+from creature_teacher.studio.view.scene import Eye, perspective
 
 # Degrees around from the creature's front, degrees above the level, and the vertical field of view.
 VIEWS = {"three-quarter": (42, 18, 26), "front": (0, 8, 18), "side": (90, 8, 18), "top": (90, 90, 18)}

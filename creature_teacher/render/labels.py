@@ -6,7 +6,7 @@ import moderngl
 from PIL import Image, ImageDraw, ImageFont
 
 from creature_teacher.render.resources import Resources
-from creature_teacher.studio.scene import Label
+from creature_teacher.studio.view.scene import Label
 
 _PLATE_PX, _LETTERS_PX, _MARGIN_PX = 64, 36, 22
 _MOST_LETTERS = 80

@@ -6,7 +6,7 @@ import numpy as np
 from creature_teacher.maths.arrays import Floats, Ints
 from creature_teacher.render.resources import Resources
 from creature_teacher.render.tables import ShaderTable
-from creature_teacher.studio.scene import Line, Scene
+from creature_teacher.studio.view.scene import Line, Scene
 
 _CORE_RADIUS_M = 0.004
 _PINCHED_CORE_RADIUS_M = 0.007

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.creature.model import Mesh, Model, Texture
 from creature_teacher.maths.arrays import Floats, Ints
+from creature_teacher.model.meshes import Mesh, Texture
+from creature_teacher.model.model import Model
 
 # A blended material's texels write depth from this alpha up. Many files mark a whole opaque body as blended.
 _SOLID_ALPHA = 0.95

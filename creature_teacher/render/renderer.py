@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import moderngl
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.render.body import Body, BodyPrograms
+from creature_teacher.render.body import BodyPrograms, CreaturePass
 from creature_teacher.render.hidden_area import HiddenArea
 from creature_teacher.render.labels import Labels
 from creature_teacher.render.markers import Markers
 from creature_teacher.render.resources import STAGE_BLOCK, VIEW_BLOCK, Resources, blend_premultiplied
 from creature_teacher.render.surroundings import Surroundings
 from creature_teacher.render.target import Target
-from creature_teacher.studio.scene import Eye, Figure, Scene
+from creature_teacher.studio.view.scene import Eye, Figure, Scene
 
 # The two blocks of view.glsl.
 _STAGE = struct.Struct("10f8x")
@@ -47,7 +47,7 @@ class Renderer:
         self._markers = Markers(resources)
         self._labels = resources.keep(Labels(resources))
         self._sheet = resources.quad("sheet.vert", "sheet.frag")
-        self._body: Body | None = None
+        self._body: CreaturePass | None = None
         self._scene: Scene | None = None
 
     def prepare(self, scene: Scene, lamps_yaw: float = 0.0) -> None:
@@ -90,17 +90,17 @@ class Renderer:
         self._resources.release()
         self._body = self._scene = None
 
-    def _posed(self, figure: Figure) -> Body:
+    def _posed(self, figure: Figure) -> CreaturePass:
         body = self._body_of(figure.rig)
         self._surroundings.shadow_framebuffer.use()
         body.skin.pose(figure)
         return body
 
-    def _body_of(self, rig: Rig) -> Body:
+    def _body_of(self, rig: Rig) -> CreaturePass:
         if self._body is None or self._body.rig is not rig:
             self._body = None
             self._rig_resources.release()
-            self._body = Body(self._rig_resources, self._programs, rig)
+            self._body = CreaturePass(self._rig_resources, self._programs, rig)
         return self._body
 
     def _bind_blocks(self) -> None:

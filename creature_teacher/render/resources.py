@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import moderngl
 
-from creature_teacher.formats.bundled import bundled
+from creature_teacher.formats.files.bundled import bundled
 
 STAGE_BLOCK, VIEW_BLOCK = 0, 1
 _BLOCKS = {"Stage": STAGE_BLOCK, "View": VIEW_BLOCK}

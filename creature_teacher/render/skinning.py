@@ -5,13 +5,13 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.render.packing import BOUND_LAYOUT, bound_vertices
 from creature_teacher.render.resources import Resources
 from creature_teacher.render.tables import ShaderTable
-from creature_teacher.studio.scene import Figure
+from creature_teacher.studio.view.scene import Figure
 
 POSED_LAYOUT = ("4f 4f 4f", "posed_position", "posed_normal", "posed_tint")
 _POSED_FLOATS = 12
@@ -22,7 +22,7 @@ def skinning_program(resources: Resources) -> Any:
     return resources.program("skin.vert", samplers=samplers, captured=POSED_LAYOUT[1:])
 
 
-class Skin:
+class GpuSkinning:
     def __init__(self, resources: Resources, program: Any, rig: Rig) -> None:
         ctx, keep = resources.ctx, resources.keep
         vertices, influences, deltas = bound_vertices(rig.model)

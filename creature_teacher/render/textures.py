@@ -2,8 +2,8 @@
 
 import moderngl
 
-from creature_teacher.creature.model import Texture
-from creature_teacher.formats.images import decode_rgba
+from creature_teacher.formats.files.images import decode_rgba
+from creature_teacher.model.meshes import Texture
 from creature_teacher.render.resources import Resources
 
 _SRGB8_ALPHA8 = 0x8C43

@@ -10,9 +10,9 @@ import numpy as np
 
 from creature_teacher.controls.frame import Action, Frame, Hand
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_project, require_source_spared
+from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
 from creature_teacher.formats.opening import open_file
-from creature_teacher.formats.project import save_project
+from creature_teacher.formats.project.archive import save_project
 from creature_teacher.maths.arrays import vec3
 from creature_teacher.shell.commands.info import describe
 from creature_teacher.shell.replaying import replayed
@@ -52,7 +52,7 @@ class Studio:
                 "current": clip is self._state.clip,
                 "layers": [{"id": layer.id, "name": layer.name, "kind": layer.kind} for layer in clip.layers],
             }
-            for clip in self._state.project.clips
+            for clip in self._state.document.clips
         ]
 
     def do(self, action: str, /, **fields: Any) -> None:
@@ -79,7 +79,7 @@ class Studio:
 
     def save(self, path: FilePath) -> None:
         """Writes a `.creature` project."""
-        save_project(Path(path), self._state.rig, self._state.project)
+        save_project(Path(path), self._state.rig, self._state.document)
 
     def export(
         self,
@@ -96,7 +96,7 @@ class Studio:
             require_source_spared(Path(path), self._source, self._state.rig)
         kept = None if clips is None else tuple(clips)
         options = ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
-        export_project(self._state.rig, self._state.project, Path(path), options)
+        export_document(self._state.rig, self._state.document, Path(path), options)
 
     def _step(self, elapsed_s: float, hand: Hand | None, given: tuple[Action, ...] = ()) -> None:
         state = self._state
@@ -115,10 +115,10 @@ def _warn(text: str) -> None:
 def open_studio(source: FilePath) -> Studio:
     """Opens a model, a project or a built-in creature."""
     named = source if isinstance(source, str) else Path(source)
-    rig, project = open_file(named)
+    rig, document = open_file(named)
     for warning in rig.model.warnings:
         _warn(warning)
-    return Studio(State.opening(rig, project), named)
+    return Studio(State.opening(rig, document), named)
 
 
 def replay(recording: FilePath) -> Studio:

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.bundled import BUILT_IN_CREATURES
+from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.shell.terminal import tell
 
 PROGRAM = "creature-teacher"

@@ -10,19 +10,19 @@ from pathlib import Path
 from creature_teacher.controls.frame import Action
 from creature_teacher.devices.desktop.window import Window
 from creature_teacher.errors import InputError
-from creature_teacher.formats.bundled import BUILT_IN_CREATURES
 from creature_teacher.formats.export import ExportOptions
+from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.panel.panel import Panel
 from creature_teacher.render.renderer import Renderer
-from creature_teacher.shell.desktop import DesktopStation
-from creature_teacher.shell.dialogue import Dialogue
-from creature_teacher.shell.filing import Filing
-from creature_teacher.shell.preferences import Preferences
-from creature_teacher.shell.station import Station, StationLost
-from creature_teacher.shell.workbench import Workbench
+from creature_teacher.shell.documents.dialogue import Dialogue
+from creature_teacher.shell.documents.file_actions import FileActions
+from creature_teacher.shell.documents.preferences import Preferences
+from creature_teacher.shell.documents.workspace import Workspace
+from creature_teacher.shell.stations.desktop import DesktopStation
+from creature_teacher.shell.stations.station import Station, StationLost
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.actions.tools import flipped
-from creature_teacher.studio.desk import Desk
+from creature_teacher.studio.view.shell_status import ShellStatus
 
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
@@ -38,12 +38,12 @@ class FrameLoop:
         window: Window,
         station: Station,
         enter_headset: Callable[[Window], Station],
-        filing: Filing,
+        files: FileActions,
         preferences: Preferences,
         dialogue: Dialogue,
     ) -> None:
         self.window, self.station, self._enter_headset = window, station, enter_headset
-        self.filing, self.preferences, self.dialogue = filing, preferences, dialogue
+        self.files, self.preferences, self.dialogue = files, preferences, dialogue
         self.renderer, self.panel = Renderer(window.ctx), Panel(window.ctx)
         self.work_ms: deque[float] = deque(maxlen=_FRAMES_TIMED)  # waiting for the display left out
         self.quitting = False
@@ -52,7 +52,7 @@ class FrameLoop:
         self.clock: Callable[[], float] = lambda: time.perf_counter() - started_s  # what frames are stamped with
         self._now_s = 0.0
         self._skipped_work = False
-        self._bench: Workbench | None = None
+        self._workspace: Workspace | None = None
 
     def run(self) -> None:
         while not self.quitting:
@@ -60,7 +60,7 @@ class FrameLoop:
 
     def close(self) -> None:
         """Unless the person chose to quit, unsaved work stays in its autosave."""
-        self.filing.close(given_up=self.quitting)
+        self.files.close(given_up=self.quitting)
         self.preferences.close()
         self.station.close()
         self.panel.release()
@@ -80,29 +80,29 @@ class FrameLoop:
             self._move_to(DesktopStation(self.window))
             self.dialogue.complain(InputError(f"{lost} Your work is still open here."))
         self._carry_out_requests()
-        self.filing.follow(self._now_s)
+        self.files.follow(self._now_s)
 
     def _take_input(self, elapsed_s: float) -> None:
-        bench, filing = self.filing.bench, self.filing
-        if bench is not self._bench:
-            self._settle_in(bench)
-        sensed = self.station.sense(bench, self.panel, self.preferences.settings, self._now_s)
-        desk = self.station.described(self._desk(), bench.state)
+        workspace, files = self.files.workspace, self.files
+        if workspace is not self._workspace:
+            self._settle_in(workspace)
+        sensed = self.station.sense(workspace, self.panel, self.preferences.settings, self._now_s)
+        shell = self.station.described(self._status(), workspace.state)
         actions = self.panel.draw(
-            bench.state, desk, sensed.panel_events, sensed.panel_size_px, sensed.panel_scale, elapsed_s
+            workspace.state, shell, sensed.panel_events, sensed.panel_size_px, sensed.panel_scale, elapsed_s
         )
-        first, filing.first_actions = filing.first_actions, []
-        passed = bench.drive_start.passed(bench.state, (*first, *sensed.frame.actions, *actions))
-        bench.step(replace(sensed.frame, actions=passed))
-        if bench.state.dominant != self.preferences.settings.dominant:
-            self.preferences.change(dominant=bench.state.dominant)
+        first, files.first_actions = files.first_actions, []
+        passed = workspace.drive_start.passed(workspace.state, (*first, *sensed.frame.actions, *actions))
+        workspace.step(replace(sensed.frame, actions=passed))
+        if workspace.state.dominant != self.preferences.settings.dominant:
+            self.preferences.change(dominant=workspace.state.dominant)
 
-    def _settle_in(self, bench: Workbench) -> None:
+    def _settle_in(self, workspace: Workspace) -> None:
         """A full collection walks every object that is not frozen: 40 ms of some frame, for a rig with 76 clips."""
-        if self._bench is not None:
+        if self._workspace is not None:
             gc.unfreeze()
             gc.collect()
-        self._bench = bench
+        self._workspace = workspace
         gc.freeze()
 
     def _spare_s(self, elapsed_s: float) -> float:
@@ -111,27 +111,27 @@ class FrameLoop:
 
     def _work_until(self, until_s: float) -> None:
         """A frame that is late already does none, but never two running, or a slow machine would not show an edit."""
-        bench, least_s = self.filing.bench, time.perf_counter() + _LEAST_SPARE_S
+        workspace, least_s = self.files.workspace, time.perf_counter() + _LEAST_SPARE_S
         self._skipped_work = least_s > until_s and not self._skipped_work
         if self._skipped_work:
             return
         until_s = max(until_s, least_s)
-        while (bench.work() or self.filing.work()) and time.perf_counter() < until_s:
+        while (workspace.work() or self.files.work()) and time.perf_counter() < until_s:
             pass
 
     def _draw(self, elapsed_s: float) -> None:
-        bench = self.filing.bench
+        workspace = self.files.workspace
         self.station.show(
-            bench.presenter.scene(bench.state, elapsed_s, self.station.in_room), self.renderer, self.panel
+            workspace.presenter.scene(workspace.state, elapsed_s, self.station.in_room), self.renderer, self.panel
         )
-        self.window.set_title(f"{bench.title}{'*' if bench.unsaved else ''} - {TITLE}")
+        self.window.set_title(f"{workspace.title}{'*' if workspace.unsaved else ''} - {TITLE}")
 
-    def _desk(self) -> Desk:
-        bench, settings = self.filing.bench, self.preferences.settings
-        busy = self.filing.busy or bench.drive_start.busy
-        return Desk(
-            title=bench.title,
-            unsaved=bench.unsaved,
+    def _status(self) -> ShellStatus:
+        workspace, settings = self.files.workspace, self.preferences.settings
+        busy = self.files.busy or workspace.drive_start.busy
+        return ShellStatus(
+            title=workspace.title,
+            unsaved=workspace.unsaved,
             built_in=BUILT_IN_CREATURES,
             recent=settings.recent,
             busy=None if busy is None else (busy, None),
@@ -145,8 +145,8 @@ class FrameLoop:
         )
 
     def _carry_out_requests(self) -> None:
-        bench = self.filing.bench
-        requests, bench.requests = bench.requests, []
+        workspace = self.files.workspace
+        requests, workspace.requests = workspace.requests, []
         if dropped := self.window.take_dropped_file():
             requests.append(Request("open", {"path": dropped}))
         if self.window.take_close_request():
@@ -154,32 +154,32 @@ class FrameLoop:
         for request in requests:
             try:
                 if not (isinstance(request, Request) and (self._file(request) or self._switch(request))):
-                    self.station.carry_out(request, bench.state)
+                    self.station.carry_out(request, workspace.state)
             except InputError as error:
                 self.dialogue.complain(error)
 
     def _file(self, request: Request) -> bool:
-        filing, fields = self.filing, request.fields
+        files, fields = self.files, request.fields
         path = Path(fields["path"]) if fields.get("path") else None
         must_ask = path is None and not self.station.in_room
         match request.do:
             case "open" if path is not None:
-                filing.open(fields["path"])
+                files.open(fields["path"])
             case "open":
                 self.panel.ask_for("open")
-            case "save" if not must_ask or filing.bench.project_path:
-                filing.save(path)
+            case "save" if not must_ask or files.workspace.project_path:
+                files.save(path)
             case "save" | "save_as":
                 self.panel.ask_for("save")
             case "export" if must_ask:
                 self.panel.ask_for("export")
             case "export":
                 options = {name: fields[name] for name in ("root_motion", "fps", "clips", "animation_only")}
-                filing.export(path, f".{fields['format']}", ExportOptions(**options))
+                files.export(path, f".{fields['format']}", ExportOptions(**options))
             case "lesson":
-                filing.open("pendulum", (START_LESSON,))
+                files.open("pendulum", (START_LESSON,))
             case "quit":
-                filing.when_work_is_safe(lambda: setattr(self, "quitting", True))
+                files.when_work_is_safe(lambda: setattr(self, "quitting", True))
             case "answer":
                 self.dialogue.answer(fields["choice"])
             case _:
@@ -207,5 +207,5 @@ class FrameLoop:
         self.station.close()
         self.station = station
         self.window.wait_for_display(not station.in_room)
-        if self.filing.bench.state.gesture is not None:
-            self.filing.first_actions.append({"do": "cancel"})
+        if self.files.workspace.state.gesture is not None:
+            self.files.first_actions.append({"do": "cancel"})

@@ -12,13 +12,13 @@ from creature_teacher.devices.headset.protocol import Headset
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.settings import Folders
-from creature_teacher.shell.desktop import DesktopStation
-from creature_teacher.shell.dialogue import Dialogue
-from creature_teacher.shell.filing import Filing
+from creature_teacher.shell.documents.dialogue import Dialogue
+from creature_teacher.shell.documents.file_actions import FileActions
+from creature_teacher.shell.documents.preferences import Preferences
+from creature_teacher.shell.documents.recorder import recording_suffix
 from creature_teacher.shell.frame_loop import START_LESSON, TITLE, FrameLoop
-from creature_teacher.shell.preferences import Preferences
-from creature_teacher.shell.recorder import recording_suffix
-from creature_teacher.shell.station import Station
+from creature_teacher.shell.stations.desktop import DesktopStation
+from creature_teacher.shell.stations.station import Station
 from creature_teacher.shell.terminal import tell
 
 _LESSON_CREATURE, _USUAL_CREATURE = "pendulum", "skull"
@@ -43,12 +43,12 @@ def launched(
     with ExitStack() as stack:
         window, station = _opened_station(stack, headset, size_px, dialogue)
         window.wait_for_display(not station.in_room)
-        filing = Filing(source, opened, preferences, dialogue, record)
-        filing.first_actions = list(first_actions)
-        if not filing.offer_recovery() and first_run:
-            filing.first_actions.append(START_LESSON)
+        files = FileActions(source, opened, preferences, dialogue, record)
+        files.first_actions = list(first_actions)
+        if not files.offer_recovery() and first_run:
+            files.first_actions.append(START_LESSON)
             preferences.change(lesson_seen=True)
-        loop = FrameLoop(window, station, partial(_enter_headset, dialogue), filing, preferences, dialogue)
+        loop = FrameLoop(window, station, partial(_enter_headset, dialogue), files, preferences, dialogue)
         stack.callback(loop.close)
         yield loop
 
@@ -82,6 +82,6 @@ def _enter_headset(dialogue: Dialogue, window: Window) -> Station:
 
 
 def _headset_station(dialogue: Dialogue, window: Window, headset: Headset) -> Station:
-    from creature_teacher.shell.headset import HeadsetStation
+    from creature_teacher.shell.stations.headset import HeadsetStation
 
     return HeadsetStation(window, headset, dialogue.complain)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.recording import Recording
+from creature_teacher.formats.recording.lines import Recording
 from creature_teacher.studio.actions.table import REFUSED, Request
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import legs_of
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips import STANCE_ID
-from creature_teacher.motion.layers.gait import Gait
+from creature_teacher.motion.clips.clip import STANCE_ID
+from creature_teacher.motion.gaits.gait import Gait
+from creature_teacher.motion.gaits.steps import stepping_legs
+from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.layers.performed import Performed
-from creature_teacher.motion.locomotion.steps import stepping_legs
 from creature_teacher.studio.state import State
 from creature_teacher.teaching import keeping
 from creature_teacher.teaching.gesture import PRECISE_GAIN, Gesture

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from creature_teacher.controls.frame import Action, Frame, Head
-from creature_teacher.drive.controllers import Wish
+from creature_teacher.drive.controllers import Intent
 from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
 from creature_teacher.maths import quat
@@ -17,20 +17,20 @@ NO_EDITS = "Stop the test drive to make changes."
 
 
 def repertoire_in(state: State) -> Repertoire:
-    return state.drive_setup.repertoire(state.rig, state.project)
+    return state.drive_setup.repertoire(state.rig, state.document)
 
 
 def driven(state: State, ride: Ride, frame: Frame) -> State:
     repertoire = repertoire_in(state)
     if ride.steps == 0:  # The action that began it did not know this frame's time.
         ride = Ride.starting(repertoire, frame.t_s)
-    ride = ride.at(frame.t_s, _wish(state, frame), state.drive_setup.controller, repertoire)
+    ride = ride.at(frame.t_s, _intent(state, frame), state.drive_setup.controller, repertoire)
     return replace(state, drive=ride, last_frame=frame)
 
 
 def edits(before: State, after: State) -> bool:
     """Whether an action made a change, or began one, in the middle of a drive. Only roles may change then."""
-    changed = after.project is not before.project and after.project.roles == before.project.roles
+    changed = after.document is not before.document and after.document.roles == before.document.roles
     return after.drive is not None and (changed or after.retake != before.retake)
 
 
@@ -50,9 +50,9 @@ def looking_yaw(head: Head | None) -> float:
     return math.atan2(right[2], -right[0])
 
 
-def _wish(state: State, frame: Frame) -> Wish:
+def _intent(state: State, frame: Frame) -> Intent:
     stick = frame.stick
     if stick is None:
-        return Wish()
+        return Intent()
     heading_rad = looking_yaw(frame.head) - math.atan2(stick.x, stick.y) - state.placement.yaw
-    return Wish(heading_rad, min(math.hypot(stick.x, stick.y), 1.0), stick.jump)
+    return Intent(heading_rad, min(math.hypot(stick.x, stick.y), 1.0), stick.jump)

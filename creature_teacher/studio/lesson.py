@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.studio.state import State
 
 
@@ -17,7 +17,7 @@ class LessonStep:
 
 def _taught(before: State, after: State) -> Layer | None:
     """The layer that this frame added."""
-    added = after.clip.id == before.clip.id and after.project.next_id > before.project.next_id and after.clip.layers
+    added = after.clip.id == before.clip.id and after.document.next_id > before.document.next_id and after.clip.layers
     return after.clip.layers[-1] if added else None
 
 

@@ -6,28 +6,31 @@ from functools import lru_cache
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.motion.clips import STANCE_ID, Clip, Project, free_name
-from creature_teacher.motion.evaluate import plan_of
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.document.document import Document
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip, free_name
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.ratios import ratio_label
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import close_gesture
-from creature_teacher.motion.ratios import ratio_label
 from creature_teacher.studio.state import Posed, Refusal, State
 from creature_teacher.teaching import keeping
-from creature_teacher.teaching.gesture import Gesture, Take
+from creature_teacher.teaching.gesture import Gesture, GestureStart
 from creature_teacher.teaching.handle_bar import take_hold
 
 
 @lru_cache(maxsize=2)
-def _muted(project: Project, layer_id: int) -> Project:
-    clip = project.clip.without_layer(layer_id)
+def _muted(document: Document, layer_id: int) -> Document:
+    clip = document.clip.without_layer(layer_id)
     # Without the layer the clip might lose its cycle or shorten; the beat that is being matched must go on.
-    return project.with_clip(replace(clip, set_beats=round(project.clip.span_beats) if clip.loops else clip.set_beats))
+    return document.with_clip(
+        replace(clip, set_beats=round(document.clip.span_beats) if clip.loops else clip.set_beats)
+    )
 
 
-def playing_project(state: State) -> Project:
+def playing_document(state: State) -> Document:
     """The project as it is shown: a layer that is being retaken is silent."""
-    return state.project if state.retake is None else _muted(state.project, state.retake)
+    return state.document if state.retake is None else _muted(state.document, state.retake)
 
 
 def clip_to_join(state: State) -> Clip:
@@ -37,8 +40,8 @@ def clip_to_join(state: State) -> Clip:
 
 def live_layers(state: State, gesture: Gesture) -> list[Layer]:
     """What the hand is doing now, as layers."""
-    still = keeping.held_still(gesture.take, gesture.sample, state.project.next_id)
-    return keeping.with_twin(still, gesture.take, state.anatomy, still.id + 1)
+    still = keeping.held_still(gesture.start, gesture.sample, state.document.next_id)
+    return keeping.with_twin(still, gesture.start, state.anatomy, still.id + 1)
 
 
 def dropped(state: State) -> State:
@@ -70,15 +73,15 @@ def _begun(state: State, t_s: float, hand: Hand) -> State:
     if state.retake is not None:
         old = state.clip.layer(state.retake)
         tools = replace(tools, kind=old.kind, mirror_phase=None, once=isinstance(old, Performed) and bool(old.once))
-    mean_pose = plan_of(state.rig, playing_project(state)).mean_posed_from_rest
+    mean_pose = plan_of(state.rig, playing_document(state)).mean_posed_from_rest
     grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
-    take = Take(grips, tools, state.placement, t_s, state.beats, state.playback.rate)
-    return replace(state, gesture=Gesture(take, hand, state.anatomy), posed=None).saying("")
+    start = GestureStart(grips, tools, state.placement, t_s, state.beats, state.playhead.rate)
+    return replace(state, gesture=Gesture(start, hand, state.anatomy), posed=None).saying("")
 
 
 def _still(state: State, gesture: Gesture) -> Performed:
-    name = keeping.layer_name(state.rig.parts, gesture.take)
-    return keeping.held_still(gesture.take, gesture.sample, state.project.next_id, name)
+    name = keeping.layer_name(state.rig.parts, gesture.start)
+    return keeping.held_still(gesture.start, gesture.sample, state.document.next_id, name)
 
 
 def _released(state: State, gesture: Gesture, t_s: float) -> State:
@@ -89,8 +92,8 @@ def _released(state: State, gesture: Gesture, t_s: float) -> State:
         kept = keeping.keep(gesture, still, clip_to_join(state), t_s, state.beats)
     after = state
     if kept is not None:
-        after = _joined(state, gesture.take, kept)
-        after = replace(after, history=state.history.after(after.project, f"Teach {kept.layer.name}"))
+        after = _joined(state, gesture.start, kept)
+        after = replace(after, history=state.history.after(after.document, f"Teach {kept.layer.name}"))
     is_pose = kept is None or not kept.layer.keeps_time
     if not is_pose or state.clip.id == STANCE_ID or state.retake is not None or not keeping.moved(gesture):
         return after
@@ -109,22 +112,22 @@ def looped_anyway(state: State) -> State:
         clip = clip.without_layer(layer_id)
     loop = close_gesture(np.array(gesture.times_s), np.array(gesture.samples_m))
     now_s = state.last_frame.t_s if state.last_frame else loop.end_s
-    kept = keeping.as_loop(_still(state, gesture), gesture.take, loop, clip, now_s, state.beats)
-    return replace(_joined(state.with_clip(clip), gesture.take, kept), posed=None)
+    kept = keeping.as_loop(_still(state, gesture), gesture.start, loop, clip, now_s, state.beats)
+    return replace(_joined(state.with_clip(clip), gesture.start, kept), posed=None)
 
 
-def _joined(state: State, take: Take, kept: keeping.Kept) -> State:
+def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
     clip, layer = replace(state.clip, cycle_s=kept.clip.cycle_s), kept.layer
     old = None if state.retake is None else clip.layer(state.retake)
     if isinstance(old, Performed):
         layer = old.retaken(layer)
     else:
         layer = replace(layer, name=free_name(layer.name, [each.name for each in clip.layers]))
-    for new in keeping.with_twin(layer, take, state.anatomy, layer.id + 1):
+    for new in keeping.with_twin(layer, start, state.anatomy, layer.id + 1):
         clip = clip.with_layer(new)
     after = replace(state.with_clip(clip), retake=None).at_beats(kept.beats)
     if layer.keeps_time:
-        after = replace(after, playback=replace(after.playback, playing=True))
+        after = replace(after, playhead=replace(after.playhead, playing=True))
     return after.saying(_told(layer, clip))
 
 

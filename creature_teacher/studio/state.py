@@ -5,16 +5,17 @@ from typing import Literal
 
 import numpy as np
 
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Frame, Side
 from creature_teacher.controls.placement import Placement
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.rig import Rig
+from creature_teacher.document.document import Document
+from creature_teacher.document.history import History
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.setup import Setup
-from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.layers.layer import Layer
-from creature_teacher.motion.timing import beats_at, times_at
-from creature_teacher.studio.history import History
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.timing import beats_at, times_at
 from creature_teacher.teaching.gesture import Gesture
 from creature_teacher.teaching.selection import Selector
 from creature_teacher.teaching.tools import Tools
@@ -31,7 +32,7 @@ class Haptic:
 
 
 @dataclass(frozen=True)
-class Playback:
+class Playhead:
     time_s: float = 0.0  # in the current clip
     playing: bool = True
     rate: float = 1.0  # below 1 is slow motion
@@ -51,8 +52,8 @@ class Posed:
 class Met:
     """The project that the selecting hand meets, which follows edits a moment later."""
 
-    project: Project
-    newest: Project
+    document: Document
+    newest: Document
     edited_s: float  # when the newest came, by the frames' clock
 
 
@@ -63,7 +64,7 @@ class State:
     placement: Placement
     dominant: Side = "right"
     tools: Tools = field(default_factory=Tools)
-    playback: Playback = Playback()
+    playhead: Playhead = Playhead()
     selector: Selector = field(default_factory=Selector)
     met: Met | None = None
     gesture: Gesture | None = None
@@ -80,21 +81,23 @@ class State:
 
     @staticmethod
     def opening(
-        rig: Rig, project: Project | None = None, placement: Placement | None = None, dominant: Side = "right"
+        rig: Rig, document: Document | None = None, placement: Placement | None = None, dominant: Side = "right"
     ) -> "State":
-        return State(rig, History(project or Project.for_rig(rig)), placement or Placement.within_reach(rig), dominant)
+        return State(
+            rig, History(document or Document.for_rig(rig)), placement or Placement.within_reach(rig), dominant
+        )
 
     @property
-    def project(self) -> Project:
+    def document(self) -> Document:
         return self.history.present
 
     @property
     def clip(self) -> Clip:
-        return self.project.clip
+        return self.document.clip
 
     @property
     def anatomy(self) -> Anatomy:
-        return self.project.anatomy_of(self.rig)
+        return self.document.anatomy_of(self.rig)
 
     @property
     def selected(self) -> frozenset[int]:
@@ -103,7 +106,7 @@ class State:
     @property
     def beats(self) -> float:
         """The playhead."""
-        return float(beats_at(self.clip, np.array([self.playback.time_s]))[0])
+        return float(beats_at(self.clip, np.array([self.playhead.time_s]))[0])
 
     def layer(self, layer_id: int | None) -> Layer:
         """A layer of the current clip: the newest unless one is named."""
@@ -121,24 +124,24 @@ class State:
 
     def at_beats(self, beats: float) -> "State":
         time_s = float(times_at(self.clip, np.array([beats % self.clip.span_beats]))[0])
-        return replace(self, playback=replace(self.playback, time_s=time_s))
+        return replace(self, playhead=replace(self.playhead, time_s=time_s))
 
     def with_history(self, history: History) -> "State":
         """The playhead stays on its beat, so that a change of tempo makes no jump."""
         changed = replace(self, history=history)
         return changed.at_beats(self.beats if changed.clip.id == self.clip.id else 0.0)
 
-    def with_project(self, project: Project) -> "State":
+    def with_document(self, document: Document) -> "State":
         """Whoever calls this makes an undo step of it; for an action, the table does."""
-        return self.with_history(replace(self.history, present=project))
+        return self.with_history(replace(self.history, present=document))
 
     def with_clip(self, clip: Clip) -> "State":
         """A layer that is added during a solo joins it: otherwise it would seem to have done nothing."""
         if clip.id == self.clip.id and any(layer.solo for layer in self.clip.layers):
-            first_new = self.project.next_id
+            first_new = self.document.next_id
             layers = tuple(replace(each, solo=True) if each.id >= first_new else each for each in clip.layers)
             clip = replace(clip, layers=layers)
-        return self.with_project(self.project.with_clip(clip))
+        return self.with_document(self.document.with_clip(clip))
 
     def with_layer(self, layer: Layer) -> "State":
         return self.with_clip(self.clip.with_layer(layer))

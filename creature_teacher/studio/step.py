@@ -35,19 +35,19 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
     after, request = perform(state, given)
     if driving.edits(state, after):
         return state.saying(driving.NO_EDITS), Request(REFUSED, {"why": driving.NO_EDITS})
-    if after.project is not state.project or after.placement != state.placement or after.retake != state.retake:
+    if after.document is not state.document or after.placement != state.placement or after.retake != state.retake:
         after = performing.dropped(after)  # What it took hold of has changed under it.
-    if after.project is not state.project:
+    if after.document is not state.document:
         after = replace(after, retake=None)
     return after, request
 
 
 def _played(state: State, elapsed_s: float) -> State:
-    playback = state.playback
-    if state.gesture is None and (not playback.playing or state.selector.pauses):
+    playhead = state.playhead
+    if state.gesture is None and (not playhead.playing or state.selector.pauses):
         return state
-    time_s = (playback.time_s + elapsed_s * playback.rate) % state.clip.duration_s
-    return replace(state, playback=replace(playback, time_s=time_s))
+    time_s = (playhead.time_s + elapsed_s * playhead.rate) % state.clip.duration_s
+    return replace(state, playhead=replace(playhead, time_s=time_s))
 
 
 def _handled(state: State, frame: Frame, elapsed_s: float) -> State:

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.controls.frame import Hand
 from creature_teacher.controls.placement import Placement
-from creature_teacher.creature.anatomy import Anatomy
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats
-from creature_teacher.motion.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN
+from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN
 from creature_teacher.motion.layers.performed import Grip
 from creature_teacher.motion.loops import make_detector
 from creature_teacher.teaching.second_hand import SecondHand
@@ -28,7 +28,7 @@ Outcome = Literal["held", "released", "cancelled", "lost"]
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class GestureStart:
     """What is fixed at the pinch."""
 
     grips: tuple[Grip, ...]
@@ -47,8 +47,8 @@ class Take:
 class Gesture:
     """The one mutable thing in the studio's state: like its detector, it is fed each frame once."""
 
-    def __init__(self, take: Take, hand: Hand, anatomy: Anatomy) -> None:
-        self.take = take
+    def __init__(self, start: GestureStart, hand: Hand, anatomy: Anatomy) -> None:
+        self.start = start
         self.detector = make_detector()
         self.sample: Floats = np.zeros(CHANNELS)  # as a curve holds it
         self.times_s: deque[float] = deque(maxlen=_MOST_SAMPLES)
@@ -59,13 +59,13 @@ class Gesture:
             "up": UP,
             "forward": np.array(anatomy.forward),
         }
-        self._metres_per_channel = take.metres_per_channel
+        self._metres_per_channel = start.metres_per_channel
         self._second = SecondHand()
         self._moved_m: Floats = np.zeros(3)
-        self._hand, self._seen_s = hand, take.start_s
+        self._hand, self._seen_s = hand, start.start_s
         self._other: Hand | None = None
         self._other_is_armed = False
-        self._note(take.start_s, hand)
+        self._note(start.start_s, hand)
 
     def follow(self, t_s: float, hand: Hand | None, other: Hand | None, tools: Tools) -> Outcome:
         elapsed_s = t_s - self._seen_s
@@ -95,21 +95,21 @@ class Gesture:
             cancels = self._second.let_go(t_s) and self._other_is_armed
             self._other_is_armed = True
             return cancels
-        bar_in_room = self.take.placement.room_from_model[:3, :3] @ self.take.grips[0].bar
+        bar_in_room = self.start.placement.room_from_model[:3, :3] @ self.start.grips[0].bar
         self._second.hold(t_s, np.array(other.position), np.array(self._hand.position), bar_in_room)
         return False
 
     def _sampled(self, axis: Axis | None) -> Floats:
-        placement, second = self.take.placement, self._second
+        placement, second = self.start.placement, self._second
         sample = np.zeros(CHANNELS)
         sample[OFFSET] = placement.vector_to_model(self._moved_m)
         if axis is not None:
             sample[OFFSET] = self._axes[axis] * (sample[OFFSET] @ self._axes[axis])
-        if not all(grip.free for grip in self.take.grips):
+        if not all(grip.free for grip in self.start.grips):
             sample[ROLL] = second.roll_rad
-        if any(grip.free for grip in self.take.grips):
+        if any(grip.free for grip in self.start.grips):
             sample[SPIN] = placement.vector_to_model(quat.to_rotvec(second.spin)) * placement.scale
-            if self.take.tools.scaling:
+            if self.start.tools.scaling:
                 sample[GROWTH] = np.clip(second.log_growth, -_MOST_LOG_GROWTH, _MOST_LOG_GROWTH)
         return sample
 
@@ -121,5 +121,5 @@ class Gesture:
         while t_s - self.times_s[0] > REMEMBERED_S:
             for remembered in (self.times_s, self.samples_m, self.trail_m):
                 remembered.popleft()
-        if not self.take.tools.once:
+        if not self.start.tools.once:
             self.detector.feed(t_s, sample_m)

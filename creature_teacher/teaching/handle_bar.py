@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from creature_teacher.creature.parts import PartTree
-from creature_teacher.creature.posing import rotations_of
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.posing import rotations_of
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, length, unit, vec3
 from creature_teacher.motion.layers.performed import Grip

@@ -5,18 +5,18 @@ from typing import cast
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.parts import PartTree
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips import SHORTEST_CLIP_S, Clip
-from creature_teacher.motion.curve import Curve
-from creature_teacher.motion.layers.kinds import layer_kinds
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip
+from creature_teacher.motion.clips.curve import Curve
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.ratios import nearest_ratio
+from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.motion.layers.mirror import Mirror
 from creature_teacher.motion.layers.performed import Once, Performed
 from creature_teacher.motion.loops import Loop, trim_gesture
-from creature_teacher.motion.ratios import nearest_ratio
-from creature_teacher.teaching.gesture import Gesture, Take
+from creature_teacher.teaching.gesture import Gesture, GestureStart
 
 LEAST_MOVEMENT_M = 0.003
 
@@ -30,54 +30,54 @@ class Kept:
     beats: float
 
 
-def layer_name(tree: PartTree, take: Take) -> str:
+def layer_name(tree: PartTree, start: GestureStart) -> str:
     most = max(len(tree.nodes) / 2, 1)
     tops = [
         "Body" if grip.parts[0] == tree.root and len(grip.parts) > most else tree.names[grip.parts[0]]
-        for grip in take.grips
+        for grip in start.grips
     ]
     return ", ".join(tops[:2]) + (f" and {len(tops) - 2} more" if len(tops) > 2 else "")
 
 
-def held_still(take: Take, sample: Floats, layer_id: int, name: str = "") -> Performed:
+def held_still(start: GestureStart, sample: Floats, layer_id: int, name: str = "") -> Performed:
     """The layer that holds one sample: a pose, and also what is shown while the hand is still at work."""
-    kind = cast(type[Performed], layer_kinds()[take.tools.kind])
-    return kind(id=layer_id, name=name, grips=take.grips, curve=Curve(sample[None]))
+    kind = cast(type[Performed], layer_kinds()[start.tools.kind])
+    return kind(id=layer_id, name=name, grips=start.grips, curve=Curve(sample[None]))
 
 
-def with_twin(layer: Performed, take: Take, anatomy: Anatomy, twin_id: int) -> list[Layer]:
+def with_twin(layer: Performed, start: GestureStart, anatomy: Anatomy, twin_id: int) -> list[Layer]:
     """The layer, and its mirror if the other side is being taught too and is not in hand already."""
-    phase = take.tools.mirror_phase
+    phase = start.tools.mirror_phase
     if phase is None or all(anatomy.opposite(part) in layer.parts for part in layer.parts):
         return [layer]
     return [layer, Mirror(id=twin_id, name=f"{layer.name} mirrored", source=layer.id, phase=phase)]
 
 
-def period_beats(take: Take, loop: Loop, clip: Clip) -> float:
-    return loop.period_s * take.clip_rate / clip.beat_s
+def period_beats(start: GestureStart, loop: Loop, clip: Clip) -> float:
+    return loop.period_s * start.clip_rate / clip.beat_s
 
 
-def as_loop(still: Performed, take: Take, loop: Loop, clip: Clip, now_s: float, now_beats: float) -> Kept:
+def as_loop(still: Performed, start: GestureStart, loop: Loop, clip: Clip, now_s: float, now_beats: float) -> Kept:
     """At this moment it plays what the hand would be doing, so it keeps its place against the other layers."""
-    performed_s = loop.period_s * take.clip_rate * clip.speed
-    layer = replace(still, curve=Curve(loop.samples / take.metres_per_channel), performed_s=performed_s)
+    performed_s = loop.period_s * start.clip_rate * clip.speed
+    layer = replace(still, curve=Curve(loop.samples / start.metres_per_channel), performed_s=performed_s)
     hand_phase = (now_s - loop.start_s) / loop.period_s % 1
     if not clip.has_cycle:
         return Kept(layer, replace(clip, cycle_s=max(performed_s, SHORTEST_CLIP_S)), hand_phase)
-    repeats, cycles = nearest_ratio(clip, period_beats(take, loop, clip))
+    repeats, cycles = nearest_ratio(clip, period_beats(start, loop, clip))
     phase = (now_beats * repeats / cycles - hand_phase) % 1
     return Kept(replace(layer, repeats=repeats, cycles=cycles, phase=phase), clip, now_beats)
 
 
 def as_performed(still: Performed, gesture: Gesture, clip: Clip, now_beats: float) -> Kept:
     """Played once, from the moment in the clip at which the hand set out."""
-    take = gesture.take
+    start = gesture.start
     start_s, lasted_s, samples_m = trim_gesture(np.array(gesture.times_s), np.array(gesture.samples_m))
-    performed_s = max(lasted_s * take.clip_rate * clip.speed, SHORTEST_CLIP_S)
-    layer = replace(still, curve=Curve(samples_m / take.metres_per_channel, closed=False), performed_s=performed_s)
+    performed_s = max(lasted_s * start.clip_rate * clip.speed, SHORTEST_CLIP_S)
+    layer = replace(still, curve=Curve(samples_m / start.metres_per_channel, closed=False), performed_s=performed_s)
     if not clip.has_cycle:
         return Kept(replace(layer, once=Once(0.0, 1.0)), replace(clip, cycle_s=performed_s), 0.0)
-    start_beats = (take.start_beats + (start_s - take.start_s) * take.clip_rate / clip.beat_s) % clip.span_beats
+    start_beats = (start.start_beats + (start_s - start.start_s) * start.clip_rate / clip.beat_s) % clip.span_beats
     return Kept(replace(layer, once=Once(start_beats, performed_s / clip.cycle_s)), clip, now_beats)
 
 
@@ -94,9 +94,9 @@ def moved(gesture: Gesture) -> bool:
 
 def keep(gesture: Gesture, still: Performed, clip: Clip, now_s: float, now_beats: float) -> Kept | None:
     """A loop if one was found, otherwise a pose; None if the hand did nothing."""
-    take, loop = gesture.take, gesture.detector.loop
+    start, loop = gesture.start, gesture.detector.loop
     if loop is not None:
-        return as_loop(still, take, loop, clip, now_s, now_beats)
-    if take.tools.once:
+        return as_loop(still, start, loop, clip, now_s, now_beats)
+    if start.tools.once:
         return as_performed(still, gesture, clip, now_beats) if moved(gesture) else None
     return as_pose(still, gesture, clip, now_beats)

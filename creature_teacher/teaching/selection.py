@@ -8,7 +8,7 @@ import numpy as np
 
 from creature_teacher.controls.frame import Hand
 from creature_teacher.controls.placement import Placement
-from creature_teacher.creature.picking import Picker
+from creature_teacher.teaching.picking import Picker
 from creature_teacher.teaching.tracking import SHORT_PINCH_S, jumped
 
 RESTING_RADIUS_M = 0.012
@@ -16,7 +16,7 @@ _LARGEST_RADIUS_M = 0.25
 _CAREFUL_M_S = 0.35  # below this a sweep takes only the nearest part
 _RADIUS_PER_M_S = 0.1
 _SPEED_HALFLIFE_S = 0.04
-_ENTER_M, _LEAVE_M = 0.08, 0.11  # from the creature's flesh; two, so that a trembling hand does not flicker
+_ENTER_M, _LEAVE_M = 0.08, 0.11  # from the creature's skin; two, so that a trembling hand does not flicker
 _TOUCH_M = 0.03
 _SWEEP_STEP_M, _SWEEP_STEP_RAD, _MOST_SWEEP_STEPS = 0.01, 0.004, 24
 
@@ -53,7 +53,7 @@ class Selector:
 
 
 @dataclass(frozen=True)
-class Target:
+class Selectable:
     """The creature as the hand can meet it. Poses cost time, so they are asked for only when needed."""
 
     placement: Placement
@@ -79,7 +79,7 @@ def pointed_part(picker: Picker, placement: Placement, hand: Hand) -> tuple[int,
     return hit and (hit[0], hit[1] * placement.scale)
 
 
-def follow(selector: Selector, hand: Hand | None, t_s: float, elapsed_s: float, target: Target) -> Selector:
+def follow(selector: Selector, hand: Hand | None, t_s: float, elapsed_s: float, target: Selectable) -> Selector:
     before = selector.hand
     if hand is None:
         return Selector(selector.selected, must_leave=selector.must_leave)
@@ -101,7 +101,7 @@ def follow(selector: Selector, hand: Hand | None, t_s: float, elapsed_s: float, 
     return replace(selector, sweep=None, selected=frozenset() if clears else selector.selected)
 
 
-def _hover(selector: Selector, hand: Hand, target: Target) -> Selector:
+def _hover(selector: Selector, hand: Hand, target: Selectable) -> Selector:
     if hand.remote or not target.within_reach(hand):
         return replace(selector, near=False, must_leave=False, hovered=None)
     range_m = _LEAVE_M if selector.near or selector.must_leave else _ENTER_M
@@ -111,7 +111,7 @@ def _hover(selector: Selector, hand: Hand, target: Target) -> Selector:
     return replace(selector, near=near, must_leave=selector.must_leave and near, hovered=part if near else None)
 
 
-def _begin_sweep(selector: Selector, hand: Hand, t_s: float, target: Target) -> Selector:
+def _begin_sweep(selector: Selector, hand: Hand, t_s: float, target: Selectable) -> Selector:
     if selector.near:
         part = target.nearest(target.present(), hand.position)[0]
     else:
@@ -128,7 +128,7 @@ def _take(selector: Selector, sweep: Sweep, parts: set[int]) -> Selector:
     return replace(selector, selected=selected, sweep=replace(sweep, touched=sweep.touched or bool(parts)))
 
 
-def _swept(selector: Selector, sweep: Sweep, before: Hand, hand: Hand, target: Target) -> set[int]:
+def _swept(selector: Selector, sweep: Sweep, before: Hand, hand: Hand, target: Selectable) -> set[int]:
     """All that the hand passed since the last frame, however far it went."""
     placement = target.placement
     if sweep.pointed:

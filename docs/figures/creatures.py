@@ -6,12 +6,12 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.maths import quat
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
-from creature_teacher.studio.scene import Eye, Figure, Ground, Scene, perspective
+from creature_teacher.studio.view.scene import Eye, Figure, Ground, Scene, perspective
 
 FIELD_OF_VIEW_RAD = 0.4
 PORTRAITS = {  # the tile's left, top, width and height; the creature's turn; the height looked at and the distance

@@ -7,15 +7,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from creature_teacher.controls.frame import Frame, Stick
 from creature_teacher.devices.desktop.camera import Camera
-from creature_teacher.formats.bundled import bundled
+from creature_teacher.formats.files.bundled import bundled
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
 from creature_teacher.shell.replaying import replayed
-from creature_teacher.studio.drive_presenter import DrivePresenter
-from creature_teacher.studio.scene import Scene
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from creature_teacher.studio.view.drive_presenter import DrivePresenter
+from creature_teacher.studio.view.scene import Scene
 
 TILE_PX, RATE_HZ, RUN_UP = (220, 190), 30, 60
 CONTROLLERS = ("Switch", "Blend", "MoveTree")
@@ -36,7 +36,7 @@ def scenes(state: State, controller: str, camera: Camera) -> Iterator[Scene]:
 
 def main() -> None:
     taught = replayed(bundled("recordings", "fox-trot.jsonl.gz"), print)[0]
-    state, camera, (width, height) = State.opening(taught.rig, taught.project), Camera(), TILE_PX
+    state, camera, (width, height) = State.opening(taught.rig, taught.document), Camera(), TILE_PX
     camera.size_px, camera.free_area_px = TILE_PX, (0, 0, width, height)
     camera.greet(state)
     camera.pitch = 0.5

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.models import open_rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, cross, unit
 
@@ -16,10 +16,10 @@ COLOURS = {"leg": "#d1342b", "spine": "#7a3fc4", "neck": "#1d8a43", "tail": "#e0
 
 
 def draw_flesh(pen: ImageDraw.ImageDraw, rig: Rig, seen: Floats) -> None:
-    corners = seen[rig.flesh.triangles]
+    corners = seen[rig.skin.triangles]
     lights = np.abs(unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))[:, 2])
     for face in np.argsort(corners[:, :, 2].mean(1)):
-        hue = rig.flesh.parts[rig.flesh.triangles[face, 0], 0] * 0.382 % 1
+        hue = rig.skin.parts[rig.skin.triangles[face, 0], 0] * 0.382 % 1
         colour = tuple(int(255 * value) for value in colorsys.hsv_to_rgb(hue, 0.2, 0.76 + 0.22 * lights[face]))
         pen.polygon(corners[face, :, :2].ravel().tolist(), fill=colour)
 
@@ -28,13 +28,13 @@ def tile(name: str, yaw_rad: float, pitch_rad: float) -> Image.Image:
     rig, picture = open_rig(name), Image.new("RGB", (TILE, TILE), "white")
     pen, parts = ImageDraw.Draw(picture), rig.parts
     view = quat.mul(quat.from_rotvec(np.array([pitch_rad, 0, 0])), quat.about_y(yaw_rad))
-    turned = quat.rotate(view, rig.flesh.positions)
+    turned = quat.rotate(view, rig.skin.positions)
     middle, zoom = (turned.min(0) + turned.max(0)) / 2, 0.92 * TILE / np.ptp(turned[:, :2], axis=0).max()
 
     def on_screen(points: Floats) -> Floats:
         return (quat.rotate(view, points) - middle) * [zoom, -zoom, zoom] + TILE / 2
 
-    draw_flesh(pen, rig, on_screen(rig.flesh.positions))
+    draw_flesh(pen, rig, on_screen(rig.skin.positions))
     runs = [("leg", leg.parts, leg.sole) for leg in rig.anatomy.legs]
     runs += [(chain.kind, chain.parts, parts.tips[chain.parts[-1]]) for chain in rig.anatomy.chains]
     for kind, run, end in runs:

@@ -10,15 +10,15 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from creature_teacher.maths.arrays import Floats, vec3
+from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.motion.refining.flight import held_at
 from creature_teacher.motion.refining.keying import key_times_s
-from creature_teacher.motion.timing import times_at
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.framing import eye_framing
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
-from creature_teacher.studio.presenter import Presenter
-from creature_teacher.studio.scene import Ball, Line, Scene
+from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.scene import Ball, Line, Scene
 from tests.support.performer import Performer, ellipse, stroke
 from tests.support.refining import walking, with_path
 
@@ -43,7 +43,7 @@ def picture(scene: Scene, framed_m: Floats, view: str, size_px: tuple[int, int],
 
 
 def outline_m(performer: Performer, *more: Floats) -> Floats:
-    return performer.state.placement.to_room(np.concatenate([performer.rig.flesh.positions[::20], *more]))
+    return performer.state.placement.to_room(np.concatenate([performer.rig.skin.positions[::20], *more]))
 
 
 def save(name: str, rows: list[list[Image.Image]]) -> None:

@@ -10,9 +10,9 @@ from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.devices.desktop.mouse import Mouse
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
-from creature_teacher.studio.desk import Desk
-from creature_teacher.studio.presenter import Presenter
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.shell_status import ShellStatus
 from tests.support.panel_driver import HEADSET, PanelDriver
 from tests.support.performer import Performer, ellipse
 
@@ -48,7 +48,7 @@ def window_picture(driver: PanelDriver) -> Image.Image:
 
 def main() -> None:
     state = idling_fox()
-    with PanelDriver(state, Desk(title="fox", unsaved=True)) as driver:
+    with PanelDriver(state, ShellStatus(title="fox", unsaved=True)) as driver:
         window_picture(driver).save(IMAGES / "studio.png", optimize=True)
     sheet = Image.new("RGB", (3 * 512 + 24, 640), "white")
     with PanelDriver(state, **HEADSET) as driver:

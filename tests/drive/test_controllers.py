@@ -9,7 +9,7 @@ import pytest
 from creature_teacher.drive import controllers
 from creature_teacher.drive.controllers import CONTROLLERS
 from creature_teacher.drive.measuring import response_times_s
-from creature_teacher.drive.motions import Voice, best_match_s
+from creature_teacher.drive.motions import BlendInput, best_match_s
 from tests.support.driver import AHEAD, BACK, LEFT, NOTHING, RIGHT, Driver, opened, walking
 from tests.support.needs import PROJECT, corpus
 
@@ -64,12 +64,12 @@ def test_blend_fades_over_ten_frames_and_turns_ten_degrees_a_frame():
 def test_blend_enters_at_the_best_matching_frame():
     driver = Driver(opened("m2m_fox.glb"), rate_hz=30)
     run, walk = (driver.repertoire.motions[name] for name in ("move", "walk"))
-    assert best_match_s([Voice(walk, 0.5, 1.0, 0.0)], walk) == 0.5
+    assert best_match_s([BlendInput(walk, 0.5, 1.0, 0.0)], walk) == 0.5
     entries = set()
     for lasts_s in (1.0, 1.1, 1.2):
         driver.hold(AHEAD, lasts_s).hold((0, -0.5), 1 / 30)
         leaving, entering = driver.state.drive.start.tracks
-        assert entering.time_s == best_match_s([Voice(run, leaving.time_s, 1.0, 0.0)], walk)
+        assert entering.time_s == best_match_s([BlendInput(run, leaving.time_s, 1.0, 0.0)], walk)
         entries.add(entering.time_s)
     assert len(entries) > 1
 
@@ -124,9 +124,9 @@ def test_any_controller_and_role_can_be_changed_at_any_moment():
         push = (NOTHING, AHEAD, BACK, RIGHT, (0.2, 0.3))[random.integers(5)]
         driver.hold(push, random.uniform(0.05, 0.4), jump=random.random() < 0.15)
     assert np.abs(driver.tips()).max() < 2
-    assert [sum(voice.weight for voice in body.voices(driver.repertoire)) for body in driver.bodies] == pytest.approx(
-        [1] * len(driver.bodies), abs=1e-4
-    )
+    assert [
+        sum(blend_input.weight for blend_input in body.blend_inputs(driver.repertoire)) for body in driver.bodies
+    ] == pytest.approx([1] * len(driver.bodies), abs=1e-4)
 
 
 def test_the_measurement_follows_the_controllers(monkeypatch):

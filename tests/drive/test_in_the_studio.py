@@ -9,13 +9,13 @@ import pytest
 from creature_teacher.controls.frame import Frame, Hand, Head, Stick
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.devices.desktop.steering import Gamepad, Steering, read_gamepad
-from creature_teacher.formats.frames import frame_to_json
-from creature_teacher.formats.recording import header_of, line_of
+from creature_teacher.formats.recording.frames import frame_to_json
+from creature_teacher.formats.recording.lines import header_of, line_of
 from creature_teacher.maths import transforms
 from creature_teacher.shell.replaying import replayed
-from creature_teacher.studio.drive_presenter import DrivePresenter
 from creature_teacher.studio.driving import NO_EDITS, carried_over
 from creature_teacher.studio.step import step
+from creature_teacher.studio.view.drive_presenter import DrivePresenter
 from tests.support.driver import AHEAD, LEFT, Driver, opened, walking
 from tests.support.performer import Performer, stroke
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from creature_teacher.document.document import Document
 from creature_teacher.drive.roles import cast_of
 from creature_teacher.errors import InputError
-from creature_teacher.formats.project import decode_project, encode_project
-from creature_teacher.motion import evaluate
-from creature_teacher.motion.clips import Project
+from creature_teacher.formats.project.archive import decode_project, encode_project
+from creature_teacher.motion.evaluation import plan as evaluate
 from creature_teacher.studio.state import State
 from tests.support.driver import AHEAD, Driver, opened, walking
 from tests.support.walkers import Walker
@@ -34,27 +34,27 @@ def test_roles_go_by_name(name, roles):
 def test_clips_whose_names_say_nothing_go_by_speed():
     state = opened("khronos_fox/Fox.gltf")
     names = {"Survey": "Eins", "Walk": "Zwei", "Run": "Drei"}
-    clips = tuple(replace(clip, name=names.get(clip.name, clip.name)) for clip in state.project.clips)
-    cast = cast_of(state.rig, replace(state.project, clips=clips))
+    clips = tuple(replace(clip, name=names.get(clip.name, clip.name)) for clip in state.document.clips)
+    cast = cast_of(state.rig, replace(state.document, clips=clips))
     assert {role: clip.name for role, clip in cast.items()} == {"stand": "Eins", "walk": "Zwei", "move": "Drei"}
 
 
 def test_the_clip_being_taught_is_the_one_driven():
     taught = Walker(opened("m2m_fox.glb").rig).step().act("gait").state
-    driver = Driver(State.opening(taught.rig, taught.project))
+    driver = Driver(State.opening(taught.rig, taught.document))
     assert (driver.roles["move"], driver.roles["stand"]) == (taught.clip.name, "Idle")
 
 
 def test_starting_looks_into_few_of_many_clips(monkeypatch):
     rig, looked_into, finding = opened("kaykit_knight.glb").rig, set(), evaluate.finding_travel
     monkeypatch.setattr(evaluate, "finding_travel", lambda *given: looked_into.add(given[-1]) or finding(*given))
-    Driver(State.opening(rig, Project.for_rig(rig))).hold(AHEAD, 0.1)
+    Driver(State.opening(rig, Document.for_rig(rig))).hold(AHEAD, 0.1)
     assert 3 <= len(looked_into) <= 8 < len(rig.model.clips)
 
 
 def test_a_role_can_be_given_emptied_and_found_again():
     driver = Driver(opened("m2m_fox.glb"))
-    sneak = next(clip.id for clip in driver.state.project.clips if clip.name == "Sneak")
+    sneak = next(clip.id for clip in driver.state.document.clips if clip.name == "Sneak")
     running = driver.hold(AHEAD, 0.5).body.speed(driver.repertoire)
     assert driver.act("drive_role", role="move", clip=sneak).roles["move"] == "Sneak"
     assert 0 < driver.hold(AHEAD, 0.1).body.speed(driver.repertoire) < running / 4
@@ -66,7 +66,7 @@ def test_a_role_can_be_given_emptied_and_found_again():
 
 def test_a_role_is_saved_and_undone():
     driver = Driver(walking("roach")).act("drive_role", role="move", clip=0)
-    reopened = decode_project(encode_project(driver.state.rig, driver.state.project), "a.creature")
+    reopened = decode_project(encode_project(driver.state.rig, driver.state.document), "a.creature")
     assert cast_of(*reopened) == driver.roles == {}
     assert "move" in driver.act("undo").roles
 
@@ -80,4 +80,4 @@ def test_a_very_long_clip_gets_no_role():
 
 def test_the_choice_of_a_deleted_clip_is_forgotten():
     state = walking("roach")
-    assert cast_of(state.rig, replace(state.project, roles=(("move", 999),))) == {"move": state.clip}
+    assert cast_of(state.rig, replace(state.document, roles=(("move", 999),))) == {"move": state.clip}

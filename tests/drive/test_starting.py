@@ -4,10 +4,10 @@ import pytest
 
 from creature_teacher.controls.frame import Frame, Stick
 from creature_teacher.drive import baking
-from creature_teacher.shell.drive_start import DriveStart
-from creature_teacher.studio.drive_presenter import DrivePresenter
+from creature_teacher.shell.documents.drive_start import DriveStart
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from creature_teacher.studio.view.drive_presenter import DrivePresenter
 from tests.support.driver import AHEAD, Driver, walking
 
 pytestmark = pytest.mark.drive
@@ -15,7 +15,7 @@ DRIVE = {"do": "drive"}
 
 
 def unbaked(name):
-    return State.opening(walking(name).rig, replace(walking(name).project))
+    return State.opening(walking(name).rig, replace(walking(name).document))
 
 
 @pytest.mark.parametrize("controller", ["blend", "movetree", "cape"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.traces import parse_trace, read_trace
+from creature_teacher.formats.traces.reading import parse_trace, read_trace
 
 PLAIN = "t,x,y,z\n0,0.1,1.25,-0.3\n0.5,0.2,1.5,-0.4\n"
 SEMICOLONS = PLAIN.replace(",", ";")

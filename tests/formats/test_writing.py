@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.writing import write_atomically
+from creature_teacher.formats.files.writing import write_atomically
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def test_drive_a_fox_with_its_own_clips_and_then_another_creature():
     start = ({"do": "drive", "on": True},)
     with studio_window(str(corpus("rigs/m2m_fox.glb")), SMALL_PX, first_actions=start) as window:
         window.until(lambda: window.state.drive)
-        project, standing = window.state.project, np.asarray(window.frame(8).screenshot(), float)
+        document, standing = window.state.document, np.asarray(window.frame(8).screenshot(), float)
         right, away = gone(window, "d")
         assert right > 0.7 and abs(away) < 0.4 * right
         assert np.abs(np.asarray(window.screenshot(), float) - standing).max() > 100
@@ -31,10 +31,10 @@ def test_drive_a_fox_with_its_own_clips_and_then_another_creature():
         assert window.key("1").frame(14).state.drive_setup.controller_name == "switch"
         right, away = gone(window, "Up", 4)
         assert away > 0.4 and abs(right) < 1e-3
-        assert window.key("g").key("Delete").state.project is project
+        assert window.key("g").key("Delete").state.document is document
 
-        window.click("drive_controller:movetree").loop.filing.open("fish")
-        window.until(lambda: window.state.project is not project and window.state.drive)
+        window.click("drive_controller:movetree").loop.files.open("fish")
+        window.until(lambda: window.state.document is not document and window.state.drive)
         assert window.state.drive_setup.controller_name == "movetree"
 
 
@@ -57,4 +57,4 @@ def test_teach_a_roach_drive_it_and_go_back_to_teaching():
         state = window.tap((130, 150)).key("Escape").state
         assert (state.drive, state.history, state.selected) == (None, taught.history, taught.selected)
         assert (camera.yaw, camera.pitch, camera.distance_m) == view
-        assert window.key("ctrl+z").state.project is not taught.project
+        assert window.key("ctrl+z").state.document is not taught.document

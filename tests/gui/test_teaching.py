@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import creature_teacher as ct
-from creature_teacher.formats.bundled import bundled
-from creature_teacher.formats.models import read_model
-from creature_teacher.motion.curve import OFFSET, ROLL
+from creature_teacher.formats.files.bundled import bundled
+from creature_teacher.formats.models.reading import read_model
+from creature_teacher.motion.clips.curve import OFFSET, ROLL
 from creature_teacher.studio.lesson import STEPS
 from tests.support.window_driver import studio_window
 
@@ -39,12 +39,12 @@ def test_the_lesson_comes_once_and_advances_as_each_step_is_done():
 
 
 def test_open_teach_edit_undo_save_reopen_and_export(tmp_path):
-    model, project, out = tmp_path / "my skull.glb", tmp_path / "work.creature", tmp_path / "out.glb"
+    model, document, out = tmp_path / "my skull.glb", tmp_path / "work.creature", tmp_path / "out.glb"
     model.write_bytes(bundled("rigs", "skull.glb").read_bytes())
     with studio_window("pendulum", record=tmp_path / "take.jsonl") as window:
-        filing = window.loop.filing
+        files = window.loop.files
         name_file(window.key("ctrl+o"), model)
-        window.until(lambda: filing.bench.title == model.name)
+        window.until(lambda: files.workspace.title == model.name)
 
         window.tap(window.pixel_of("WingMiddle.L"), times=2)
         assert selected(window) == {"Wing.L", "WingMiddle.L", "WingTip.L"}
@@ -53,11 +53,11 @@ def test_open_teach_edit_undo_save_reopen_and_export(tmp_path):
         assert window.click(f"mute:{layer.id}").state.clip.layers[0].muted
         assert window.click("undo").state.clip.layers == (layer,)
 
-        name_file(window.click("save"), project)
-        window.until(lambda: not filing.bench.unsaved)
-        window.click("menu:open", "open:fish").until(lambda: filing.bench.title == "fish")
-        name_file(window.key("ctrl+o"), project)
-        window.until(lambda: filing.bench.title == project.name)
+        name_file(window.click("save"), document)
+        window.until(lambda: not files.workspace.unsaved)
+        window.click("menu:open", "open:fish").until(lambda: files.workspace.title == "fish")
+        name_file(window.key("ctrl+o"), document)
+        window.until(lambda: files.workspace.title == document.name)
         name_file(window.click("export", "ok"), out)
         window.until(out.exists)
 
@@ -71,10 +71,10 @@ def test_open_teach_edit_undo_save_reopen_and_export(tmp_path):
 
 
 def test_a_trackpad_does_it_all_with_taps(tmp_path):
-    project, out = tmp_path / "work.creature", tmp_path / "out.glb"
+    document, out = tmp_path / "work.creature", tmp_path / "out.glb"
     with studio_window("pendulum", size_px=(880, 640)) as window:
-        filing = window.loop.filing
-        window.click("menu:open", "open:skull").until(lambda: filing.bench.title == "skull")
+        files = window.loop.files
+        window.click("menu:open", "open:skull").until(lambda: files.workspace.title == "skull")
         window.click("latch", "view:front").tap(window.pixel_of("WingTip.L"))
         assert not window.tap().glide(-TO_ONE_SIDE_PX[:, ::-1]).key("Escape").state.clip.layers
         window.tap().glide(window.swings((0, 40), 0.8)).tap()
@@ -85,11 +85,11 @@ def test_a_trackpad_does_it_all_with_taps(tmp_path):
         assert np.abs(depth.curve.samples[0, OFFSET]).argmax() == 2
 
         window.click(f"mute:{roll.id}", "undo")
-        name_file(window.click("save"), project)
-        window.until(lambda: not filing.bench.unsaved)
-        before = filing.bench
-        name_file(window.key("ctrl+o"), project)
-        window.until(lambda: filing.bench is not before)
+        name_file(window.click("save"), document)
+        window.until(lambda: not files.workspace.unsaved)
+        before = files.workspace
+        name_file(window.key("ctrl+o"), document)
+        window.until(lambda: files.workspace is not before)
         assert [layer.muted for layer in window.state.clip.layers] == [False] * 3
         name_file(window.click("export", "ok"), out)
         window.until(out.exists)

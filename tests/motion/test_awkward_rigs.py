@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from creature_teacher.creature.build import build_rig
-from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.anatomy.detect.build import build_rig
+from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.maths import transforms
 from tests.support.sketches import Sketch, person
 from tests.support.walkers import TURN, Walker

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from creature_teacher.maths import quat, transforms
-from creature_teacher.motion.layers.gait import Gait
-from creature_teacher.motion.locomotion.patterns import Pattern
+from creature_teacher.motion.gaits.gait import Gait
+from creature_teacher.motion.gaits.patterns import Pattern
 from tests.support.needs import corpus
 from tests.support.performer import ellipse, stroke
 from tests.support.sketches import Sketch, person
@@ -68,8 +68,8 @@ def test_legs_with_no_knee_still_lift_and_plant():
 def test_a_broad_leg_of_one_piece_does_not_dig_its_corners_in():
     walker = Walker(corpus("rigs/kenney_robot/character.glb")).step(0.3).act("gait")
     leg = walker.state.anatomy.legs[0].parts[0]
-    flesh = transforms.apply(walker.posed(20)[:, leg, None], walker.rig.flesh.held_by(leg))
-    assert flesh[..., 1].min() > walker.state.anatomy.ground_y - 0.06 * walker.legs.lengths[0]
+    skin = transforms.apply(walker.posed(20)[:, leg, None], walker.rig.skin.held_by(leg))
+    assert skin[..., 1].min() > walker.state.anatomy.ground_y - 0.06 * walker.legs.lengths[0]
 
 
 def test_a_gesture_played_once_on_a_stepping_leg_leaves_its_foot_planted():
@@ -218,9 +218,9 @@ def test_a_performed_step_becomes_a_walk_and_a_retake_keeps_it():
 )
 def test_a_gait_with_no_step_says_what_to_do(prepare, says):
     walker = prepare()
-    project = walker.state.project
+    document = walker.state.document
     assert says in walker.act("gait").state.status
-    assert walker.state.project is project
+    assert walker.state.document is document
 
 
 @pytest.mark.parametrize("creature", ["fox", "roach", "biped"])

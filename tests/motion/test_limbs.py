@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from creature_teacher.creature.posing import posed_from_rest
+from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.springs import Springs, SpringState
 from creature_teacher.motion.layers.mirror import Mirror
-from creature_teacher.motion.trailing import LiveSprings
+from creature_teacher.motion.layers.trailing import LiveSprings
 from creature_teacher.studio.performing import live_layers
 from tests.support.performer import ellipse, stroke
 from tests.support.walkers import TURN, UP, Walker
@@ -66,7 +66,7 @@ def test_a_mirror_reflects_at_any_phase_and_mirroring_twice_is_the_identity(kind
     twin = walker.act("mirror", phase=0.25).state.anatomy.opposite(wing[-1])
     reflected = np.roll(walker.path_of(wing[-1]), 12, axis=0) * (-1, 1, 1)
     assert walker.path_of(twin) == pytest.approx(reflected, abs=1e-3 * walker.rig.size)
-    again = Mirror(id=walker.state.project.next_id, name="", source=walker.clip.layers[-1].id, phase=0.75, solo=True)
+    again = Mirror(id=walker.state.document.next_id, name="", source=walker.clip.layers[-1].id, phase=0.75, solo=True)
     walker.state = walker.state.with_layer(again)
     assert walker.posed() == pytest.approx(once, abs=1e-9)
 

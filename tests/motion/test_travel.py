@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from creature_teacher.creature.model import SourceClip, Track
-from creature_teacher.motion.baking import bake
-from creature_teacher.motion.nodes import with_travel
+from creature_teacher.model.clips import SampledClip, Track
+from creature_teacher.motion.evaluation.baking import bake
+from creature_teacher.motion.evaluation.nodes import with_travel
 from tests.support.needs import corpus
 from tests.support.walkers import TURN, UP, Walker
 
@@ -20,7 +20,7 @@ def reopened(walker, root_motion):
         for node in range(len(rig.skeleton.parents))
         for path in ("translation", "rotation")
     )
-    model = replace(rig.model, clips=(SourceClip("Own", table.duration_s, tracks),))
+    model = replace(rig.model, clips=(SampledClip("Own", table.duration_s, tracks),))
     return Walker(replace(rig, model=model)).act("switch_clip", name="Own"), poses
 
 

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.panel.dialogs import files
 from creature_teacher.studio.state import State
 from tests.support.panel_driver import HEADSET, PanelDriver
@@ -35,7 +35,7 @@ def desktop(taught_fox):
 @pytest.fixture
 def headset(taught_fox):
     """At half the pixels each way, which a software rasteriser draws four times as fast."""
-    with PanelDriver(taught_fox, HEADSET["desk"], (512, 640)) as driver:
+    with PanelDriver(taught_fox, HEADSET["shell"], (512, 640)) as driver:
         yield driver
 
 

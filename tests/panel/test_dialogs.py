@@ -8,7 +8,7 @@ import pytest
 
 from creature_teacher.controls.pointer import PointerButton, PointerMove
 from creature_teacher.panel.dialogs import files
-from creature_teacher.studio.desk import Question
+from creature_teacher.studio.view.shell_status import Question
 
 
 @pytest.fixture
@@ -112,7 +112,7 @@ def test_a_question_blocks_the_rest_until_it_is_answered(either):
     assert [request.fields["choice"] for request in either.requests] == ["Don't save", "Save", "Cancel"]
     either.tell(question=None)
     either.click("play")
-    assert not either.state.playback.playing
+    assert not either.state.playhead.playing
 
 
 def test_help_closes_by_its_key_or_its_button(desktop):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from creature_teacher.controls.pointer import Key, PointerButton, PointerMove
-from creature_teacher.formats.models import open_rig
-from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.controls.pointer import KeyPress, PointerButton, PointerMove
+from creature_teacher.formats.models.reading import open_rig
+from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.state import State
 from tests.support.needs import corpus
 from tests.support.panel_driver import PanelDriver
@@ -70,7 +70,7 @@ def test_shortcuts_are_aimed_at_the_open_layer(desktop):
 def test_clips_are_made_named_timed_copied_and_deleted(either):
     first = either.state.clip.id
     either.click("tab:clips", "suggest:Walk", "duplicate_clip", "new_one_shot", "suggest:Jump")
-    assert [(clip.name, clip.loops) for clip in either.state.project.clips] == [
+    assert [(clip.name, clip.loops) for clip in either.state.document.clips] == [
         ("Walk", True),
         ("Walk 2", True),
         ("Jump", False),
@@ -81,8 +81,8 @@ def test_clips_are_made_named_timed_copied_and_deleted(either):
     either.drag("length", 0.999)
     assert either.state.clip.duration_s == pytest.approx(12)
     either.click("length:auto", f"switch_clip:{STANCE_ID}")
-    assert either.state.clip is either.state.project.stance
-    assert len(either.state.project.clips) == 2
+    assert either.state.clip is either.state.document.stance
+    assert len(either.state.document.clips) == 2
 
 
 def test_the_last_of_a_files_many_clips_plays_and_can_be_the_base():
@@ -97,12 +97,12 @@ def test_the_last_of_a_files_many_clips_plays_and_can_be_the_base():
 
 def test_the_timeline_scrubs_steps_slows_and_plays(either):
     either.drag("scrub", 0.9, 0.5)
-    assert (either.state.playback.playing, either.state.playback.time_s) == (False, pytest.approx(0.5, abs=0.01))
+    assert (either.state.playhead.playing, either.state.playhead.time_s) == (False, pytest.approx(0.5, abs=0.01))
     either.click("step_frames:1", "step_frames:1", "step_frames:-1")
-    assert either.state.playback.time_s == pytest.approx(16 / 30)
+    assert either.state.playhead.time_s == pytest.approx(16 / 30)
     either.click("slow_motion", "slow_motion:0.25", "trails", "play")
-    playback = either.state.playback
-    assert (playback.rate, playback.trails, playback.playing) == (0.25, True, True)
+    playhead = either.state.playhead
+    assert (playhead.rate, playhead.trails, playhead.playing) == (0.25, True, True)
     assert not either.state.history.past
 
 
@@ -141,16 +141,16 @@ def test_parts_are_searched_selected_hidden_and_locked(desktop):
     desktop.type("TAIL")
     assert [key for key in desktop.panel.widgets if key.startswith("part:")] == [f"part:{part}" for part in tail]
     desktop.click(f"part:{tail[0]}")
-    desktop.frame(Key("Ctrl", True))
+    desktop.frame(KeyPress("Ctrl", True))
     desktop.click(f"part:{tail[1]}")
-    desktop.frame(Key("Ctrl", False))
+    desktop.frame(KeyPress("Ctrl", False))
     assert desktop.state.selected == set(tail[:2])
     desktop.frame(PointerMove(*desktop.find(f"part:{tail[0]}")), *[PointerButton(0, True), PointerButton(0, False)] * 2)
     assert desktop.state.selected == set(tail)
     desktop.click(f"hide:{tail[0]}", f"lock:{tail[1]}")
-    assert (desktop.state.project.hidden, desktop.state.project.locked) == ({tail[0]}, {tail[1]})
+    assert (desktop.state.document.hidden, desktop.state.document.locked) == ({tail[0]}, {tail[1]})
     desktop.click("hide:none", "lock:none", "search:clear", f"branch:{tail[0]}", f"hide:{tail[0]}")
-    assert (desktop.state.project.hidden, desktop.state.project.locked) == (set(tail), set())
+    assert (desktop.state.document.hidden, desktop.state.document.locked) == (set(tail), set())
 
 
 def test_a_long_tree_builds_only_what_is_in_sight_and_follows_the_selection():

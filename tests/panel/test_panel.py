@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from creature_teacher.controls.pointer import PointerButton, PointerMove, Scroll
 from creature_teacher.panel.dialogs.help import shortcuts_by_group
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.desk import Control, Desk, Notice
+from creature_teacher.studio.view.shell_status import Control, Notice, ShellStatus
 from tests.support.panel_driver import HEADSET, PanelDriver
 
 
@@ -74,7 +74,7 @@ def test_two_clicks_in_one_slow_frame_both_land(desktop):
     ]
     desktop.frame(*clicks[0], *clicks[1])
     assert desktop.state.tools.precise
-    assert desktop.state.playback.trails
+    assert desktop.state.playhead.trails
 
 
 def test_a_still_panel_is_not_rebuilt_but_a_change_shows_at_once(desktop):
@@ -130,11 +130,11 @@ def test_help_lists_every_action_that_has_a_shortcut():
 )
 def test_clicking_at_random_sends_only_well_formed_actions(taught_fox, layout):
     """The step raises for a malformed action, and ImGui for a window or style that is left open."""
-    desk = replace(
-        layout.get("desk", Desk()), built_in=("fox",), hints=(Control("Drag", "move"),), frame_ms=(2.0, 20.0)
+    shell = replace(
+        layout.get("shell", ShellStatus()), built_in=("fox",), hints=(Control("Drag", "move"),), frame_ms=(2.0, 20.0)
     )
     chance = random.Random(4)
-    with PanelDriver(taught_fox, **{**layout, "desk": desk}) as driver:
+    with PanelDriver(taught_fox, **{**layout, "shell": shell}) as driver:
         for _ in range(80):
             key = chance.choice(driver.panel.widgets)
             driver.frame(PointerMove(*driver.panel.locate(key)), PointerButton(0, True), PointerButton(0, False))

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 from imgui_bundle import imgui
 
-from creature_teacher.panel import fonts
-from creature_teacher.panel.scripts import drawable
+from creature_teacher.panel.toolkit import fonts
+from creature_teacher.panel.toolkit.scripts import drawable
 
 
 def picture_of_name(driver, name):

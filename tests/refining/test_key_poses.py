@@ -112,7 +112,7 @@ def posed_three_ways():
 def test_a_cycle_goes_through_the_stored_poses_in_the_time_given():
     skull, tips = posed_three_ways()
     skull = reopened(skull).act("join_poses", seconds=1.5)
-    assert len(skull.state.project.clips) == 1 and not skull.state.project.stored_poses
+    assert len(skull.state.document.clips) == 1 and not skull.state.document.stored_poses
     assert skull.clip.duration_s == pytest.approx(1.5)
     assert np.allclose(skull.path_of("WingTip.L", count=3), tips)
     assert seam_roughness(skull) < 1.1
@@ -137,7 +137,7 @@ def test_poses_can_come_from_different_imported_clips():
     fox = imported("Idle").act("scrub", time_s=0).act("store_pose").act("switch_clip", name="Sit")
     sitting = fox.act("scrub", time_s=0).path_of("Head", count=1)
     fox.act("store_pose").act("join_poses")
-    assert fox.clip.name == "Pose cycle" and fox.state.project.clips[11].untouched
+    assert fox.clip.name == "Pose cycle" and fox.state.document.clips[11].untouched
     assert np.allclose(fox.path_of("Head", count=2)[1], sitting, atol=0.02)
 
 

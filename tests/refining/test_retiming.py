@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from creature_teacher.motion.clips.timing import beats_at, tempo_at, times_at
 from creature_teacher.motion.refining.warping import Stretch
-from creature_teacher.motion.timing import beats_at, tempo_at, times_at
 from tests.support.refining import flapping, imported, reopened, seam_roughness, walking, worst_slide
 
 
@@ -19,7 +19,7 @@ def test_a_stretch_is_that_much_faster_than_the_rest_and_the_length_stays(start,
 
 def test_a_warp_moves_the_playhead_with_its_pose_and_can_be_taken_out():
     skull = flapping().act("scrub", time_s=0.4).act("warp", start=0.0, end=0.5, speed=3)
-    assert skull.state.beats == pytest.approx(0.4) and skull.state.playback.time_s < 0.3
+    assert skull.state.beats == pytest.approx(0.4) and skull.state.playhead.time_s < 0.3
     assert skull.act("clear_warp").clip.warp == ()
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.motion.refining.flight import ball_radius, flight_of, held_at
 from creature_teacher.motion.refining.plausibility import edits_of, hint_for, style_of
-from creature_teacher.motion.timing import times_at
-from creature_teacher.studio.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter
 from tests.support import judges
 from tests.support.exports import Export
 from tests.support.performer import Performer
@@ -116,9 +116,9 @@ def test_the_ball_is_drawn_in_the_hand_and_then_on_its_arc():
 
 def test_the_release_and_the_flight_are_exported(tmp_path):
     skull = thrower()
-    ball, export = flight(skull), Export(skull.rig, skull.state.project, tmp_path)
+    ball, export = flight(skull), Export(skull.rig, skull.state.document, tmp_path)
     (stored,) = export.animations[0]["extras"]["creature_teacher"]["throws"]
-    assert (stored["name"], export.document["nodes"][stored["ball_node"]]["name"]) == ("WingTip.L", "Ball")
+    assert (stored["name"], export.gltf_json["nodes"][stored["ball_node"]]["name"]) == ("WingTip.L", "Ball")
     assert stored["velocity"] == pytest.approx(ball.velocity, abs=1e-4)
     since_s = np.array([0.5, 0.9]) - stored["release_s"]
     flown = stored["position"] + np.outer(since_s, stored["velocity"])
@@ -130,15 +130,15 @@ def test_the_release_and_the_flight_are_exported(tmp_path):
 
 def test_a_clip_with_no_ball_adds_no_node(tmp_path):
     skull = flapping()
-    assert len(Export(skull.rig, skull.state.project, tmp_path).document["nodes"]) == len(skull.rig.skeleton.names)
+    assert len(Export(skull.rig, skull.state.document, tmp_path).gltf_json["nodes"]) == len(skull.rig.skeleton.names)
 
 
 @pytest.mark.engines
 def test_an_export_that_is_opened_again_keeps_one_valid_ball(tmp_path):
     skull = thrower()
     (tmp_path / "again").mkdir()
-    first = Export(skull.rig, skull.state.project, tmp_path)
+    first = Export(skull.rig, skull.state.document, tmp_path)
     again = Performer(first.reopened()).act("switch_clip", clip=1).select("WingTip.R").act("hold_ball")
-    second = Export(again.rig, again.state.project, tmp_path / "again", root_motion=True)
-    assert len(second.document["nodes"]) == len(first.document["nodes"])
+    second = Export(again.rig, again.state.document, tmp_path / "again", root_motion=True)
+    assert len(second.gltf_json["nodes"]) == len(first.gltf_json["nodes"])
     assert judges.validator_errors(first.path, second.path) == [set(), set()]

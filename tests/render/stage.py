@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.studio.scene import Eye, Figure, Ground, Scene, perspective
+from creature_teacher.studio.view.scene import Eye, Figure, Ground, Scene, perspective
 from tests.support.gltf_builder import translation
 
 SIZE_PX = (128, 128)

@@ -9,7 +9,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.render.renderer import Renderer, Sheet
 from creature_teacher.render.screen import show
 from creature_teacher.render.target import Target
-from creature_teacher.studio.scene import Ball, Cursor, Eye, Ground, Label, Line
+from creature_teacher.studio.view.scene import Ball, Cursor, Eye, Ground, Label, Line
 from tests.render.stage import EYE, FOREARM, SIZE_PX, UPPER_ARM, at, scene_of
 from tests.support.gl import gl  # noqa: F401
 from tests.support.gltf_builder import ARMATURE, ELBOW, POSITIONS, TRIANGLES, Arm, picture, translation

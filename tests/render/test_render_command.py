@@ -8,11 +8,11 @@ import pytest
 from PIL import Image, ImageSequence
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import export_project
+from creature_teacher.formats.export import export_document
 from creature_teacher.formats.pictures import write_picture
-from creature_teacher.formats.project import encode_project
-from creature_teacher.motion.baking import bake
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.formats.project.archive import encode_project
+from creature_teacher.motion.evaluation.baking import bake
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.render.framing import VIEWS, eye_framing
 from creature_teacher.shell.commands.render import run
@@ -60,9 +60,9 @@ def test_a_plain_rig_is_at_rest_in_a_still_and_plays_its_first_clip_in_a_strip(s
 @pytest.mark.parametrize(("name", "out"), [("taught.creature", "loop.gif"), ("taught.glb", "loop.webp")])
 def test_the_taught_clip_is_drawn_as_one_seamless_loop(arm, tmp_path, capsys, name, out):
     rig = arm_rig(arm)
-    project = taught(rig, parts=[ELBOW], name="Wave", cycle_s=0.6)
-    export_project(rig, project, tmp_path / "taught.glb")
-    (tmp_path / "taught.creature").write_bytes(encode_project(rig, project))
+    document = taught(rig, parts=[ELBOW], name="Wave", cycle_s=0.6)
+    export_document(rig, document, tmp_path / "taught.glb")
+    (tmp_path / "taught.creature").write_bytes(encode_project(rig, document))
     run(str(tmp_path / name), tmp_path / out, None, SIZE_PX)
     assert "Wave" in capsys.readouterr().err
     frames, duration_ms = frames_and_duration_ms(tmp_path / out)

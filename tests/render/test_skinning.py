@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from creature_teacher.creature.model import Mesh
-from creature_teacher.formats.export import export_project
-from creature_teacher.formats.models import open_rig, read_model
+from creature_teacher.formats.export import export_document
+from creature_teacher.formats.models.reading import open_rig, read_model
 from creature_teacher.maths import transforms
-from creature_teacher.motion.baking import bake
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.model.meshes import Mesh
+from creature_teacher.motion.evaluation.baking import bake
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.renderer import Renderer
 from tests.render.stage import figure_of
 from tests.support.gl import gl  # noqa: F401
@@ -43,7 +43,7 @@ def test_any_number_of_joints_weights_and_morph_targets(renderer, bindings, weig
     skeleton = replace(arm.skeleton, morph_spans={0: (0, targets), SKIN: (targets, 2 * targets)})
     model = replace(arm.model, skeleton=skeleton, meshes=(mesh(SKIN), mesh(0)))
     model = replace(model, binding_nodes=np.zeros(bindings, int), node_from_bound=np.tile(np.eye(4), (bindings, 1, 1)))
-    rig = replace(arm, model=model, makeup=replace(arm.makeup, binding_parts=np.full(bindings, arm.parts.root)))
+    rig = replace(arm, model=model, layout=replace(arm.layout, binding_parts=np.full(bindings, arm.parts.root)))
     room_from_model = transforms.compose(np.ones(3), np.array([0.6, 0, 0, 0.8]), np.array([0.5]))
     figure = figure_of(
         rig, skin_matrices=floats(bindings, 4, 4), morph=floats(2 * targets), room_from_model=room_from_model
@@ -62,9 +62,9 @@ def test_three_js_puts_the_vertices_of_an_exported_clip_in_the_same_places(rende
     rigs = [open_rig(source) for source in ("skull", *(corpus(f"rigs/{name}") for name in names))]
     tables, posings = [], []
     for number, rig in enumerate(rigs):
-        project, path = taught(rig), tmp_path / f"{number}.glb"
-        export_project(rig, project, path)
-        tables.append(bake(plan_of(rig, project)))
+        document, path = taught(rig), tmp_path / f"{number}.glb"
+        export_document(rig, document, path)
+        tables.append(bake(plan_of(rig, document)))
         posings.append(Posing(path, read_model(path).clips[-1].name, tuple(shares * tables[-1].duration_s)))
 
     for rig, table, judged in zip(rigs, tables, three_poses(*posings), strict=True):

@@ -11,7 +11,7 @@ import pytest
 import trimesh
 from scipy.spatial import KDTree
 
-from creature_teacher.formats.bundled import BUILT_IN_CREATURES, bundled
+from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES, bundled
 from rigs.catalogue import CREATURES
 from rigs.glb import encode
 
@@ -21,7 +21,7 @@ MIRROR = np.array([-1, 1, 1])
 
 @dataclass
 class Creature:
-    document: dict
+    gltf_json: dict
     joints: dict  # name: position in model space
     points: np.ndarray
     normals: np.ndarray
@@ -33,27 +33,27 @@ class Creature:
 def parse(data):
     """Reads the file without the product's importer, so that a fault there cannot hide one here."""
     (length,) = struct.unpack_from("<I", data, 12)
-    document = json.loads(data[20 : 20 + length])
+    gltf_json = json.loads(data[20 : 20 + length])
 
     def read(index):
-        accessor = document["accessors"][index]
-        view = document["bufferViews"][accessor["bufferView"]]
+        accessor = gltf_json["accessors"][index]
+        view = gltf_json["bufferViews"][accessor["bufferView"]]
         raw = data[28 + length + view["byteOffset"] :][: view["byteLength"]]
         values = np.frombuffer(raw, {5121: "u1", 5123: "<u2", 5126: "<f4"}[accessor["componentType"]])
         values = values.reshape(accessor["count"], -1)
         return values / np.iinfo(values.dtype).max if accessor.get("normalized") else values
 
-    primitives = document["meshes"][0]["primitives"]
+    primitives = gltf_json["meshes"][0]["primitives"]
     columns = {key: [read(each["attributes"][key]) for each in primitives] for key in primitives[0]["attributes"]}
     starts = np.cumsum([0, *map(len, columns["POSITION"])])
     triangles = np.vstack([read(each["indices"]).reshape(-1, 3) + starts[k] for k, each in enumerate(primitives)])
     whole = {key: np.vstack(parts) for key, parts in columns.items()}
-    (skin,) = document["skins"]
+    (skin,) = gltf_json["skins"]
     places = -read(skin["inverseBindMatrices"])[:, 12:15]
-    joints = {document["nodes"][node]["name"]: place for node, place in zip(skin["joints"], places, strict=True)}
+    joints = {gltf_json["nodes"][node]["name"]: place for node, place in zip(skin["joints"], places, strict=True)}
     weights = np.zeros((starts[-1], len(joints)))
     np.add.at(weights, (np.arange(starts[-1])[:, None], whole["JOINTS_0"]), whole["WEIGHTS_0"])
-    return Creature(document, joints, whole["POSITION"], whole["NORMAL"], whole["COLOR_0"], weights, triangles)
+    return Creature(gltf_json, joints, whole["POSITION"], whole["NORMAL"], whole["COLOR_0"], weights, triangles)
 
 
 def file_of(name):
@@ -76,8 +76,8 @@ def test_the_generator_makes_every_built_in_creature():
 @every_creature
 def test_the_committed_file_is_what_the_generator_makes(name):
     old, new = committed(name), parse(encode(name, CREATURES[name]()))
-    assert old.document["nodes"] == new.document["nodes"]
-    assert old.document["materials"] == new.document["materials"]
+    assert old.gltf_json["nodes"] == new.gltf_json["nodes"]
+    assert old.gltf_json["materials"] == new.gltf_json["materials"]
     assert len(old.triangles) == pytest.approx(len(new.triangles), rel=0.002)
     # Another platform's rounding may move a stray vertex into the next cell, so vertices are matched and not zipped.
     old_rows, new_rows = (np.hstack([100 * c.points, c.normals, c.colours, c.weights]) for c in (old, new))
@@ -87,17 +87,17 @@ def test_the_committed_file_is_what_the_generator_makes(name):
 
 @pytest.mark.parametrize(("name", "limbs"), [("pendulum", 1), ("skull", 6), ("roach", 15), ("fox", 24), ("fish", 9)])
 def test_limbs_hang_from_a_single_root(name, limbs):
-    document = committed(name).document
-    children = [child for node in document["nodes"] for child in node.get("children", [])]
+    gltf_json = committed(name).gltf_json
+    children = [child for node in gltf_json["nodes"] for child in node.get("children", [])]
     assert len(children) == limbs
-    assert set(document["skins"][0]["joints"]) - set(children) == {0}
+    assert set(gltf_json["skins"][0]["joints"]) - set(children) == {0}
 
 
 @every_creature
 def test_it_is_small_and_has_no_clips(name):
     assert len(file_of(name)) <= 700_000
     assert len(committed(name).points) <= 15_000
-    assert "animations" not in committed(name).document
+    assert "animations" not in committed(name).gltf_json
 
 
 @every_creature

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.models import rig_from_glb
-from creature_teacher.formats.project import VERSION, save_project
-from creature_teacher.motion.layers.kinds import layer_kinds
+from creature_teacher.formats.models.reading import rig_from_glb
+from creature_teacher.formats.project.archive import VERSION, save_project
+from creature_teacher.motion.kinds import layer_kinds
 from tests.support.performer import Performer, ellipse, stroke
 from tests.support.sketches import Sketch
 
@@ -56,12 +56,12 @@ def teach(person):
     person.act("reduce_base_to_keys").act("hold_ball").select("Tail0").act("splice", name="Wag").act("reduce_to_keys")
     person.act("warp", start=0.2, end=0.5, speed=2).act("scrub", time_s=0).act("store_pose")
     person.act("scrub", time_s=0.4).act("store_pose").act("join_poses").act("store_pose")
-    return person.state.project
+    return person.state.document
 
 
 if __name__ == "__main__":
     rig = box_dog()
-    project = replace(teach(Performer(rig)), anatomy=rig.anatomy)
-    save_project(Path(__file__).with_name(f"version-{VERSION}.creature"), rig, project)
-    missing = layer_kinds().keys() - {layer.kind for clip in project.clips for layer in clip.layers}
+    document = replace(teach(Performer(rig)), anatomy=rig.anatomy)
+    save_project(Path(__file__).with_name(f"version-{VERSION}.creature"), rig, document)
+    missing = layer_kinds().keys() - {layer.kind for clip in document.clips for layer in clip.layers}
     print("Kinds of layer that it lacks:", ", ".join(sorted(missing)) or "none")

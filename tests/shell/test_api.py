@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import creature_teacher as ct
-from creature_teacher.formats.bundled import bundled
+from creature_teacher.formats.files.bundled import bundled
 from tests.support.needs import PROJECT
 
 

@@ -2,8 +2,8 @@ import io
 import json
 from dataclasses import replace
 
-from creature_teacher.creature.build import build_rig
-from creature_teacher.creature.model import SourceClip
+from creature_teacher.anatomy.detect.build import build_rig
+from creature_teacher.model.clips import SampledClip
 from creature_teacher.shell.cli import main
 from creature_teacher.shell.commands import info
 from tests.support.sketches import Sketch
@@ -32,7 +32,7 @@ def test_text_lists_every_part(capsys):
 def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch, capsys):
     sketch = Sketch()
     sketch.chain("\x1b[2J尾\n", -1, [(0, 0, 0), (0, 1, 0), (0, 2, 0)])
-    model = replace(sketch.model(), clips=(SourceClip("ring\a", 1.0, ()),), warnings=("odd \x1b]0;",))
+    model = replace(sketch.model(), clips=(SampledClip("ring\a", 1.0, ()),), warnings=("odd \x1b]0;",))
     stream = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     monkeypatch.setattr(info, "open_rig", lambda _: build_rig(model))
     monkeypatch.setattr("sys.stdout", stream)

@@ -11,14 +11,14 @@ import time
 import pytest
 
 from creature_teacher.controls.frame import Frame
-from creature_teacher.formats.autosaves import Autosave
-from creature_teacher.formats.bundled import bundled
 from creature_teacher.formats.export import ExportOptions
+from creature_teacher.formats.files.bundled import bundled
 from creature_teacher.formats.opening import open_file
+from creature_teacher.formats.project.autosaves import Autosave
 from creature_teacher.formats.settings import Folders, Settings, read_settings
-from creature_teacher.shell.dialogue import Dialogue
-from creature_teacher.shell.filing import Filing
-from creature_teacher.shell.preferences import Preferences
+from creature_teacher.shell.documents.dialogue import Dialogue
+from creature_teacher.shell.documents.file_actions import FileActions
+from creature_teacher.shell.documents.preferences import Preferences
 from tests.support.needs import PROJECT
 
 
@@ -26,55 +26,55 @@ class Sitting:
     def __init__(self, source="pendulum"):
         self.dialogue = Dialogue()
         self.preferences = Preferences(Folders.of_user(), self.dialogue.complain)
-        self.filing = Filing(str(source), open_file(source), self.preferences, self.dialogue, None)
+        self.files = FileActions(str(source), open_file(source), self.preferences, self.dialogue, None)
 
     @property
     def clip_names(self):
-        return [clip.name for clip in self.filing.bench.state.project.clips]
+        return [clip.name for clip in self.files.workspace.state.document.clips]
 
     def edit(self, name):
-        self.filing.bench.step(Frame(0.0, actions=({"do": "new_clip", "name": name},)))
+        self.files.workspace.step(Frame(0.0, actions=({"do": "new_clip", "name": name},)))
         return self
 
     def until(self, holds):
         deadline_s = time.monotonic() + 60
         while not holds():
             assert time.monotonic() < deadline_s
-            self.filing.work()
-            self.filing.follow(time.monotonic())
+            self.files.work()
+            self.files.follow(time.monotonic())
             time.sleep(0.001)
         return self
 
 
 def test_unsaved_work_is_offered_back_but_never_a_running_studios():
     first = Sitting().edit("Walk").until(lambda: list(Folders.of_user().autosaves.glob("*/edits.bin")))
-    assert not Sitting().filing.offer_recovery()
-    first.edit("Run").filing.close(given_up=False)
+    assert not Sitting().files.offer_recovery()
+    first.edit("Run").files.close(given_up=False)
 
     second = Sitting("fish")
-    assert second.filing.offer_recovery()
+    assert second.files.offer_recovery()
     second.dialogue.answer("Recover")
-    assert second.until(lambda: second.filing.bench.title == "pendulum").clip_names == ["Clip", "Walk", "Run"]
-    assert second.filing.bench.unsaved
-    second.filing.close(given_up=True)
+    assert second.until(lambda: second.files.workspace.title == "pendulum").clip_names == ["Clip", "Walk", "Run"]
+    assert second.files.workspace.unsaved
+    second.files.close(given_up=True)
     assert not list(Folders.of_user().autosaves.iterdir())
 
 
 def test_opening_over_unsaved_work_asks_first():
     sitting = Sitting().edit("Walk")
     for choice, title in (("Cancel", "pendulum"), ("Save", "fish")):
-        sitting.filing.open("fish")
+        sitting.files.open("fish")
         sitting.until(lambda: sitting.dialogue.question).dialogue.answer(choice)
-        sitting.until(lambda title=title: sitting.filing.bench.title == title)
-    _, project = open_file(Folders.of_user().documents / "pendulum.creature")
-    assert project.clip.name == "Walk"
+        sitting.until(lambda title=title: sitting.files.workspace.title == title)
+    _, document = open_file(Folders.of_user().documents / "pendulum.creature")
+    assert document.clip.name == "Walk"
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
 def test_a_disk_that_refuses_gives_a_message_and_loses_nothing(tmp_path, monkeypatch, code):
     path, sitting = tmp_path / "work.creature", Sitting().edit("Walk")
-    sitting.filing.save(path)
-    saved = sitting.until(lambda: not sitting.filing.bench.unsaved) and path.read_bytes()
+    sitting.files.save(path)
+    saved = sitting.until(lambda: not sitting.files.workspace.unsaved) and path.read_bytes()
 
     def refuse(_):
         raise OSError(code, os.strerror(code))
@@ -82,11 +82,11 @@ def test_a_disk_that_refuses_gives_a_message_and_loses_nothing(tmp_path, monkeyp
     monkeypatch.setattr(os, "fsync", refuse)
     sitting.edit("Run").until(lambda: sitting.dialogue.notice.is_error)
     assert "autosave" in sitting.dialogue.notice.text
-    sitting.filing.save(None)
+    sitting.files.save(None)
     sitting.until(
         lambda: f"work.creature: cannot be written: {os.strerror(code).lower()}" in sitting.dialogue.notice.text
     )
-    assert sitting.filing.bench.unsaved and "Run" in sitting.clip_names
+    assert sitting.files.workspace.unsaved and "Run" in sitting.clip_names
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == saved
 
 
@@ -94,9 +94,9 @@ def test_an_export_asks_before_replacing_the_source(tmp_path):
     source = tmp_path / "mine.glb"
     shutil.copy(bundled("rigs", "pendulum.glb"), source)
     sitting = Sitting(source)
-    sitting.filing.export(source, ".glb", ExportOptions())
+    sitting.files.export(source, ".glb", ExportOptions())
     assert "the model that you opened" in sitting.dialogue.question.text
-    assert sitting.filing.busy is None
+    assert sitting.files.busy is None
 
 
 EDITS_AND_SAVES = """
@@ -107,9 +107,9 @@ sitting = Sitting()
 for number in itertools.count():
     sitting.edit(str(number))
     print(number, flush=True)
-    sitting.filing.follow(0)
-    sitting.filing.save(Path(sys.argv[1]))
-    sitting.until(lambda: not sitting.filing.bench.unsaved)
+    sitting.files.follow(0)
+    sitting.files.save(Path(sys.argv[1]))
+    sitting.until(lambda: not sitting.files.workspace.unsaved)
 """
 
 
@@ -137,7 +137,7 @@ def test_settings_last_and_a_newer_releases_are_left_alone():
     first = Sitting().preferences
     first.change(dominant="left")
     first.close()
-    assert Sitting().filing.bench.state.dominant == "left"
+    assert Sitting().files.workspace.state.dominant == "left"
 
     newer = '{"format": "creature-teacher-settings", "version": 99}'
     Folders.of_user().settings_file.write_text(newer)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import creature_teacher
-from creature_teacher.formats.frames import frame_to_json
+from creature_teacher.formats.recording.frames import frame_to_json
 from creature_teacher.shell.cli import main
 from tests.support.needs import PROJECT
 from tests.support.performer import Performer, ellipse

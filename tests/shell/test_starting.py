@@ -5,7 +5,7 @@ import sys
 import pytest
 from PIL import Image
 
-from creature_teacher.formats.models import read_model
+from creature_teacher.formats.models.reading import read_model
 from tests.support.gl import gl  # noqa: F401
 from tests.support.needs import PROJECT, need
 

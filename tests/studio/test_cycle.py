@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from creature_teacher.creature.packed_poses import unpacked
-from creature_teacher.motion.baking import Bake, bake
-from creature_teacher.studio.player import Player
+from creature_teacher.model.packed_poses import unpacked
+from creature_teacher.motion.evaluation.baking import Bake, bake
+from creature_teacher.studio.view.player import Player
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.model.clips import sample_clip
+from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.actions.table import action_table, shortcuts
 from tests.support.needs import corpus
 from tests.support.performer import Performer, ellipse, stroke
@@ -32,13 +32,13 @@ def test_mute_solo_strength_phase_and_smoothing(wings):
 
 
 def test_a_slider_drag_is_one_undo_step(wings):
-    before = wings.state.project
+    before = wings.state.document
     for value in (0.9, 0.7, 0.5):
         wings.act("strength", value=value, drag=7)
-    dragged = wings.state.project
+    dragged = wings.state.document
     wings.act("strength", value=0.2, drag=8)
-    assert wings.act("undo").state.project is dragged
-    assert wings.act("undo").state.project is before
+    assert wings.act("undo").state.document is dragged
+    assert wings.act("undo").state.document is before
 
 
 def test_a_retake_silences_the_old_take_and_keeps_what_is_derived_from_it():
@@ -61,7 +61,7 @@ def test_the_stance_lies_under_every_clip():
 
 def test_clips_get_names_that_engines_can_tell_apart(wings):
     wings.act("rename_clip", name="Fly").act("duplicate_clip").act("new_clip", name="fly-loop")
-    assert [clip.name for clip in wings.state.project.clips] == ["Fly", "Fly 2", "fly 3"]
+    assert [clip.name for clip in wings.state.document.clips] == ["Fly", "Fly 2", "fly 3"]
     assert len(wings.act("delete_clip").clip.layers) == 2
     assert not wings.act("delete_clip").act("delete_clip").clip.layers
 

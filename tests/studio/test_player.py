@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from creature_teacher.creature.packed_poses import unpacked
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.motion.backdrop import making_backdrop
-from creature_teacher.motion.baking import bake
-from creature_teacher.motion.effects import Turn
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.model.packed_poses import unpacked
+from creature_teacher.motion.clips.effects import Turn
+from creature_teacher.motion.evaluation.baking import bake
+from creature_teacher.motion.evaluation.preview import making_backdrop
 from creature_teacher.motion.slices import Job
 from creature_teacher.studio.performing import live_layers
-from creature_teacher.studio.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter
 from tests.support.performer import stroke
 from tests.support.walkers import TURN, Walker
 

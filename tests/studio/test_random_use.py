@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.project import decode_edits, encode_edits
-from creature_teacher.motion.baking import bake
+from creature_teacher.formats.project.archive import decode_edits, encode_edits
+from creature_teacher.motion.evaluation.baking import bake
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter
 from tests.support.performer import Performer, ellipse, stroke
 
 
@@ -37,7 +37,7 @@ def random_value(name, kind, state, random):
     if origin is typing.Literal:
         return one_of(arguments)
     if kind is int:
-        owners = state.clip.layers if name == "layer" else state.project.clips
+        owners = state.clip.layers if name == "layer" else state.document.clips
         return one_of([0, 1, *[owner.id for owner in owners] * 3])
     return one_of({bool: [True, False], float: [0.0, 0.5, 2.0], str: ["Clip", "", "走る ##%s"]}[kind])
 
@@ -73,7 +73,7 @@ def random_hands(performer, random):
 def test_no_exception_no_nan_and_undo_is_exact(seed):
     random = np.random.default_rng(seed)
     performer = Performer(("fox", "skull", "roach")[seed % 3])
-    presenter, opened = Presenter(performer.state), encode_edits(performer.state.project)
+    presenter, opened = Presenter(performer.state), encode_edits(performer.state.document)
     for _ in range(150):
         if random.random() < 0.25:
             random_hands(performer, random)
@@ -85,11 +85,11 @@ def test_no_exception_no_nan_and_undo_is_exact(seed):
         assert np.isfinite(presenter.scene(performer.state, 0.02).figure.skin_matrices).all()
 
     state = performer.act("drive", on=False).frame(2).state
-    edits, steps = encode_edits(state.project), len(state.history.past)
+    edits, steps = encode_edits(state.document), len(state.history.past)
     assert encode_edits(decode_edits(state.rig, edits, "edits")) == edits
     if state.clip.duration_s < 20:
         assert np.isfinite(bake(performer.plan).poses.rotation).all()
     assert steps > 5
-    undone = performer.frame(actions=[{"do": "undo"}] * steps).state.project
+    undone = performer.frame(actions=[{"do": "undo"}] * steps).state.document
     assert encode_edits(replace(undone, current=1)) == opened  # Switching clips is not an undo step.
-    assert performer.frame(actions=[{"do": "redo"}] * steps).state.project is state.project
+    assert performer.frame(actions=[{"do": "redo"}] * steps).state.document is state.document

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Stick
-from creature_teacher.creature.ik_legs import legs_of
 from creature_teacher.drive.puppet import Puppet
 from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import transforms
+from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.studio.driving import repertoire_in
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
@@ -29,7 +29,7 @@ def opened(name):
 def walking(name):
     """A built-in creature that has been taught a walk."""
     taught = Walker(name).step(0.25).act("gait").state
-    return State.opening(taught.rig, taught.project)
+    return State.opening(taught.rig, taught.document)
 
 
 class Driver:

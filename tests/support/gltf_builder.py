@@ -8,9 +8,9 @@ import json
 import numpy as np
 from PIL import Image
 
-from creature_teacher.creature.sampling import sample_clip
 from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.models import model_from_glb
+from creature_teacher.formats.models.reading import model_from_glb
+from creature_teacher.model.clips import sample_clip
 
 ARMATURE, SHOULDER, ELBOW, SKIN = range(4)
 QUARTER_ABOUT_X = [0.5**0.5, 0, 0, 0.5**0.5]
@@ -89,7 +89,7 @@ class Arm(Appender):
 
     def accessor(self, values, **fields):
         index = self.add_accessor(np.asarray(values))
-        self.document["accessors"][index] |= fields
+        self.gltf_json["accessors"][index] |= fields
         return index
 
     def bind(self, matrices):
@@ -126,9 +126,9 @@ class Arm(Appender):
         return self
 
     def gltf(self, buffer_uri=None):
-        document = copy.deepcopy(self.document)
-        document["buffers"][0]["uri"] = buffer_uri or data_uri(bytes(self.binary))
-        return json.dumps(document, indent=1, ensure_ascii=False).encode()
+        gltf_json = copy.deepcopy(self.gltf_json)
+        gltf_json["buffers"][0]["uri"] = buffer_uri or data_uri(bytes(self.binary))
+        return json.dumps(gltf_json, indent=1, ensure_ascii=False).encode()
 
     def model(self):
         return require_sound(model_from_glb(self.glb(), "arm.glb"))

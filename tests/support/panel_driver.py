@@ -6,15 +6,15 @@ from functools import cache
 from PIL import Image
 
 from creature_teacher.controls.frame import Frame
-from creature_teacher.controls.pointer import Key, PointerButton, PointerMove, Scroll, Text
+from creature_teacher.controls.pointer import KeyPress, PointerButton, PointerMove, Scroll, Text
 from creature_teacher.panel.panel import Panel
 from creature_teacher.render.context import headless_context
 from creature_teacher.studio.actions.table import Request
-from creature_teacher.studio.desk import Desk
 from creature_teacher.studio.step import step
+from creature_teacher.studio.view.shell_status import ShellStatus
 
 FRAME_S = 1 / 30
-HEADSET = {"desk": Desk(in_headset=True), "size_px": (1024, 1280), "scale": 2.0}
+HEADSET = {"shell": ShellStatus(in_headset=True), "size_px": (1024, 1280), "scale": 2.0}
 
 
 @cache
@@ -25,8 +25,8 @@ def context():
 class PanelDriver:
     """`with PanelDriver(state) as driver:`, or `PanelDriver(state, **HEADSET)`."""
 
-    def __init__(self, state, desk=None, size_px=(1280, 720), scale=1.0):
-        self.state, self.desk, self.size_px, self.scale = state, desk or Desk(), size_px, scale
+    def __init__(self, state, shell=None, size_px=(1280, 720), scale=1.0):
+        self.state, self.shell, self.size_px, self.scale = state, shell or ShellStatus(), size_px, scale
         self.actions, self.requests = [], []
         self.ctx = context()
         self.ctx.__enter__()
@@ -41,7 +41,7 @@ class PanelDriver:
         self.ctx.__exit__(None, None, None)
 
     def frame(self, *events, elapsed_s=FRAME_S):
-        actions = self.panel.draw(self.state, self.desk, events, self.size_px, self.scale, elapsed_s)
+        actions = self.panel.draw(self.state, self.shell, events, self.size_px, self.scale, elapsed_s)
         self.actions += actions
         self._step(actions, elapsed_s)
 
@@ -61,7 +61,7 @@ class PanelDriver:
 
     def tell(self, **changes):
         """Changes the desk, as the shell would."""
-        self.desk = replace(self.desk, **changes)
+        self.shell = replace(self.shell, **changes)
         self.settle()
 
     def find(self, key):
@@ -100,7 +100,7 @@ class PanelDriver:
         self.settle()
 
     def key(self, name):
-        self.frame(Key(name, True), Key(name, False))
+        self.frame(KeyPress(name, True), KeyPress(name, False))
         self.settle()
 
     def picture(self, behind=None):

@@ -4,16 +4,16 @@ from functools import cache
 
 import numpy as np
 
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.creature.picking import pick_point
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import vec3
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from creature_teacher.teaching.picking import pick_point
 
 RATE_HZ = 60
 FAR_LEFT_M = np.array([-3.0, 1.2, 0.0])
@@ -51,7 +51,7 @@ class Performer:
 
     @property
     def plan(self):
-        return plan_of(self.rig, self.state.project)
+        return plan_of(self.rig, self.state.document)
 
     def part(self, part):
         return self.rig.parts.names.index(part) if isinstance(part, str) else part

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import legs_of
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.formats.project import decode_edits, encode_edits
-from creature_teacher.motion.clips import Project
-from creature_teacher.motion.curve import CHANNELS, OFFSET, Curve
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.document.document import Document
+from creature_teacher.formats.project.archive import decode_edits, encode_edits
+from creature_teacher.motion.clips.curve import CHANNELS, OFFSET, Curve
+from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.refining.capturing import tips_at
 from tests.support.needs import corpus
 from tests.support.performer import Performer, ellipse, rig_named
@@ -18,10 +18,10 @@ from tests.support.taught import swing
 def with_path(creature, part, offsets, **clip_fields):
     """A performer whose clip has one layer, in which the hand took these evenly spaced offsets."""
     rig = rig_named(creature)
-    project, samples = Project.for_rig(rig), np.zeros((len(offsets), CHANNELS))
+    document, samples = Document.for_rig(rig), np.zeros((len(offsets), CHANNELS))
     samples[:, OFFSET] = offsets
-    layer = replace(swing(rig, rig.parts.names.index(part), project.next_id), curve=Curve(samples))
-    return Performer(rig, project=project.with_clip(replace(project.clip, layers=(layer,), **clip_fields)))
+    layer = replace(swing(rig, rig.parts.names.index(part), document.next_id), curve=Curve(samples))
+    return Performer(rig, document=document.with_clip(replace(document.clip, layers=(layer,), **clip_fields)))
 
 
 def flapping(shake=0.0, start=0.0):
@@ -63,4 +63,6 @@ def worst_slide(performer):
 
 
 def reopened(performer):
-    return Performer(performer.rig, project=decode_edits(performer.rig, encode_edits(performer.state.project), "test"))
+    return Performer(
+        performer.rig, document=decode_edits(performer.rig, encode_edits(performer.state.document), "test")
+    )

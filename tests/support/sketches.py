@@ -4,10 +4,12 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from creature_teacher.creature.build import build_rig
-from creature_teacher.creature.model import Mesh, Model, NodePose, Skeleton
+from creature_teacher.anatomy.detect.build import build_rig
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import cross, perpendicular, unit
+from creature_teacher.model.meshes import Mesh
+from creature_teacher.model.model import Model
+from creature_teacher.model.skeleton import NodePose, Skeleton
 
 _CORNERS = np.array(list(product((0, 1), (-1, 1), (-1, 1))), float)
 _QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])

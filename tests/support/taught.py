@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.formats.models import rig_from_glb
+from creature_teacher.document.document import Document
+from creature_teacher.formats.models.reading import rig_from_glb
 from creature_teacher.maths.arrays import perpendicular, vec3
-from creature_teacher.motion.clips import Project
-from creature_teacher.motion.curve import CHANNELS, OFFSET, ROLL, Curve
+from creature_teacher.motion.clips.curve import CHANNELS, OFFSET, ROLL, Curve
 from creature_teacher.motion.layers.performed import Grip, Swing
 from tests.support.gltf_builder import Arm
 
@@ -30,10 +30,10 @@ def swing(rig, part, layer_id, size=0.5, **fields):
     )
 
 
-def taught(rig, project=None, parts=None, **clip_fields):
+def taught(rig, document=None, parts=None, **clip_fields):
     """With swings added to the current clip: on the parts given, or on a few from root to leaf."""
-    project = project or Project.for_rig(rig)
+    document = document or Document.for_rig(rig)
     nodes = rig.parts.nodes
     parts = parts or sorted({*nodes[:: max(1, len(nodes) // 5)], nodes[-1]})
-    layers = tuple(swing(rig, part, project.next_id + number) for number, part in enumerate(parts))
-    return project.with_clip(replace(project.clip, layers=project.clip.layers + layers, **clip_fields))
+    layers = tuple(swing(rig, part, document.next_id + number) for number, part in enumerate(parts))
+    return document.with_clip(replace(document.clip, layers=document.clip.layers + layers, **clip_fields))

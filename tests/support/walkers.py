@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import legs_of
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.motion.curve import CHANNELS, OFFSET, Curve
-from creature_teacher.motion.layers.kinds import layer_kinds
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.motion.clips.curve import CHANNELS, OFFSET, Curve
+from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.teaching.handle_bar import take_hold
 from tests.support.performer import Performer
 
@@ -29,7 +29,7 @@ class Walker(Performer):
         samples[:, OFFSET] = offsets
         parts = [self.part(part) for part in parts]
         grips = take_hold(self.rig.parts, self.plan.mean_posed_from_rest, parts, state.tools, 1e9)
-        layer = layer_kinds()[kind](id=state.project.next_id, name=kind, grips=grips, curve=Curve(samples))
+        layer = layer_kinds()[kind](id=state.document.next_id, name=kind, grips=grips, curve=Curve(samples))
         self.state = state.with_layer(replace(layer, performed_s=1.0))
         return self
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import Image
 
-from creature_teacher.creature.picking import pick_point
+from creature_teacher.teaching.picking import pick_point
 from tests.support.needs import need
 
 FRAME_S = 1 / 15
@@ -39,7 +39,7 @@ class WindowDriver:
 
     @property
     def state(self):
-        return self.loop.filing.bench.state
+        return self.loop.files.workspace.state
 
     def frame(self, count=1):
         for _ in range(count):

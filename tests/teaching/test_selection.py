@@ -27,14 +27,14 @@ def glide(performer, end_m, frames, select=True):
 @pytest.mark.parametrize("dominant", ["right", "left"])
 def test_a_near_hand_pauses_and_highlights_and_a_pinch_selects(dominant):
     performer = reach(Performer("skull", dominant=dominant), "WingTip.L")
-    paused_s = performer.state.playback.time_s
+    paused_s = performer.state.playhead.time_s
     performer.frame(10)
-    assert performer.state.playback.time_s == paused_s
+    assert performer.state.playhead.time_s == paused_s
     assert performer.state.selector.hovered == performer.part("WingTip.L")
     assert Haptic("left" if dominant == "right" else "right", "part") in performer.requests
     assert names(performer) == set()
     assert names(performer.frame(3, select=True).frame()) == {"WingTip.L"}
-    assert glide(performer, FAR_LEFT_M, 60, select=False).state.playback.time_s != paused_s
+    assert glide(performer, FAR_LEFT_M, 60, select=False).state.playhead.time_s != paused_s
 
 
 def test_a_slow_sweep_takes_what_it_passes_and_one_begun_in_the_selection_removes():
@@ -70,8 +70,8 @@ def test_a_jumping_or_reappearing_hand_selects_nothing():
 def test_during_a_gesture_the_other_hand_neither_pauses_nor_selects_until_it_enters_again():
     performer = reach(Performer("skull").select("Wing.L"), "Skull")
     performer.perform(ellipse((0, 0.2, 0), (0, 0, 0), 0.8))
-    before_s = performer.state.playback.time_s
-    assert performer.frame(3).state.playback.time_s != before_s
+    before_s = performer.state.playhead.time_s
+    assert performer.frame(3).state.playhead.time_s != before_s
     glide(performer, FAR_LEFT_M, 30, select=False)
     assert reach(performer, "Skull").state.selector.pauses
 

@@ -4,7 +4,7 @@ import numpy as np
 import openvr
 import pytest
 
-from creature_teacher.motion.curve import OFFSET
+from creature_teacher.motion.clips.curve import OFFSET
 
 pytestmark = pytest.mark.vr
 ASIDE_M = np.linspace((0, 0, 0), (0.12, 0, 0), 8)
@@ -96,7 +96,7 @@ def test_what_is_held_when_the_dashboard_closes_does_nothing(visit, stand_in):
         visitor.trigger("left", 0, frames=1)
         dashboard(stand_in, False)
         after = visitor.trace(ASIDE_M).state
-        assert (after.project, after.selected, after.placement) == (before.project, before.selected, before.placement)
+        assert (after.document, after.selected, after.placement) == (before.document, before.selected, before.placement)
         assert after.gesture is None
 
 
@@ -127,7 +127,7 @@ def test_a_fault_neither_clicks_a_button_nor_moves_a_slider(visit, stand_in):
 def test_when_steamvr_goes_the_work_goes_on_at_the_desktop(visit, stand_in, monkeypatch, field, code, told):
     monkeypatch.setattr("creature_teacher.devices.steamvr.compositor._FAILED_FRAME_S", 0.0)
     with visit() as visitor:
-        loop, taught = visitor.loop, visitor.select("Pendulum").perform(ASIDE_M).state.project
+        loop, taught = visitor.loop, visitor.select("Pendulum").perform(ASIDE_M).state.document
         visitor.trigger("right", 1).trace(ASIDE_M)
         if field is None:
             stand_in.send(openvr.VREvent_ProcessQuit)  # of some other program
@@ -138,7 +138,7 @@ def test_when_steamvr_goes_the_work_goes_on_at_the_desktop(visit, stand_in, monk
         visitor.until(lambda: not loop.station.in_room).frames(2)
         assert told in loop.dialogue.notice.text
         assert (stand_in.world.connected, stand_in.world.quit_acknowledged) == (False, field is None)
-        assert (visitor.state.project, visitor.state.gesture) == (taught, None)
+        assert (visitor.state.document, visitor.state.gesture) == (taught, None)
         assert visitor.state.selected
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from creature_teacher.devices.headset.board import SIZE_PX
 from creature_teacher.render.target import Target
-from creature_teacher.studio.scene import Eye, perspective
+from creature_teacher.studio.view.scene import Eye, perspective
 from tests.support.steamvr.stand_in import looking
 
 pytestmark = pytest.mark.vr
@@ -70,7 +70,7 @@ def test_the_creature_has_the_desktops_colours_and_the_panel_is_upright(visit, s
 
 def desktop_picture(loop, state, room_from_eye):
     target = Target(loop.window.ctx, (200, 200))
-    loop.renderer.prepare(loop.filing.bench.presenter.scene(state, 0.0))
+    loop.renderer.prepare(loop.files.workspace.presenter.scene(state, 0.0))
     loop.renderer.draw(Eye(np.linalg.inv(room_from_eye), perspective(1.6, 1, 0.05, 50)), target)
     return target.read()
 

@@ -81,11 +81,11 @@ def test_f11_goes_both_ways_with_the_work_and_the_window_can_still_close(visit, 
 
         stand_in.world.present = True
         visitor.until(pressed("F11", lambda: loop.station.in_room)).frames(3)
-        taught = visitor.select("Pendulum").perform(np.linspace((0, 0, 0), (0.1, 0, 0), 8)).state.project
+        taught = visitor.select("Pendulum").perform(np.linspace((0, 0, 0), (0.1, 0, 0), 8)).state.document
         visitor.until(pressed("F11", lambda: not loop.station.in_room)).frames(2)
         assert not stand_in.world.connected
         visitor.until(pressed("F11", lambda: loop.station.in_room)).frames(3)
-        assert visitor.state.project is taught and taught.clip.layers
+        assert visitor.state.document is taught and taught.clip.layers
 
         glfw.set_window_should_close(window, True)
         x_px, y_px = visitor.frames(5).loop.panel.locate("answer:Don't save")

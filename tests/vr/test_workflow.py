@@ -8,7 +8,7 @@ import pytest
 
 import creature_teacher as ct
 from creature_teacher.controls.frame import Stick
-from creature_teacher.formats.models import read_model
+from creature_teacher.formats.models.reading import read_model
 from creature_teacher.formats.settings import Folders
 from creature_teacher.studio.lesson import STEPS
 
@@ -23,8 +23,8 @@ def middle_m(state):
 def test_the_papers_walkthrough_from_opening_to_export_replays_to_the_same_bytes(visit, stand_in, tmp_path):
     documents = Folders.of_user().documents
     with visit(record=tmp_path / "take.jsonl") as visitor:
-        filing = visitor.loop.filing
-        visitor.click("menu:open", "open:skull").until(lambda: filing.bench.title == "skull").frames(2)
+        files = visitor.loop.files
+        visitor.click("menu:open", "open:skull").until(lambda: files.workspace.title == "skull").frames(2)
         for side, outward_m in (("L", 0.05), ("R", -0.05)):
             wing = [f"{name}.{side}" for name in ("Wing", "WingMiddle", "WingTip")]
             assert visitor.select(*wing).state.selected == set(map(visitor.part, wing))
@@ -35,12 +35,12 @@ def test_the_papers_walkthrough_from_opening_to_export_replays_to_the_same_bytes
 
         assert len(visitor.tap("left", "a/click").state.clip.layers) == 2
         assert len(visitor.tap("left", "b/click").state.clip.layers) == 3
-        visitor.click("save").until(lambda: not filing.bench.unsaved)
-        visitor.click("export", "ok").until((documents / "skull.glb").exists).until(lambda: not filing.busy)
-        taught = visitor.state.project
-        visitor.click("menu:open", "open:fish").until(lambda: filing.bench.title == "fish")
+        visitor.click("save").until(lambda: not files.workspace.unsaved)
+        visitor.click("export", "ok").until((documents / "skull.glb").exists).until(lambda: not files.busy)
+        taught = visitor.state.document
+        visitor.click("menu:open", "open:fish").until(lambda: files.workspace.title == "fish")
         visitor.click("menu:open", f"open:{documents / 'skull.creature'}")
-        visitor.until(lambda: filing.bench.title == "skull.creature")
+        visitor.until(lambda: files.workspace.title == "skull.creature")
         assert [layer.name for layer in visitor.state.clip.layers] == [layer.name for layer in taught.clip.layers]
 
     (clip,) = read_model(documents / "skull.glb").clips
@@ -178,7 +178,7 @@ def test_the_stick_scrolls_the_panel(visit):
 
 def test_in_the_test_drive_a_stick_steers_and_buttons_jump_and_leave(visit, stand_in):
     with visit("fox") as visitor:
-        visitor.loop.filing.first_actions.append({"do": "drive", "on": True})
+        visitor.loop.files.first_actions.append({"do": "drive", "on": True})
         visitor.until(lambda: visitor.state.drive)
         stand_in.push("left", "thumbstick/position", 0.1, -0.05)
         assert visitor.frames(2).state.last_frame.stick == Stick()

@@ -9,8 +9,8 @@ from creature_teacher.controls.frame import Head
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, unit, vec3
 from creature_teacher.studio.actions.requests import ViewName
-from creature_teacher.studio.scene import Eye, perspective
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.scene import Eye, perspective
 
 _FOV_RAD = math.radians(32)
 _FILLED = np.array([0.76, 0.8])  # of the width and height; the rest is for its movement, and the tool rail

@@ -8,7 +8,7 @@ from creature_teacher.controls.frame import Hand
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.maths.arrays import Floats, vec3
 from creature_teacher.studio.actions.requests import DragPass
-from creature_teacher.studio.scene import Line
+from creature_teacher.studio.view.scene import Line
 
 _ROLL_RAD_A_HEIGHT = 6.0
 _CIRCLE_M = 0.1

@@ -1,8 +1,8 @@
 """The mouse's controls, in words."""
 
 from creature_teacher.devices.desktop.mouse import Mouse
-from creature_teacher.studio.desk import Control
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.shell_status import Control
 
 _SELECT = Control("Click", "select a part")
 _LIMB = Control("Double-click", "select its limb")
@@ -38,7 +38,7 @@ def hints(mouse: Mouse, state: State) -> tuple[Control, ...]:
             "keep the loop"
             if state.gesture.detector.loop
             else "keep it"
-            if state.gesture.take.tools.once
+            if state.gesture.start.tools.once
             else "keep the pose"
         )
         return (Control("Tap" if mouse.latch else "Let go", keeps), _ROLL, _DEPTH, _CANCEL)

@@ -9,8 +9,8 @@ from creature_teacher.controls.frame import Action, Stick
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.drive.controllers import CONTROLLERS
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.desk import Control
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.shell_status import Control
 
 HINTS = (
     Control("WASD or arrows", "steer"),

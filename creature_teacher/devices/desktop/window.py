@@ -12,7 +12,7 @@ if os.environ.get("DISPLAY"):
 import glfw
 import moderngl
 
-from creature_teacher.controls.pointer import AWAY, Key, PanelEvent, PointerButton, PointerMove, Scroll, Text
+from creature_teacher.controls.pointer import AWAY, KeyPress, PanelEvent, PointerButton, PointerMove, Scroll, Text
 from creature_teacher.errors import InputError
 
 _DEFAULT_SIZE_PX = (1280, 720)
@@ -137,7 +137,7 @@ class Window:
         printed = (glfw.get_key_name(code, scancode) or "") if 0 < code < glfw.KEY_WORLD_1 else ""
         name = printed.upper() if printed.isascii() and printed.isalpha() else _KEY_NAMES.get(code)
         if name and (change != glfw.REPEAT or name in _REPEATING):
-            self._events.append(Key(name, change != glfw.RELEASE))
+            self._events.append(KeyPress(name, change != glfw.RELEASE))
 
 
 def _opened(title: str, size_px: tuple[int, int] | None) -> Any:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from creature_teacher.devices.headset.protocol import Button
-from creature_teacher.studio.desk import Control
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.shell_status import Control
 
 _SELECT = Control("Blue trigger", "select a part")
 _TEACH = Control("Orange trigger", "move it; twice over makes a loop")

@@ -7,8 +7,8 @@ import numpy as np
 
 from creature_teacher.devices.headset.wearer import Wearer
 from creature_teacher.maths.arrays import vec3
-from creature_teacher.studio.scene import MOVING_ORANGE, SELECTING_BLUE, Ball, Label, Line, Scene
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.scene import MOVING_ORANGE, SELECTING_BLUE, Ball, Label, Line, Scene
 
 _HANDLE_M = (-0.13, -0.015)  # along the aim, from the cursor
 _DOT_RAD = 0.0065

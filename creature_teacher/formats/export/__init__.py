@@ -1,14 +1,14 @@
 """Writes a project's clips for an engine: `.glb`, `.gltf`, `.vrm`, `.bvh` or `.fbx`."""
 
-from creature_teacher.formats.export.files import EXPORT_SUFFIXES, export_paths, export_project, exporting
+from creature_teacher.formats.export.files import EXPORT_SUFFIXES, export_document, export_paths, exporting
 from creature_teacher.formats.export.guard import overwrites, require_source_spared
-from creature_teacher.formats.export.options import ExportOptions
+from creature_teacher.formats.takes.options import ExportOptions
 
 __all__ = [
     "EXPORT_SUFFIXES",
     "ExportOptions",
+    "export_document",
     "export_paths",
-    "export_project",
     "exporting",
     "overwrites",
     "require_source_spared",

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
-from creature_teacher.formats.models import MODEL_SUFFIXES, read_model
+from creature_teacher.formats.models.reading import MODEL_SUFFIXES, read_model
 
 
 def overwrites(path: Path, source: str | Path | None) -> bool:

@@ -13,7 +13,7 @@ import ufbx
 from numpy.typing import NDArray
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.limits import MAX_MAGNITUDE
+from creature_teacher.formats.files.limits import MAX_MAGNITUDE
 from creature_teacher.maths.arrays import Floats
 
 _alive: list[object] = []

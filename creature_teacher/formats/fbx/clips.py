@@ -6,10 +6,10 @@ import numpy as np
 
 from creature_teacher.formats.fbx.binding import Held, bake, keyframes, usable
 from creature_teacher.formats.fbx.deformers import blend_channels
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_CLIP_S
 from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_CLIP_S
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.formats.fbx.binding import Held, integers, matrix, reals
-from creature_teacher.formats.flaws import Flaws
-from creature_teacher.formats.limits import MAX_JOINTS, require_at_most
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.limits import MAX_JOINTS, require_at_most
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import ufbx
 
-from creature_teacher.formats import images
 from creature_teacher.formats.fbx.binding import Held, matrix, usable
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files import images
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.side_files import SideFiles
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.materials import MISSING_TEXTURE
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.side_files import SideFiles
 from creature_teacher.maths.arrays import Floats
 
 _CLAMP_TO_EDGE, _REPEAT = 33071, 10497
@@ -29,7 +29,7 @@ class Converted:
     texture_from_uv: Floats  # 4x4
 
 
-class Materials:
+class FbxMaterials:
     def __init__(self, out: Appender, side_files: SideFiles, flaws: Flaws) -> None:
         self._out = out
         self._side_files = side_files

@@ -6,12 +6,12 @@ import numpy as np
 
 from creature_teacher.formats.fbx.binding import Held, integers, matrix, reals, usable
 from creature_teacher.formats.fbx.deformers import Skin, blend_channels, blend_offsets, read_skin
-from creature_teacher.formats.fbx.materials import Converted, Materials
+from creature_teacher.formats.fbx.materials import Converted, FbxMaterials
 from creature_teacher.formats.fbx.polygons import triangulate
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import require_file_size
 from creature_teacher.formats.gltf.container import INDEX_DATA, VERTEX_DATA, Appender
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import require_file_size
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import UP, Floats, Ints, length
 
@@ -29,7 +29,7 @@ class _Source:
     skin: Skin | None
 
 
-def add_mesh(node: Held, out: Appender, materials: Materials, flaws: Flaws) -> Json:
+def add_mesh(node: Held, out: Appender, materials: FbxMaterials, flaws: Flaws) -> Json:
     """Returns the fields that the glTF node gains, which are none if the mesh has no triangles."""
     mesh = node.mesh
     points, point_of_corner = reals(mesh.vertices, 3), integers(mesh.vertex_indices)

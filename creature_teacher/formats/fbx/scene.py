@@ -10,14 +10,20 @@ import ufbx
 
 from creature_teacher.formats.fbx.binding import Held, load_scene, usable
 from creature_teacher.formats.fbx.clips import add_clips
-from creature_teacher.formats.fbx.materials import Materials
+from creature_teacher.formats.fbx.materials import FbxMaterials
 from creature_teacher.formats.fbx.meshes import add_mesh
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import (
+    MAX_NODES,
+    MAX_TRIANGLES,
+    MAX_VERTICES,
+    require_at_most,
+    require_file_size,
+)
+from creature_teacher.formats.files.side_files import SideFiles
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.reader import OUR_EXTRAS
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_NODES, MAX_TRIANGLES, MAX_VERTICES, require_at_most, require_file_size
-from creature_teacher.formats.side_files import SideFiles
 from creature_teacher.maths import quat
 
 _OPTIONS: dict[str, Any] = {
@@ -42,20 +48,20 @@ def convert_scene(path: Path) -> bytes:
     mesh_nodes = _shown([node for node in nodes if node.mesh], flaws)
     require_at_most(sum(node.mesh.num_vertices for node in mesh_nodes), MAX_VERTICES, "vertices")
     require_at_most(sum(node.mesh.num_triangles for node in mesh_nodes), MAX_TRIANGLES, "triangles")
-    document: Json = {
+    gltf_json: Json = {
         "asset": {"version": "2.0", "generator": "Creature Teacher, from FBX"},
         "scene": 0,
         "scenes": [{"nodes": [scene.root_node.typed_id]}],
         "nodes": [_node(node) for node in nodes],
     }
-    out = Appender(document)
-    materials = Materials(out, SideFiles(path), flaws)
+    out = Appender(gltf_json)
+    materials = FbxMaterials(out, SideFiles(path), flaws)
     for node in mesh_nodes:
-        document["nodes"][node.typed_id] |= add_mesh(node, out, materials, flaws)
+        gltf_json["nodes"][node.typed_id] |= add_mesh(node, out, materials, flaws)
         require_file_size(len(out.binary))
-    add_clips(scene, [node for node in mesh_nodes if "mesh" in document["nodes"][node.typed_id]], out, flaws)
+    add_clips(scene, [node for node in mesh_nodes if "mesh" in gltf_json["nodes"][node.typed_id]], out, flaws)
     if warnings := flaws.warnings():
-        document["asset"]["extras"] = {OUR_EXTRAS: {"warnings": warnings}}
+        gltf_json["asset"]["extras"] = {OUR_EXTRAS: {"warnings": warnings}}
     return out.glb()
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from creature_teacher.errors import InputError
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_DECODED_BYTES
 from creature_teacher.formats.gltf.compression import decode_meshopt
 from creature_teacher.formats.gltf.container import COMPONENT_TYPES, WIDTHS
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_DECODED_BYTES
 from creature_teacher.maths.arrays import Floats
 
 # Signed 32-bit integers are not glTF, but exporters write them as indices.
@@ -20,8 +20,8 @@ _WIDTHS = WIDTHS | {"MAT2": 4, "MAT3": 9}
 class Accessors:
     """Reads from a checked document. Every size is held against the bytes present before anything is allocated."""
 
-    def __init__(self, document: Json, binary: bytes) -> None:
-        self._document = document
+    def __init__(self, gltf_json: Json, binary: bytes) -> None:
+        self._document = gltf_json
         self._binary = memoryview(binary)
         self._decompressed: dict[int, memoryview] = {}
         self._spent_bytes = 0

@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from creature_teacher.creature.model import Skeleton, SourceClip, Track
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_CLIP_S, MAX_MAGNITUDE
 from creature_teacher.formats.gltf.accessors import Accessors
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_CLIP_S, MAX_MAGNITUDE
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
+from creature_teacher.model.clips import SampledClip, Track
+from creature_teacher.model.skeleton import Skeleton
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
 
 def read_clips(
-    document: Json, taught: list[bool], skeleton: Skeleton, accessors: Accessors, flaws: Flaws
-) -> tuple[SourceClip, ...]:
+    gltf_json: Json, taught: list[bool], skeleton: Skeleton, accessors: Accessors, flaws: Flaws
+) -> tuple[SampledClip, ...]:
     """One for each animation, even if none of its channels can be played."""
     clips = []
     times = _KeyTimes(accessors)
-    for animation, name, ours in zip(document["animations"], _names(document["animations"]), taught, strict=True):
+    for animation, name, ours in zip(gltf_json["animations"], _names(gltf_json["animations"]), taught, strict=True):
         tracks: dict[tuple[int, str], Track] = {}
         samplers = dict(enumerate(animation.get("samplers", ())))
         for channel in animation.get("channels", ()):
@@ -34,7 +35,7 @@ def read_clips(
             else:
                 flaws.note("some animation channels are damaged, and are not played", name)
         duration_s = max((float(track.times_s[-1]) for track in tracks.values()), default=0.0)
-        clips.append(SourceClip(name, max(duration_s, 0.0), tuple(tracks.values()), ours))
+        clips.append(SampledClip(name, max(duration_s, 0.0), tuple(tracks.values()), ours))
     return tuple(clips)
 
 

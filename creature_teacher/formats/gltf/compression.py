@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.json_text import Json
+from creature_teacher.formats.files.json_text import Json
 
 # The native decoder aborts the process on any other stride.
 _STRIDES = {"ATTRIBUTES": range(4, 257, 4), "TRIANGLES": (2, 4), "INDICES": (2, 4)}

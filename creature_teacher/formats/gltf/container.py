@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.json_text import Json, parse_json_object
+from creature_teacher.formats.files.json_text import Json, parse_json_object
 
 GLB_MAGIC = b"glTF"
 VERTEX_DATA, INDEX_DATA = 34962, 34963
@@ -45,9 +45,9 @@ def unpack_glb(data: bytes) -> tuple[Json, bytes]:
     return parse_json_object(chunks[b"JSON"].rstrip(b"\0")), chunks.get(b"BIN\0", b"")
 
 
-def pack_glb(document: Json, binary: bytes | bytearray) -> bytes:
+def pack_glb(gltf_json: Json, binary: bytes | bytearray) -> bytes:
     """The same bytes for the same document and binary."""
-    text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode("ascii")
+    text = json.dumps(gltf_json, separators=(",", ":"), allow_nan=False).encode("ascii")
     text += b" " * (-len(text) % 4)
     pieces: list[bytes | bytearray] = [_CHUNK.pack(len(text), b"JSON"), text]
     if binary:
@@ -59,13 +59,13 @@ def pack_glb(document: Json, binary: bytes | bytearray) -> bytes:
 class Appender:
     """Adds buffer views and accessors to a document, in place, keeping the length of buffer 0 true."""
 
-    def __init__(self, document: Json, binary: bytes = b"") -> None:
-        self.document = document
+    def __init__(self, gltf_json: Json, binary: bytes = b"") -> None:
+        self.gltf_json = gltf_json
         self.binary = bytearray(binary)
 
     def add(self, kind: str, item: Json) -> int:
         """Appends to one of the document's top-level lists, and returns the new index."""
-        items = self.document.setdefault(kind, [])
+        items = self.gltf_json.setdefault(kind, [])
         items.append(item)
         return len(items) - 1
 
@@ -74,9 +74,9 @@ class Appender:
         self.binary += bytes(-len(self.binary) % 4)
         offset = len(self.binary)
         self.binary += data
-        if not self.document.get("buffers"):
-            self.document["buffers"] = [{}]
-        self.document["buffers"][0]["byteLength"] = len(self.binary)
+        if not self.gltf_json.get("buffers"):
+            self.gltf_json["buffers"] = [{}]
+        self.gltf_json["buffers"][0]["byteLength"] = len(self.binary)
         return offset
 
     def add_view(self, data: bytes, target: int | None = None) -> int:
@@ -101,4 +101,4 @@ class Appender:
         return self.add("accessors", accessor)
 
     def glb(self) -> bytes:
-        return pack_glb(self.document, self.binary)
+        return pack_glb(self.gltf_json, self.binary)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_to_bytes
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats import images
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files import images
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.side_files import SideFiles
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.schema import checked
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.side_files import SideFiles
 
 
 class _Place(NamedTuple):
@@ -22,17 +22,17 @@ class _Place(NamedTuple):
     length: int
 
 
-def self_contained_glb(document: Json, binary: bytes, side_files: SideFiles) -> bytes:
+def self_contained_glb(gltf_json: Json, binary: bytes, side_files: SideFiles) -> bytes:
     """Consumes the document. Only its buffers, the places of its views, and its images change.
 
     An image that cannot be found keeps its address, so an export placed beside the image still shows it.
     """
-    sound = checked({key: document.get(key) for key in ("asset", "buffers", "bufferViews", "images")}, Flaws())
-    for key in [key for key, value in document.items() if value is None]:
-        del document[key]
-    merged = _merge_buffers(document, sound, binary, side_files)
+    sound = checked({key: gltf_json.get(key) for key in ("asset", "buffers", "bufferViews", "images")}, Flaws())
+    for key in [key for key, value in gltf_json.items() if value is None]:
+        del gltf_json[key]
+    merged = _merge_buffers(gltf_json, sound, binary, side_files)
     views: dict[str, tuple[int, str] | None] = {}
-    for image, sound_image in zip(document.get("images", []), sound["images"], strict=True):
+    for image, sound_image in zip(gltf_json.get("images", []), sound["images"], strict=True):
         uri = sound_image.get("uri")
         if uri is None or "bufferView" in sound_image:
             continue
@@ -45,10 +45,10 @@ def self_contained_glb(document: Json, binary: bytes, side_files: SideFiles) -> 
     return merged.glb()
 
 
-def _merge_buffers(document: Json, sound: Json, binary: bytes, side_files: SideFiles) -> Appender:
+def _merge_buffers(gltf_json: Json, sound: Json, binary: bytes, side_files: SideFiles) -> Appender:
     """Buffer 0 takes all the data. A meshopt fallback buffer with none, which stands for decoded views, stays apart."""
-    merged = Appender(document)
-    buffers = document.pop("buffers", [])
+    merged = Appender(gltf_json)
+    buffers = gltf_json.pop("buffers", [])
     views = sound["bufferViews"]
     needed = {span["buffer"] for view in views for span in list(view.get("extensions", {}).values()) or [view]}
     places: list[_Place] = []
@@ -61,11 +61,11 @@ def _merge_buffers(document: Json, sound: Json, binary: bytes, side_files: SideF
             continue
         data = _buffer_data(buffer, chunk, side_files)
         if index in needed:
-            document.setdefault("buffers", [{key: value for key, value in buffers[index].items() if key != "uri"}])
+            gltf_json.setdefault("buffers", [{key: value for key, value in buffers[index].items() if key != "uri"}])
         places.append(_Place(0, merged.add_bytes(data), len(data)))
-    if "buffers" in document:
-        document["buffers"] += empty
-    for number, (view, sound_view) in enumerate(zip(document.get("bufferViews", []), views, strict=True)):
+    if "buffers" in gltf_json:
+        gltf_json["buffers"] += empty
+    for number, (view, sound_view) in enumerate(zip(gltf_json.get("bufferViews", []), views, strict=True)):
         for span in (view, *(view["extensions"][name] for name in sound_view.get("extensions", {}))):
             place, start = places[int(span["buffer"])], int(span.get("byteOffset") or 0)
             if start + span["byteLength"] > place.length:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.flaws import Flaws, quoted
+from creature_teacher.formats.files.flaws import Flaws, quoted
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_MAGNITUDE, MAX_TRIANGLES, MAX_VERTICES, require_at_most
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.compression import decode_draco
-from creature_teacher.formats.gltf.materials import Surface
+from creature_teacher.formats.gltf.materials import MappedMaterial
 from creature_teacher.formats.gltf.schema import DRACO
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_MAGNITUDE, MAX_TRIANGLES, MAX_VERTICES, require_at_most
 from creature_teacher.maths.arrays import UP, Floats, Ints, cross, length
 
 _TRIANGLES, _STRIP = 4, 5
@@ -76,7 +76,9 @@ class _Attributes:
         return values
 
 
-def read_geometry(primitive: Json, name: str, surface: Surface, accessors: Accessors, flaws: Flaws) -> Geometry | None:
+def read_geometry(
+    primitive: Json, name: str, surface: MappedMaterial, accessors: Accessors, flaws: Flaws
+) -> Geometry | None:
     """None if there is no triangle to show."""
     if "POSITION" not in primitive["attributes"]:
         return None
@@ -170,7 +172,7 @@ def _unit_normals(given: Floats | None, positions: Floats, triangles: Ints) -> F
     return normals / length(normals)
 
 
-def _uvs(attributes: _Attributes, surface: Surface) -> Floats | None:
+def _uvs(attributes: _Attributes, surface: MappedMaterial) -> Floats | None:
     named = attributes.named
     uvs = attributes.finite(named.get(f"TEXCOORD_{surface.uv_set}", named.get("TEXCOORD_0")), 2)
     if uvs is None or surface.texture_from_uv is None:

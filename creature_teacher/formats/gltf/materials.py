@@ -6,13 +6,13 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from creature_teacher.creature.model import Material, Texture
-from creature_teacher.formats import images
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files import images
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.schema import SPECULAR_GLOSSINESS
-from creature_teacher.formats.json_text import Json
 from creature_teacher.maths.arrays import Floats, vec3
+from creature_teacher.model.meshes import Material, Texture
 
 MISSING_TEXTURE = "a texture is missing, so plain colour is shown; put it beside the model and open that again"
 _UNREADABLE_TEXTURE = (
@@ -25,7 +25,7 @@ _MAPPED_METALLIC, _MAPPED_ROUGHNESS = 0.1, 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class MappedMaterial:
     """A material, and how a mesh's texture coordinates reach its texture."""
 
     material: Material
@@ -34,20 +34,20 @@ class Surface:
 
 
 class Materials:
-    def __init__(self, document: Json, accessors: Accessors, flaws: Flaws) -> None:
-        self._document = document
+    def __init__(self, gltf_json: Json, accessors: Accessors, flaws: Flaws) -> None:
+        self._document = gltf_json
         self._accessors = accessors
         self._flaws = flaws
-        self._surfaces: dict[int | None, Surface] = {None: Surface(Material())}
+        self._surfaces: dict[int | None, MappedMaterial] = {None: MappedMaterial(Material())}
         self._textures: dict[int, Texture | None] = {}
-        self._images = [self._image(index) for index in range(len(document["images"]))]
+        self._images = [self._image(index) for index in range(len(gltf_json["images"]))]
 
-    def surface(self, index: int | None) -> Surface:
+    def surface(self, index: int | None) -> MappedMaterial:
         if index not in self._surfaces:
             self._surfaces[index] = self._surface(self._document["materials"][index])
         return self._surfaces[index]
 
-    def _surface(self, source: Json) -> Surface:
+    def _surface(self, source: Json) -> MappedMaterial:
         extensions = source.get("extensions", {})
         factor, base, metallic, roughness = _base_layer(source)
         red, green, blue, alpha = (_share(value) for value in [*factor, 1.0][:4])
@@ -77,7 +77,7 @@ class Materials:
         mapped = base if texture else glow
         transform = mapped.get("extensions", {}).get("KHR_texture_transform", {})
         uv_set = transform.get("texCoord", mapped.get("texCoord", 0))
-        return Surface(material, uv_set, _affine(transform) if transform else None)
+        return MappedMaterial(material, uv_set, _affine(transform) if transform else None)
 
     def _texture(self, use: Json) -> Texture | None:
         index = use.get("index")

@@ -4,24 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from creature_teacher.creature.model import NodePose, Skeleton
 from creature_teacher.errors import InputError
-from creature_teacher.formats.flaws import Flaws, quoted
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_JOINTS, MAX_MAGNITUDE, MAX_MORPH_WEIGHTS, require_at_most
+from creature_teacher.formats.files.flaws import Flaws, quoted
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_JOINTS, MAX_MAGNITUDE, MAX_MORPH_WEIGHTS, require_at_most
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Ints, length
+from creature_teacher.model.skeleton import NodePose, Skeleton
 
 
-def read_skeleton(document: Json, flaws: Flaws) -> tuple[Skeleton, list[int]]:
+def read_skeleton(gltf_json: Json, flaws: Flaws) -> tuple[Skeleton, list[int]]:
     """Also the nodes that show a mesh, in order of index."""
-    nodes = document["nodes"]
+    nodes = gltf_json["nodes"]
     parents = _parents(nodes)
-    shown = _shown_mesh_nodes(document, parents)
+    shown = _shown_mesh_nodes(gltf_json, parents)
     skins = {nodes[node]["skin"] for node in shown if "skin" in nodes[node]}
-    joints = frozenset(joint for skin in skins for joint in document["skins"][skin]["joints"])
+    joints = frozenset(joint for skin in skins for joint in gltf_json["skins"][skin]["joints"])
     require_at_most(len(joints), MAX_JOINTS, "joints")
-    morph, spans = _morph_weights(document)
+    morph, spans = _morph_weights(gltf_json)
     names = tuple(node.get("name", "") for node in nodes)
     skeleton = Skeleton(names, parents, NodePose(*_rest_transforms(nodes, flaws), morph), joints, spans)
     if not (np.abs(skeleton.model_from_rest_node) <= MAX_MAGNITUDE).all():
@@ -50,10 +50,10 @@ def _parents(nodes: list[Json]) -> Ints:
     return parents
 
 
-def _shown_mesh_nodes(document: Json, parents: Ints) -> list[int]:
+def _shown_mesh_nodes(gltf_json: Json, parents: Ints) -> list[int]:
     """Those of the default scene; failing that, of the first scene that has any; failing that, all."""
-    nodes, scenes = document["nodes"], document["scenes"]
-    default = document.get("scene", 0)
+    nodes, scenes = gltf_json["nodes"], gltf_json["scenes"]
+    default = gltf_json.get("scene", 0)
     choices = [scene.get("nodes", []) for scene in scenes[default : default + 1] + scenes]
     seen: set[int] = set()
     for roots in (*choices, np.flatnonzero(parents < 0).tolist()):
@@ -86,17 +86,17 @@ def _rest_transforms(nodes: list[Json], flaws: Flaws) -> tuple[Floats, Floats, F
     return translation, rotation, scale
 
 
-def _morph_weights(document: Json) -> tuple[Floats, dict[int, tuple[int, int]]]:
+def _morph_weights(gltf_json: Json) -> tuple[Floats, dict[int, tuple[int, int]]]:
     counts = [
         max((len(primitive.get("targets", ())) for primitive in mesh.get("primitives", ())), default=0)
-        for mesh in document["meshes"]
+        for mesh in gltf_json["meshes"]
     ]
     weights: list[float] = []
     spans = {}
-    for index, node in enumerate(document["nodes"]):
+    for index, node in enumerate(gltf_json["nodes"]):
         if "mesh" in node and (count := counts[node["mesh"]]):
             spans[index] = (len(weights), len(weights) + count)
             require_at_most(spans[index][1], MAX_MORPH_WEIGHTS, "morph targets")
-            given = node.get("weights", document["meshes"][node["mesh"]].get("weights", []))
+            given = node.get("weights", gltf_json["meshes"][node["mesh"]].get("weights", []))
             weights += (given + [0.0] * count)[:count]
     return np.array(weights, float), spans

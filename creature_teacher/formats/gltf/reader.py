@@ -5,9 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from creature_teacher.creature.model import Material, Mesh, Model, Skeleton
 from creature_teacher.errors import InputError
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import (
+    MAX_MAGNITUDE,
+    MAX_MESHES,
+    MAX_TRIANGLES,
+    MAX_VERTICES,
+    require_at_most,
+)
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.clips import read_clips
 from creature_teacher.formats.gltf.container import unpack_glb
@@ -16,9 +23,10 @@ from creature_teacher.formats.gltf.materials import Materials
 from creature_teacher.formats.gltf.nodes import read_skeleton
 from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, checked
 from creature_teacher.formats.gltf.skins import Bindings
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_MAGNITUDE, MAX_MESHES, MAX_TRIANGLES, MAX_VERTICES, require_at_most
 from creature_teacher.maths.arrays import Vec3
+from creature_teacher.model.meshes import Material, Mesh
+from creature_teacher.model.model import Model
+from creature_teacher.model.skeleton import Skeleton
 
 OUR_EXTRAS = "creature_teacher"
 
@@ -38,18 +46,18 @@ def read_glb(data: bytes) -> Model:
     """Every number in the result is finite and every index is in range."""
     original, binary = unpack_glb(data)
     flaws = Flaws()
-    document = checked(original, flaws)
-    for extension in document.get("extensionsRequired", ()):
+    gltf_json = checked(original, flaws)
+    for extension in gltf_json.get("extensionsRequired", ()):
         if not extension.startswith(_UNDERSTOOD_EXTENSIONS):
             flaws.note("it relies on an extension that is kept but not shown, so it may look wrong here", extension)
-    accessors = Accessors(document, binary)
-    bindings = Bindings(document, accessors, flaws)
+    accessors = Accessors(gltf_json, binary)
+    bindings = Bindings(gltf_json, accessors, flaws)
     taught = [_our_extras(animation) is not None for animation in original.get("animations") or ()]
     with np.errstate(all="ignore"):  # a damaged file may hold any bit pattern; each reader looks at what came of it
-        skeleton, shown = read_skeleton(document, flaws)
+        skeleton, shown = read_skeleton(gltf_json, flaws)
         skeleton = _with_groups_as_joints(original, skeleton, shown)
-        meshes = _read_meshes(document, shown, accessors, bindings, flaws)
-        clips = read_clips(document, taught, skeleton, accessors, flaws)
+        meshes = _read_meshes(gltf_json, shown, accessors, bindings, flaws)
+        clips = read_clips(gltf_json, taught, skeleton, accessors, flaws)
     if not clips and _is_statue(meshes, skeleton):
         flaws.note(_STATUE)
     model = Model(
@@ -58,16 +66,16 @@ def read_glb(data: bytes) -> Model:
         *bindings.arrays(),
         clips=clips,
         source_glb=data,
-        forward_hint=next((way for name, way in _FORWARD.items() if name in document.get("extensions", {})), None),
+        forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
         warnings=_conversion_warnings(original) + flaws.warnings(),
     )
     _require_usable_size(model)
     return model
 
 
-def _with_groups_as_joints(document: Json, skeleton: Skeleton, shown: list[int]) -> Skeleton:
+def _with_groups_as_joints(gltf_json: Json, skeleton: Skeleton, shown: list[int]) -> Skeleton:
     """In Blockbench a group is a bone, and the cubes in it are its pieces, whatever origins they have."""
-    if skeleton.joints or not str(document["asset"].get("generator")).startswith("Blockbench"):
+    if skeleton.joints or not str(gltf_json["asset"].get("generator")).startswith("Blockbench"):
         return skeleton
     groups = {int(skeleton.parents[node]) for node in shown} - {-1, *shown}
     # A group at the origin that wraps the others is only a folder.
@@ -78,18 +86,18 @@ def _with_groups_as_joints(document: Json, skeleton: Skeleton, shown: list[int])
 
 
 def _read_meshes(
-    document: Json, shown: list[int], accessors: Accessors, bindings: Bindings, flaws: Flaws
+    gltf_json: Json, shown: list[int], accessors: Accessors, bindings: Bindings, flaws: Flaws
 ) -> tuple[Mesh, ...]:
-    sources = [document["meshes"][document["nodes"][node]["mesh"]] for node in shown]
+    sources = [gltf_json["meshes"][gltf_json["nodes"][node]["mesh"]] for node in shown]
     require_at_most(sum(len(source.get("primitives", ())) for source in sources), MAX_MESHES, "meshes")
-    materials = Materials(document, accessors, flaws)
+    materials = Materials(gltf_json, accessors, flaws)
     decoded: dict[int, Geometry | None] = {}
     meshes: list[Mesh] = []
     vertex_count = triangle_count = 0
     for index, source in zip(shown, sources, strict=True):
-        node = document["nodes"][index]
+        node = gltf_json["nodes"][index]
         name = node.get("name") or source.get("name") or f"node {index}"
-        skin = node["skin"] if "skin" in node and document["skins"][node["skin"]]["joints"] else None
+        skin = node["skin"] if "skin" in node and gltf_json["skins"][node["skin"]]["joints"] else None
         for primitive in source.get("primitives", ()):
             surface = materials.surface(primitive.get("material"))
             if id(primitive) not in decoded:
@@ -164,9 +172,9 @@ def _our_extras(item: Json) -> Any:
     return extras.get(OUR_EXTRAS) if isinstance(extras, dict) else None
 
 
-def _conversion_warnings(document: Json) -> tuple[str, ...]:
+def _conversion_warnings(gltf_json: Json) -> tuple[str, ...]:
     """What was wrong with the FBX file that this document was made from."""
-    ours = _our_extras(document["asset"])
+    ours = _our_extras(gltf_json["asset"])
     notes = ours.get("warnings") if isinstance(ours, dict) else None
     return (
         tuple(note for note in notes if isinstance(note, str) and note.isprintable()) if isinstance(notes, list) else ()

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.flaws import Flaws, quoted
+from creature_teacher.formats.files.flaws import Flaws, quoted
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_MAGNITUDE, MAX_NODES, require_at_most
 from creature_teacher.formats.gltf.container import COMPONENT_TYPES
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_MAGNITUDE, MAX_NODES, require_at_most
 
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
@@ -29,8 +29,8 @@ class _Misfit(Exception):
 
 
 class _Context:
-    def __init__(self, document: Json) -> None:
-        self.counts = {kind: len(items) for kind, items in document.items() if isinstance(items, list)}
+    def __init__(self, gltf_json: Json) -> None:
+        self.counts = {kind: len(items) for kind, items in gltf_json.items() if isinstance(items, list)}
         self.dropped: list[str] = []
 
 
@@ -277,13 +277,13 @@ _DOCUMENT = _object(
 )
 
 
-def checked(document: Json, flaws: Flaws) -> Json:
+def checked(gltf_json: Json, flaws: Flaws) -> Json:
     """Every top-level list is present in the result, if only empty."""
-    _require_version_2(document)
-    context = _Context(document)
+    _require_version_2(gltf_json)
+    context = _Context(gltf_json)
     require_at_most(context.counts.get("nodes", 0), MAX_NODES, "nodes")
     try:
-        sound = _DOCUMENT(document, context)
+        sound = _DOCUMENT(gltf_json, context)
     except _Misfit as misfit:
         raise InputError(f"it is damaged: {misfit.path.removeprefix('.')} {misfit.fault}") from None
     for field in context.dropped:
@@ -291,8 +291,8 @@ def checked(document: Json, flaws: Flaws) -> Json:
     return {kind: [] for kind in _LISTS} | sound
 
 
-def _require_version_2(document: Json) -> None:
-    asset = document.get("asset")
+def _require_version_2(gltf_json: Json) -> None:
+    asset = gltf_json.get("asset")
     if not isinstance(asset, dict) or "version" not in asset:
         raise InputError("it is JSON, but not a glTF model (it has no asset version)")
     version = str(asset["version"])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from creature_teacher.formats.flaws import Flaws
+from creature_teacher.formats.files.flaws import Flaws
+from creature_teacher.formats.files.json_text import Json
+from creature_teacher.formats.files.limits import MAX_BINDINGS, MAX_JOINTS, MAX_MAGNITUDE, require_at_most
 from creature_teacher.formats.gltf.accessors import Accessors
-from creature_teacher.formats.json_text import Json
-from creature_teacher.formats.limits import MAX_BINDINGS, MAX_JOINTS, MAX_MAGNITUDE, require_at_most
 from creature_teacher.maths.arrays import Floats, Ints
 
 # Eight-bit weights and ones printed to two decimals miss one by this much without anything being wrong.
@@ -15,8 +15,8 @@ _WEIGHT_SUM_TOLERANCE = 0.02
 class Bindings:
     """The model's distinct pairs of node and inverse bind matrix. Exporters often copy one skin for every mesh."""
 
-    def __init__(self, document: Json, accessors: Accessors, flaws: Flaws) -> None:
-        self._document = document
+    def __init__(self, gltf_json: Json, accessors: Accessors, flaws: Flaws) -> None:
+        self._document = gltf_json
         self._accessors = accessors
         self._flaws = flaws
         self._numbers: dict[tuple[int, bytes], int] = {}

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from creature_teacher.errors import InputError
-from creature_teacher.motion.effects import Effect
-from creature_teacher.motion.layers.layer import Layer
-from creature_teacher.motion.trailing import Trailing
+from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.layers.trailing import Trailing
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

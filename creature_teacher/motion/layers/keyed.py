@@ -10,11 +10,11 @@ import numpy as np
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.maths.interpolation import Method, Spacing
-from creature_teacher.motion.layers.layer import Layer
-from creature_teacher.motion.moves import MoveSpline
+from creature_teacher.motion.clips.deltas import DeltaSpline
+from creature_teacher.motion.clips.layer import Layer
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.clips import Clip
+    from creature_teacher.motion.clips.clip import Clip
 
 RETURN_SHARE = 0.3  # of its own length: the time a movement played once takes to go back, in a looping clip
 
@@ -64,6 +64,6 @@ class Keyed(Layer):
     def at_keys(self, samples: Floats) -> Floats:
         return samples[[key.sample for key in self.keys]]
 
-    def through_keys(self, moves: Floats) -> Callable[[Floats], Floats]:
+    def through_keys(self, deltas: Floats) -> Callable[[Floats], Floats]:
         """From the moves at every sample, those at any phase."""
-        return MoveSpline(self.spacing, self.at_keys(moves), self.interpolation).at
+        return DeltaSpline(self.spacing, self.at_keys(deltas), self.interpolation).at

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.effects import Effect
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.layer import Layer
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

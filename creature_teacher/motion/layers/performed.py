@@ -9,14 +9,14 @@ import numpy as np
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, smoothstep, unit
 from creature_teacher.maths.interpolation import ValueSpline
-from creature_teacher.motion.curve import GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
-from creature_teacher.motion.effects import LOG_SCALE, MOVE_WIDTH, ROTVEC, SHIFT, Effect, Turn
+from creature_teacher.motion.clips.curve import GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
+from creature_teacher.motion.clips.deltas import long_rotvecs
+from creature_teacher.motion.clips.effects import DELTA_WIDTH, LOG_SCALE, ROTVEC, SHIFT, Effect, Turn
 from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
-from creature_teacher.motion.moves import long_rotvecs
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.clips import Clip
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.clip import Clip
+    from creature_teacher.motion.clips.expansion import Expansion
 
 _KEYED_SAMPLES = 240
 _SCALE_LIMITS = (0.05, 20.0)
@@ -32,22 +32,22 @@ class Grip:
     free: bool = False  # it has no anchor, so the hand carries it
     stretches: bool = False  # the bar's length scales it
 
-    def moves(self, samples: Floats) -> Floats:
-        """What curve samples (K, CHANNELS) do to the first part, in its carrier's frame: (K, MOVE_WIDTH)."""
-        moves = np.zeros((len(samples), MOVE_WIDTH))
+    def deltas(self, samples: Floats) -> Floats:
+        """What curve samples (K, CHANNELS) do to the first part, in its carrier's frame: (K, DELTA_WIDTH)."""
+        deltas = np.zeros((len(samples), DELTA_WIDTH))
         to_carrier = quat.to_matrix(np.array(self.frame))
         if self.free:
-            moves[:, ROTVEC] = samples[:, SPIN] @ to_carrier
-            moves[:, SHIFT] = samples[:, OFFSET] @ to_carrier
-            moves[:, LOG_SCALE] = samples[:, GROWTH]
-            return moves
+            deltas[:, ROTVEC] = samples[:, SPIN] @ to_carrier
+            deltas[:, SHIFT] = samples[:, OFFSET] @ to_carrier
+            deltas[:, LOG_SCALE] = samples[:, GROWTH]
+            return deltas
         bar = np.array(self.bar)
         pointing = bar + samples[:, OFFSET]
         rolled = quat.mul(quat.between(bar, pointing), quat.from_rotvec(unit(bar) * samples[:, ROLL]))
-        moves[:, ROTVEC] = long_rotvecs(quat.continuous(rolled)) @ to_carrier
+        deltas[:, ROTVEC] = long_rotvecs(quat.continuous(rolled)) @ to_carrier
         if self.stretches:
-            moves[:, LOG_SCALE] = np.log(np.clip(length(pointing) / (length(bar) + TINY), *_SCALE_LIMITS))
-        return moves
+            deltas[:, LOG_SCALE] = np.log(np.clip(length(pointing) / (length(bar) + TINY), *_SCALE_LIMITS))
+        return deltas
 
 
 @dataclass(frozen=True)
@@ -108,10 +108,10 @@ class Performed(Keyed):
         )
 
     def swings(self) -> Callable[[Floats], Floats]:
-        """From phases (T,) to each grip's move (T, grips, MOVE_WIDTH). Between keys its rotation is interpolated."""
+        """From phases (T,) to each grip's move (T, grips, DELTA_WIDTH). Between keys its rotation is interpolated."""
         curve = self.curve.smoothed(self.smoothing)
-        moves = np.stack([grip.moves(curve.samples) for grip in self.grips], axis=1)
-        return self.through_keys(moves) if self.keys else lambda phases: sample_evenly(moves, phases, curve.closed)
+        deltas = np.stack([grip.deltas(curve.samples) for grip in self.grips], axis=1)
+        return self.through_keys(deltas) if self.keys else lambda phases: sample_evenly(deltas, phases, curve.closed)
 
     def played(self, clip: "Clip", beats: Floats) -> tuple[Floats, Floats]:
         """Its phase at each beat, and its strength there."""
@@ -137,8 +137,8 @@ class Swing(Performed):
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         swings, clip = self.swings(), expansion.clip
 
-        def moves_at(beats: Floats) -> Floats:
+        def deltas_at(beats: Floats) -> Floats:
             phases, strengths = self.played(clip, beats)
             return swings(phases) * strengths[:, None, None]
 
-        yield Turn(np.array([grip.parts[0] for grip in self.grips]), moves_at)
+        yield Turn(np.array([grip.parts[0] for grip in self.grips]), deltas_at)

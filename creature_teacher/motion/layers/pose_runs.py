@@ -1,7 +1,7 @@
 """Layers that hold whole poses of their parts: stored by the person, or taken from a clip."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,25 +9,25 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, smoothstep
-from creature_teacher.motion.curve import sample_evenly
-from creature_teacher.motion.effects import MOVE_WIDTH, Effect, Replacement, Turn
+from creature_teacher.motion.clips.curve import sample_evenly
+from creature_teacher.motion.clips.deltas import pose_of
+from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
-from creature_teacher.motion.moves import pose_of
-from creature_teacher.motion.restyling import Restyling
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.clips import Clip
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.clip import Clip
+    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PoseRun(Keyed):
     moved: tuple[int, ...]
-    moves: Floats  # (K, len(moved), MOVE_WIDTH); with no keys they are evenly spaced from phase 0 to 1 inclusive
+    # (K, len(moved), DELTA_WIDTH); with no keys they are evenly spaced from phase 0 to 1 inclusive
+    deltas: Floats = field(metadata={"stored_as": "moves"})
     closed: bool
 
     def __post_init__(self) -> None:
-        if self.moves.shape[1:] != (len(set(self.moved)), MOVE_WIDTH) or len(self.moves) < 2 or not self.moved:
+        if self.deltas.shape[1:] != (len(set(self.moved)), DELTA_WIDTH) or len(self.deltas) < 2 or not self.moved:
             raise InputError("a layer's poses do not match its parts")
         super().__post_init__()
 
@@ -45,14 +45,14 @@ class PoseRun(Keyed):
 
     @property
     def sample_count(self) -> int:
-        return len(self.moves)
+        return len(self.deltas)
 
     @cached_property
     def at_phases(self) -> Callable[[Floats], Floats]:
         if self.keys:
-            return self.through_keys(self.moves)
-        moves, closed = self.moves, self.closed
-        return lambda phases: sample_evenly(moves, phases % 1 if closed else phases, closed=False)
+            return self.through_keys(self.deltas)
+        deltas, closed = self.deltas, self.closed
+        return lambda phases: sample_evenly(deltas, phases % 1 if closed else phases, closed=False)
 
     def run_in(self, clip: "Clip") -> tuple[float, float]:
         start, lasts = super().run_in(clip)
@@ -60,15 +60,15 @@ class PoseRun(Keyed):
             return start, lasts
         return (start, lasts / (1 + RETURN_SHARE)) if clip.loops else (start, clip.span_beats / self.repeats)
 
-    def moves_at(self, clip: "Clip", beats: Floats) -> Floats:
+    def deltas_at(self, clip: "Clip", beats: Floats) -> Floats:
         start, lasts = self.run_in(clip)
         phases = (beats - start) / lasts
         if self.closed or not clip.loops:
             return self.at_phases(phases)
         # It ends elsewhere than it began, and the loop must close.
         phases = phases % (1 + RETURN_SHARE)
-        moves = self.at_phases(np.append(phases, 0.0))
-        return moves[:-1] + (moves[-1] - moves[:-1]) * smoothstep((phases - 1) / RETURN_SHARE)[:, None, None]
+        deltas = self.at_phases(np.append(phases, 0.0))
+        return deltas[:-1] + (deltas[-1] - deltas[:-1]) * smoothstep((phases - 1) / RETURN_SHARE)[:, None, None]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -78,7 +78,7 @@ class PoseToPose(PoseRun):
     kind = "poses"
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
-        yield Turn(np.array(self.moved), lambda beats: self.moves_at(expansion.clip, beats) * self.strength)
+        yield Turn(np.array(self.moved), lambda beats: self.deltas_at(expansion.clip, beats) * self.strength)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,7 +92,7 @@ class Splice(PoseRun):
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         clip, in_legs = expansion.clip, {part for leg in expansion.anatomy.legs for part in leg.parts}
         effect = Restyling if in_legs.isdisjoint(self.moved) else Replacement  # Spliced legs bring their own feet.
-        yield effect(np.array(self.moved), lambda beats: pose_of(self.moves_at(clip, beats)), self.strength)
+        yield effect(np.array(self.moved), lambda beats: pose_of(self.deltas_at(clip, beats)), self.strength)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,9 +108,9 @@ class BaseKeys(PoseRun):
     def run_in(self, clip: "Clip") -> tuple[float, float]:
         return 0.0, 1.0
 
-    def moves_at(self, clip: "Clip", beats: Floats) -> Floats:
+    def deltas_at(self, clip: "Clip", beats: Floats) -> Floats:
         return self.at_phases(beats % 1 if clip.loops else np.clip(beats, 0, 1))
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         clip = expansion.clip
-        yield Restyling(np.array(self.moved), lambda beats: pose_of(self.moves_at(clip, beats)), self.strength)
+        yield Restyling(np.array(self.moved), lambda beats: pose_of(self.deltas_at(clip, beats)), self.strength)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from creature_teacher.creature.corrections import limb_of, main_path
-from creature_teacher.creature.ik_legs import legs_of
+from creature_teacher.anatomy.limbs import limb_of, main_path
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.curve import OFFSET, ROLL, sample_evenly
-from creature_teacher.motion.effects import Effect
+from creature_teacher.motion.clips.curve import OFFSET, ROLL, sample_evenly
+from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.motion.ik.reaching import TipPath
 from creature_teacher.motion.layers.performed import Grip, Performed, Swing
-from creature_teacher.motion.reaching import TipPath
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from creature_teacher.errors import InputError
-from creature_teacher.motion.effects import Effect
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.layer import Layer
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.expansion import Expansion
 
 Style = Literal["overarm", "underarm"]
 

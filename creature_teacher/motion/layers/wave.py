@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.corrections import main_path
-from creature_teacher.creature.parts import PartTree
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.limbs import main_path
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, Floats, Ints, length, unit
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.curve import OFFSET, ROLL, sample_evenly
-from creature_teacher.motion.effects import MOVE_WIDTH, ROTVEC, SHIFT, Effect, Turn
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.curve import OFFSET, ROLL, sample_evenly
+from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT, Effect, Turn
 from creature_teacher.motion.layers.performed import Grip, Performed
 
 if TYPE_CHECKING:
-    from creature_teacher.motion.expansion import Expansion
+    from creature_teacher.motion.clips.expansion import Expansion
 
 MOST_DELAY = 3.0
 # A path this long and thin undulates as a whole, where a stouter one lashes its end.
@@ -86,17 +86,17 @@ class Wave(Performed):
         bends = middle + (bends - middle) * (1 + 0.8 * delay**2 * curve.closed)
         delays_beats = delay * path.along * (self.once.length_beats if self.once else self.period_beats)
 
-        def moves_at(beats: Floats) -> Floats:
+        def deltas_at(beats: Floats) -> Floats:
             phases, strengths = self.played(clip, beats[:, None] - delays_beats)
             headings = quat.from_rotvec(sample_evenly(bends, phases, curve.closed) * (strengths * sizes)[..., None])
             above = np.concatenate([headings, quat.identities(len(beats), 1)], axis=1)[:, path.carriers]
-            moves = np.zeros((*phases.shape, MOVE_WIDTH))
-            moves[..., ROTVEC] = quat.to_rotvec(quat.mul(quat.inverse(above), headings))
+            deltas = np.zeros((*phases.shape, DELTA_WIDTH))
+            deltas[..., ROTVEC] = quat.to_rotvec(quat.mul(quat.inverse(above), headings))
             if grip.free and path.parts[path.top] == grip.parts[0]:
-                moves[:, path.top, SHIFT] = _recoil(path, headings, weights * (1.05 - path.along) ** (2 * growth))
-            return moves
+                deltas[:, path.top, SHIFT] = _recoil(path, headings, weights * (1.05 - path.along) ** (2 * growth))
+            return deltas
 
-        return Turn(path.parts, moves_at)
+        return Turn(path.parts, deltas_at)
 
 
 def _recoil(path: _Path, headings: Floats, masses: Floats) -> Floats:

@@ -10,8 +10,8 @@ import numpy as np
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.loops import confirm, search
 from creature_teacher.motion.loops.cycle import BLEND, close_cycle, sample_count
-from creature_teacher.motion.loops.history import RATE_HZ, History
 from creature_teacher.motion.loops.loop import Loop
+from creature_teacher.motion.loops.samples import RATE_HZ, SampleBuffer
 from creature_teacher.motion.loops.search import Dip
 
 LOOK_EVERY_S = 0.03
@@ -46,7 +46,7 @@ class AdaptiveDetector:
     def __init__(self) -> None:
         self.loop: Loop | None = None
         self.progress = 0.0
-        self._history = History(search.REACH_S)
+        self._history = SampleBuffer(search.REACH_S)
         self._next_look_s = -math.inf
         self._streak: _Streak | None = None
         self._recent: deque[tuple[float, float]] = deque()  # (time, mismatch) of the held loop's confirmed cycles

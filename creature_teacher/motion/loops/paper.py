@@ -11,8 +11,8 @@ import numpy as np
 
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.loops.cycle import BLEND, close_cycle, sample_count
-from creature_teacher.motion.loops.history import RATE_HZ, History
 from creature_teacher.motion.loops.loop import LONGEST_PERIOD_S, Loop
+from creature_teacher.motion.loops.samples import RATE_HZ, SampleBuffer
 
 RADIUS_M = 3.5 * 0.0254
 # The paper gives no sampling interval. This is every fourth step of the history: 60 Hz.
@@ -23,7 +23,7 @@ class PaperDetector:
     def __init__(self) -> None:
         self.loop: Loop | None = None
         self.progress = 0.0
-        self._history = History(2 * LONGEST_PERIOD_S + 1)
+        self._history = SampleBuffer(2 * LONGEST_PERIOD_S + 1)
         self._looked_s = -math.inf
 
     def feed(self, t_s: float, sample: Floats) -> Loop | None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.maths.arrays import TINY, Floats
-from creature_teacher.motion.loops.history import RATE_HZ
 from creature_teacher.motion.loops.loop import LONGEST_PERIOD_S, SHORTEST_PERIOD_S
+from creature_teacher.motion.loops.samples import RATE_HZ
 
 BINS = 20
 MATCHED_BINS = 17

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 
 from creature_teacher.maths.arrays import length
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.evaluate import Plan
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.timing import tempo_at, times_at
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
 from creature_teacher.motion.refining.flight import Flight, flight_of, steps_of
 from creature_teacher.motion.refining.warping import Stretch
-from creature_teacher.motion.timing import tempo_at, times_at
 
 Component = Literal["horizontal", "vertical"]
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from creature_teacher.creature.posing import PartPose, posed_from_rest
+from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import TINY, Bools, Floats, length
-from creature_teacher.motion.baking import DEFAULT_FPS
-from creature_teacher.motion.effects import LOG_SCALE, ROTVEC, SHIFT
-from creature_teacher.motion.evaluate import Plan
-from creature_teacher.motion.moves import moves_between, moves_of, turned
+from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, turned
+from creature_teacher.motion.clips.effects import LOG_SCALE, ROTVEC, SHIFT
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
+from creature_teacher.motion.evaluation.plan import Plan
 
 _FEWEST_FRAMES, _MOST_FRAMES = 24, 600
 _NODE_POSES_AT_ONCE = 20_000
@@ -30,7 +30,7 @@ def captured(plan: Plan, parts: tuple[int, ...]) -> Floats:
     """The parts' moves from rest at each of `frames_through`."""
     chosen, slices = list(parts), map(plan.parts_at, _sliced(plan, frames_through(plan)))
     rows = [(pose.rotation[:, chosen], pose.shift[:, chosen], pose.scale[:, chosen]) for pose in slices]
-    return moves_of(PartPose(*map(np.concatenate, zip(*rows, strict=True))))
+    return deltas_of(PartPose(*map(np.concatenate, zip(*rows, strict=True))))
 
 
 def _sliced(plan: Plan, times_s: Floats) -> list[Floats]:
@@ -39,30 +39,30 @@ def _sliced(plan: Plan, times_s: Floats) -> list[Floats]:
     return np.split(times_s, range(count, len(times_s), count))
 
 
-def as_loop(plan: Plan, moves: Floats) -> Floats | None:
+def as_loop(plan: Plan, deltas: Floats) -> Floats | None:
     """Captured moves that end where they begin, or None if the clip is no loop.
 
     A file's loop is often keyed from frame 1, leaving the frame before that to go from its last pose to its first.
     """
     size = plan.rig.size
-    if not differ(moves[0], moves[-1], size).any():
-        return moves
-    steps = _apart(moves[:-1], moves[1:], size).max(1)
+    if not differ(deltas[0], deltas[-1], size).any():
+        return deltas
+    steps = _apart(deltas[:-1], deltas[1:], size).max(1)
     held = int((steps > _SAME_POSE / 100).argmax())
     is_brief = held * plan.clip.duration_s / len(steps) <= _LONGEST_LEAD_IN_S
-    if not is_brief or _apart(moves[0], moves[-1], size).max() > _ROUGHEST_SEAM * held * steps.max():
+    if not is_brief or _apart(deltas[0], deltas[-1], size).max() > _ROUGHEST_SEAM * held * steps.max():
         return None
-    back = np.maximum(1 - np.arange(len(moves)) / held, 0)[:, None, None] * moves_between(moves[0], moves[-1])
-    return turned(moves, back)
+    back = np.maximum(1 - np.arange(len(deltas)) / held, 0)[:, None, None] * deltas_between(deltas[0], deltas[-1])
+    return turned(deltas, back)
 
 
-def differ(moves: Floats, others: Floats, size: float) -> Bools:
+def differ(deltas: Floats, others: Floats, size: float) -> Bools:
     """For each pair of moves, whether a viewer could tell them apart."""
-    return _apart(moves, others, size) > _SAME_POSE
+    return _apart(deltas, others, size) > _SAME_POSE
 
 
-def _apart(moves: Floats, others: Floats, size: float) -> Floats:
-    change = moves_between(*np.broadcast_arrays(moves, others))
+def _apart(deltas: Floats, others: Floats, size: float) -> Floats:
+    change = deltas_between(*np.broadcast_arrays(deltas, others))
     return (length(change[..., ROTVEC]) + length(change[..., SHIFT]) / size + np.abs(change[..., LOG_SCALE]))[..., 0]
 
 

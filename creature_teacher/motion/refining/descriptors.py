@@ -6,12 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import UP, Floats
-from creature_teacher.motion.baking import DEFAULT_FPS
-from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.refining.capturing import tips_at
 
 _MOST_MOMENTS = 150
@@ -34,19 +35,19 @@ class Donor:
     mahalanobis: float  # on all four together
 
 
-def moving_clips(project: Project) -> list[Clip]:
+def moving_clips(document: Document) -> list[Clip]:
     """Those that have something to give or compare."""
-    return [clip for clip in project.clips if clip.base is not None or clip.layers]
+    return [clip for clip in document.clips if clip.base is not None or clip.layers]
 
 
-def descriptors_of(rig: Rig, project: Project, clip: Clip) -> Descriptors:
-    return _descriptors(rig, project.stance, project.anatomy, clip)
+def descriptors_of(rig: Rig, document: Document, clip: Clip) -> Descriptors:
+    return _descriptors(rig, document.stance, document.anatomy, clip)
 
 
 @lru_cache(maxsize=512)
 def _descriptors(rig: Rig, stance: Clip, anatomy: Anatomy | None, clip: Clip) -> Descriptors:
     """Remembered by only what a clip's motion depends on, so that editing one clip leaves the others' alone."""
-    plan = plan_of(rig, replace(Project.for_rig(rig), stance=stance, anatomy=anatomy), clip)
+    plan = plan_of(rig, replace(Document.for_rig(rig), stance=stance, anatomy=anatomy), clip)
     frames = max(2, round(clip.duration_s * DEFAULT_FPS))
     starts = np.unique(np.linspace(0, frames - 1, min(frames, _MOST_MOMENTS)).astype(int))
     keys, frame_s = np.union1d(starts, starts + 1), clip.duration_s * (1 - 1e-9) / frames

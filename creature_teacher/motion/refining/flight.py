@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import UP, Floats, length, unit
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.evaluate import Plan
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.timing import tempo_at, times_at
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.throw import EARTH_GRAVITY, Throw
 from creature_teacher.motion.refining.capturing import tips_at
-from creature_teacher.motion.timing import tempo_at, times_at
 
 _BALL_RADIUS = 0.018  # of the creature's size: a tennis ball to a person
 _SIZES_IN_METRES = (0.1, 20.0)

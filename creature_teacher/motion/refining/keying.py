@@ -6,17 +6,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from creature_teacher.creature.parts import PartTree
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.maths.interpolation import Spacing, ValueSpline
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.curve import OFFSET
-from creature_teacher.motion.effects import LOG_SCALE, ROTVEC, SHIFT
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.curve import OFFSET
+from creature_teacher.motion.clips.deltas import DeltaSpline, deltas_between
+from creature_teacher.motion.clips.effects import LOG_SCALE, ROTVEC, SHIFT
+from creature_teacher.motion.clips.timing import beats_at, times_at
 from creature_teacher.motion.layers.keyed import Key, Keyed
 from creature_teacher.motion.layers.performed import Performed, Swing
 from creature_teacher.motion.layers.pose_runs import PoseRun
-from creature_teacher.motion.moves import MoveSpline, moves_between
-from creature_teacher.motion.timing import beats_at, times_at
 
 Kind = TypeVar("Kind", bound=Keyed)
 
@@ -28,7 +28,7 @@ _CLOSEST = 0.005  # of the run: how near a key can be dragged to its neighbour
 class _Motion:
     samples: Floats  # evenly spaced
     closed: bool
-    spline: Callable[[Spacing, Floats], MoveSpline | ValueSpline]
+    spline: Callable[[Spacing, Floats], DeltaSpline | ValueSpline]
     distances: Callable[[Floats, Floats], Floats]  # between samples, in model units
 
     @property
@@ -76,7 +76,7 @@ def _chosen(motion: _Motion, first: list[int], allowed: float) -> list[int]:
 def _motion_of(tree: PartTree, layer: Keyed) -> _Motion:
     method, closed = layer.interpolation, layer.is_closed
     if isinstance(layer, PoseRun):
-        parts, moves = layer.moved, layer.moves[:-1] if closed else layer.moves
+        parts, deltas = layer.moved, layer.deltas[:-1] if closed else layer.deltas
     else:
         assert isinstance(layer, Performed)
         parts, curve = tuple(grip.parts[0] for grip in layer.grips), layer.curve.smoothed(layer.smoothing)
@@ -89,15 +89,15 @@ def _motion_of(tree: PartTree, layer: Keyed) -> _Motion:
                 lambda spacing, keys: ValueSpline(spacing, keys, method),
                 lambda ones, others: length((ones - others) * weights)[:, 0],
             )
-        moves = np.stack([grip.moves(curve.samples) for grip in layer.grips], axis=1)
+        deltas = np.stack([grip.deltas(curve.samples) for grip in layer.grips], axis=1)
     levers = _levers(tree, parts)
 
     def distances(ones: Floats, others: Floats) -> Floats:
-        change = moves_between(ones, others)
+        change = deltas_between(ones, others)
         swept = (length(change[..., ROTVEC]) + np.abs(change[..., LOG_SCALE])) * levers + length(change[..., SHIFT])
         return swept.max((1, 2))
 
-    return _Motion(moves, closed, lambda spacing, keys: MoveSpline(spacing, keys, method), distances)
+    return _Motion(deltas, closed, lambda spacing, keys: DeltaSpline(spacing, keys, method), distances)
 
 
 def _levers(tree: PartTree, parts: tuple[int, ...]) -> Floats:

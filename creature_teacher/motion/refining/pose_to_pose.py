@@ -4,32 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.ik_legs import legs_of
-from creature_teacher.creature.posing import posed_from_rest
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import Floats, length
-from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.evaluate import Plan, plan_of
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, pose_of
+from creature_teacher.motion.evaluation.plan import Plan, plan_of
+from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.layers.keyed import Key
 from creature_teacher.motion.layers.pose_runs import PoseToPose
-from creature_teacher.motion.moves import moves_between, moves_of, pose_of
 from creature_teacher.motion.refining.capturing import differ
 
 _STAYS_PUT = 0.005  # of the creature's size
 
 
 def pose_at(plan: Plan, time_s: float) -> Floats:
-    """(N, MOVE_WIDTH): the whole creature, from rest."""
-    return moves_of(plan.parts_at(np.array([time_s])))[0]
+    """(N, DELTA_WIDTH): the whole creature, from rest."""
+    return deltas_of(plan.parts_at(np.array([time_s])))[0]
 
 
-def through_poses(rig: Rig, project: Project, poses: Floats, empty: Clip, layer_id: int) -> Clip | None:
-    """The empty clip with one layer that strikes the poses (K, N, MOVE_WIDTH) evenly; None if they are all alike."""
+def through_poses(rig: Rig, document: Document, poses: Floats, empty: Clip, layer_id: int) -> Clip | None:
+    """The empty clip with one layer that strikes the poses (K, N, DELTA_WIDTH) evenly; None if they are all alike."""
     if not differ(poses, poses[0], rig.size).any():
         return None
-    stance = pose_at(plan_of(rig, project, project.stance), 0.0)
+    stance = pose_at(plan_of(rig, document, document.stance), 0.0)
     posed = {part for part in rig.parts.nodes if differ(poses[:, part], stance[part], rig.size).any()}
-    planted = posed & _standing_legs(rig, project, np.concatenate([stance[None], poses]))
+    planted = posed & _standing_legs(rig, document, np.concatenate([stance[None], poses]))
     planted = planted if planted != posed else set()
     moved = [part for part in rig.parts.nodes if part in posed - planted]
     if not moved:
@@ -39,16 +40,16 @@ def through_poses(rig: Rig, project: Project, poses: Floats, empty: Clip, layer_
         id=layer_id,
         name="Pose cycle" if empty.loops else "Transition",
         moved=tuple(moved),
-        moves=moves_between(*np.broadcast_arrays(stance[moved], poses[:, moved])),
+        deltas=deltas_between(*np.broadcast_arrays(stance[moved], poses[:, moved])),
         closed=empty.loops,
         keys=tuple(Key(sample, phase) for sample, phase in enumerate(phases)),
     )
     return replace(empty, layers=(layer,), grounded=bool(planted))
 
 
-def _standing_legs(rig: Rig, project: Project, poses: Floats) -> set[int]:
+def _standing_legs(rig: Rig, document: Document, poses: Floats) -> set[int]:
     """The parts of legs whose soles never move. Interpolating their joints would let those slide between the poses."""
-    legs = legs_of(rig, project.anatomy_of(rig))
+    legs = legs_of(rig, document.anatomy_of(rig))
     if legs is None:
         return set()
     soles = legs.soles_in(posed_from_rest(rig.parts, pose_of(poses)))

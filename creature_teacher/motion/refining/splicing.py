@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.evaluate import Plan
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.deltas import deltas_between, turned
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.ratios import nearest_ratio
+from creature_teacher.motion.clips.timing import times_at
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.mirror import Mirror
 from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.throw import Throw
-from creature_teacher.motion.moves import moves_between, turned
-from creature_teacher.motion.ratios import nearest_ratio
 from creature_teacher.motion.refining.capturing import as_loop, captured, movement_at
-from creature_teacher.motion.timing import times_at
 
 _PHASES = 48
 _MOST_HOST_SAMPLES = 193
@@ -25,13 +25,13 @@ _UNRELATED = 0.02  # a correlation that says nothing about phase
 
 def spliced(host: Plan, donor: Plan, parts: tuple[int, ...], layer_id: int) -> Splice:
     """Repeating a whole number of times a cycle, at the best phase; in a one-shot, once from start to end."""
-    clip, moves = host.clip, captured(donor, parts)
-    loop = as_loop(donor, moves) if donor.clip.loops else None
+    clip, deltas = host.clip, captured(donor, parts)
+    loop = as_loop(donor, deltas) if donor.clip.loops else None
     name = f"{host.rig.parts.names[parts[0]]} from {donor.clip.name}"
-    layer = Splice(id=layer_id, name=name, donor=donor.clip.id, moved=parts, moves=moves, closed=False)
+    layer = Splice(id=layer_id, name=name, donor=donor.clip.id, moved=parts, deltas=deltas, closed=False)
     if not clip.loops and loop is None:
         return layer
-    layer = replace(layer, moves=_closed(moves if loop is None else loop, eased=loop is None), closed=True)
+    layer = replace(layer, deltas=_closed(deltas if loop is None else loop, eased=loop is None), closed=True)
     if not clip.has_cycle:
         return layer
     repeats, cycles = nearest_ratio(clip, donor.clip.duration_s / clip.beat_s)
@@ -40,16 +40,16 @@ def spliced(host: Plan, donor: Plan, parts: tuple[int, ...], layer_id: int) -> S
     return replace(layer, repeats=repeats, cycles=cycles, phase=_best_phase(host, donor, repeats, cycles))
 
 
-def _closed(moves: Floats, eased: bool) -> Floats:
+def _closed(deltas: Floats, eased: bool) -> Floats:
     """Ending where it begins, with the gap spread over the cycle; if `eased`, at the same velocity too."""
-    frames = len(moves) - 1
+    frames = len(deltas) - 1
     shares = np.linspace(0, 1, frames + 1)[:, None, None]
-    moves = turned(moves, shares * moves_between(moves[-1], moves[0]))
+    deltas = turned(deltas, shares * deltas_between(deltas[-1], deltas[0]))
     if not eased:
-        return moves
-    jolt = (moves_between(moves[0], moves[1]) - moves_between(moves[-2], moves[-1])) * frames
+        return deltas
+    jolt = (deltas_between(deltas[0], deltas[1]) - deltas_between(deltas[-2], deltas[-1])) * frames
     bump = shares * np.maximum(1 - shares / _EASED, 0) ** 2
-    return turned(moves, -jolt / 2 * (bump + bump[::-1]))
+    return turned(deltas, -jolt / 2 * (bump + bump[::-1]))
 
 
 def _best_phase(host: Plan, donor: Plan, repeats: int, cycles: int) -> float:

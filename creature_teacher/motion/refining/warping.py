@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.maths.arrays import Floats, Ints
-from creature_teacher.motion.evaluate import Plan
+from creature_teacher.motion.clips.timing import times_at
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.refining.capturing import movement_at
-from creature_teacher.motion.timing import times_at
 
 Warp = tuple[tuple[float, float], ...]
 

@@ -9,39 +9,41 @@ import platformdirs
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.panel import theme
-from creature_teacher.panel.dialogs.errand import Errand, is_folder
+from creature_teacher.panel.dialogs.file_request import FileRequest, is_folder
 from creature_teacher.panel.dialogs.modal import answered, modal
-from creature_teacher.panel.menus import item, menu
-from creature_teacher.panel.panes import packed, scrolling, visible_rows
-from creature_teacher.panel.text import note, write
-from creature_teacher.panel.typing_in import Entry
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, beside, press, room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.menus import item, menu
+from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
+from creature_teacher.panel.toolkit.text import note, write
+from creature_teacher.panel.toolkit.typing_in import TextField
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, press, room
 
 _VERBS = {"open": "Open", "save": "Save", "export": "Export"}
 
 
 class Browser:
-    def __init__(self, errand: Errand) -> None:
-        self._errand = errand
-        self._entry = Entry(errand.name)
+    def __init__(self, file_request: FileRequest) -> None:
+        self._file_request = file_request
+        self._entry = TextField(file_request.name)
         self._shows_keyboard = False
         self._places = _places()
-        self._go(errand.folder)
+        self._go(file_request.folder)
 
     def __call__(self, ui: Ui) -> None:
-        errand = self._errand
-        with modal(ui, "browser", errand.heading, 620):
+        file_request = self._file_request
+        with modal(ui, "browser", file_request.heading, 620):
             self._where(ui)
-            if self._shows_keyboard and ui.desk.in_headset:
+            if self._shows_keyboard and ui.shell.in_headset:
                 self._entry.keyboard(ui)
             else:
                 self._listing(ui)
-            if (errand.name or not ui.desk.in_headset) and self._entry.field(ui, "A file's name, or a whole path"):
+            if (file_request.name or not ui.shell.in_headset) and self._entry.field(
+                ui, "A file's name, or a whole path"
+            ):
                 self._shows_keyboard = not self._shows_keyboard
             typed = self._entry.text.strip().strip('"')
-            answer = answered(ui, [("ok", _VERBS[errand.do]), ("dismiss", "Cancel")], ready=bool(typed))
+            answer = answered(ui, [("ok", _VERBS[file_request.do]), ("dismiss", "Cancel")], ready=bool(typed))
             if answer == 0:
                 self._choose(ui, self._folder / os.path.expanduser(typed))  # noqa: PTH111  Path's raises on "~name".
             elif answer == 1:
@@ -54,15 +56,15 @@ class Browser:
                 found = [(entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith((".", "$"))]
         except OSError as error:
             found, self._fault = [], f"This folder cannot be read ({error.strerror})."
-        wanted = (line for line in found if line[0] or line[1].lower().endswith(self._errand.suffixes))
+        wanted = (line for line in found if line[0] or line[1].lower().endswith(self._file_request.suffixes))
         self._lines = sorted(wanted, key=lambda line: (not line[0], line[1].casefold()))
 
     def _choose(self, ui: Ui, path: Path) -> None:
         if is_folder(path):
-            self._entry = Entry(self._errand.name)
+            self._entry = TextField(self._file_request.name)
             self._go(Path(os.path.normpath(path)))
         else:
-            self._errand.finish(ui, path)
+            self._file_request.finish(ui, path)
             ui.memory.dialog = None
 
     def _where(self, ui: Ui) -> None:
@@ -87,7 +89,7 @@ class Browser:
                 imgui.set_scroll_y(0)
                 self._scrolled = True
             if not self._lines:
-                note(ui, self._fault or f"No folders or {', '.join(self._errand.suffixes)} files here.")
+                note(ui, self._fault or f"No folders or {', '.join(self._file_request.suffixes)} files here.")
             for index in visible_rows(len(self._lines), ui.sizes.row + 1):
                 holds_files, name = self._lines[index]
                 icon = icons.ICON_FA_FOLDER if holds_files else icons.ICON_FA_CUBE
@@ -97,8 +99,8 @@ class Browser:
             return  # The first click has entered the folder, and the second would land on whatever is in it.
         if clicked and clicked[0]:
             self._go(self._folder / clicked[1])
-        elif clicked and self._errand.name:
-            self._entry = Entry(clicked[1])
+        elif clicked and self._file_request.name:
+            self._entry = TextField(clicked[1])
         elif clicked:
             self._choose(ui, self._folder / clicked[1])
 

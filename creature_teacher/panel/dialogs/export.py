@@ -5,19 +5,20 @@ from functools import lru_cache
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.export.choosing import choose_clips
-from creature_teacher.motion.baking import DEFAULT_FPS
-from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.panel import theme
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
+from creature_teacher.formats.takes.choosing import choose_clips
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.panel.dialogs import files
-from creature_teacher.panel.dialogs.errand import Errand
+from creature_teacher.panel.dialogs.file_request import FileRequest
 from creature_teacher.panel.dialogs.modal import answered, modal
 from creature_teacher.panel.dialogs.naming import naming_clip
-from creature_teacher.panel.panes import packed, scrolling, visible_rows
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Fields, Ui
-from creature_teacher.panel.widgets import FILL, beside, caption, press, room, segments, share, switch
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Fields, Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, caption, press, room, segments, share, switch
 
 _FORMATS = {
     "glb": ("GLB", "One file with the model and its clips. For Godot, Unity, Unreal, three.js and Blender."),
@@ -47,32 +48,32 @@ class ExportSettings:
 
 
 @lru_cache(maxsize=1)
-def _offered(rig: Rig, project: Project) -> dict[str, Clip | None]:
+def _offered(rig: Rig, document: Document) -> dict[str, Clip | None]:
     """Each clip's name in the export, and the clip if it was taught here."""
-    choice = choose_clips(rig, project, None)
+    choice = choose_clips(rig, document, None)
     taught: dict[str, Clip | None] = {entry.name: entry.clip for entry in choice.taught}
     return taught | {rig.model.clips[index].name: None for index in choice.kept}
 
 
 def export_dialog(ui: Ui) -> None:
-    settings, offered = ui.kept(ExportSettings), _offered(ui.state.rig, ui.state.project)
+    settings, offered = ui.kept(ExportSettings), _offered(ui.state.rig, ui.state.document)
     if settings.rig is not ui.state.rig:
         settings.rig, settings.left_out = ui.state.rig, set()
     with modal(ui, "export", "Export", 520):
         _options(ui, settings)
         _clips(ui, settings, offered)
-        choices = [("ok", "Export" if ui.desk.in_headset else "Export…"), ("dismiss", "Cancel")]
-        if ui.desk.in_headset:
+        choices = [("ok", "Export" if ui.shell.in_headset else "Export…"), ("dismiss", "Cancel")]
+        if ui.shell.in_headset:
             choices.insert(1, ("export_to", "Export to…"))
         ready = not settings.left_out.issuperset(offered)
         answer = answered(ui, choices, ready=ready)
         if answer == len(choices) - 1:
             ui.memory.dialog = None
-        elif answer == 0 and ui.desk.in_headset:
+        elif answer == 0 and ui.shell.in_headset:
             ui.send("export", **settings.fields(list(offered)))
             ui.memory.dialog = None
         elif answer is not None and ready:
-            files.choose(ui, Errand.exporting(ui, f".{settings.format}", settings.fields(list(offered))))
+            files.choose(ui, FileRequest.exporting(ui, f".{settings.format}", settings.fields(list(offered))))
 
 
 def _options(ui: Ui, settings: ExportSettings) -> None:

@@ -6,14 +6,14 @@ from functools import cache
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.panel import theme
 from creature_teacher.panel.dialogs.modal import modal, pressed
-from creature_teacher.panel.panes import packed, scrolling
-from creature_teacher.panel.text import header, note, paragraph
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import beside, button, room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import packed, scrolling
+from creature_teacher.panel.toolkit.text import header, note, paragraph
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import beside, button, room
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.desk import Control
+from creature_teacher.studio.view.shell_status import Control
 
 _SPELT = {",": "Comma", ".": "Full stop", "=": "Equals", "-": "Minus"}
 _IDEA = "Select some parts, then move them. A movement done twice becomes a loop, and loops add up."
@@ -40,7 +40,7 @@ def show(ui: Ui) -> None:
         imgui.dummy(ImVec2(1, 2))
         restarts = button(ui, "lesson", label="Take the lesson", icon=icons.ICON_FA_GRADUATION_CAP)
         beside()
-        button(ui, "frame_time", icon=icons.ICON_FA_GAUGE_HIGH, on=ui.desk.frame_ms is not None)
+        button(ui, "frame_time", icon=icons.ICON_FA_GAUGE_HIGH, on=ui.shell.frame_ms is not None)
         beside(max(room() - imgui.get_item_rect_max().x + imgui.get_cursor_screen_pos().x - 90, theme.GAP))
         button(ui, "help", {"on": False}, label="Close", key="dismiss", look="primary", width=90)
         if restarts or pressed(imgui.Key.escape) or pressed(imgui.Key.f1):
@@ -48,8 +48,8 @@ def show(ui: Ui) -> None:
 
 
 def _columns(ui: Ui) -> None:
-    controls = [("Controls", list(ui.desk.controls))]
-    groups = [] if ui.desk.in_headset else list(shortcuts_by_group().items())
+    controls = [("Controls", list(ui.shell.controls))]
+    groups = [] if ui.shell.in_headset else list(shortcuts_by_group().items())
     if room() < 900:
         return _column(ui, "all", controls + groups, room(), 0.4)
     width, lines = room(), [len(shortcuts) + 2 for _, shortcuts in groups]

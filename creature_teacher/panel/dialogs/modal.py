@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from imgui_bundle import ImVec2, imgui
 
-from creature_teacher.panel import theme
-from creature_teacher.panel.text import measure, title
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import Look, beside, fill, press, room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.text import measure, title
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import Look, beside, fill, press, room
 
 _W = imgui.WindowFlags_
 _FLAGS = (_W.no_title_bar | _W.no_resize | _W.no_move | _W.no_nav | _W.no_background | _W.always_auto_resize).value
@@ -21,7 +21,7 @@ def modal(ui: Ui, name: str, heading: str, width: float) -> Iterator[None]:
     if ui.memory.modal != name or not imgui.is_popup_open(name):
         imgui.open_popup(name)
     ui.memory.modal = name
-    width = min(ui.width if ui.desk.in_headset else width, max(ui.width - 2 * _MARGIN, 1))
+    width = min(ui.width if ui.shell.in_headset else width, max(ui.width - 2 * _MARGIN, 1))
     imgui.set_next_window_pos(ImVec2(ui.width / 2, ui.height / 2), 0, ImVec2(0.5, 0.5))
     imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, max(ui.height - 2 * _MARGIN, 1)))
     imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(_PADDING, _PADDING))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.panel.dialogs.modal import answered, modal
-from creature_teacher.panel.typing_in import Entry
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import segments
+from creature_teacher.panel.toolkit.typing_in import TextField
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import segments
 
 LOOP_NAMES = ("Idle", "Walk", "Run", "Fly", "Swim")
 ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
@@ -16,7 +16,7 @@ ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
 @dataclass
 class Naming:
     heading: str
-    entry: Entry
+    entry: TextField
     accept: Callable[[Ui, str], None]
     suggestions: tuple[str, ...] = ()  # one click on any of them answers
     back_to: Callable[[Ui], None] | None = None  # the dialog that it was opened from
@@ -26,7 +26,7 @@ class Naming:
             self.entry.field(ui)
             names = {name: name for name in self.suggestions}
             given = segments(ui, "suggest", None, names, columns=5) if names else []
-            if ui.desk.in_headset:
+            if ui.shell.in_headset:
                 self.entry.keyboard(ui)
             answer = answered(ui, [("ok", "OK"), ("dismiss", "Cancel")])
             if given or answer == 0:
@@ -37,7 +37,7 @@ class Naming:
 
 def naming_clip(clip: Clip, back_to: Callable[[Ui], None] | None = None) -> Naming:
     def rename(ui: Ui, name: str) -> None:
-        if any(each.id == clip.id for each in ui.state.project.clips):  # A controller's button can undo it meanwhile.
+        if any(each.id == clip.id for each in ui.state.document.clips):  # A controller's button can undo it meanwhile.
             ui.send("rename_clip", name=name, clip=clip.id)
 
-    return Naming("Name the clip", Entry(clip.name), rename, LOOP_NAMES + ONE_SHOT_NAMES, back_to)
+    return Naming("Name the clip", TextField(clip.name), rename, LOOP_NAMES + ONE_SHOT_NAMES, back_to)

@@ -1,9 +1,9 @@
 """The shell's question."""
 
 from creature_teacher.panel.dialogs.modal import answered, modal
-from creature_teacher.panel.text import paragraph
-from creature_teacher.panel.ui import Ui
-from creature_teacher.studio.desk import Question
+from creature_teacher.panel.toolkit.text import paragraph
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.studio.view.shell_status import Question
 
 
 def ask(ui: Ui, question: Question) -> None:

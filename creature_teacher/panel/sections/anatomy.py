@@ -1,11 +1,11 @@
 """What was found of the creature's body, and the means to correct it."""
 
-from creature_teacher.panel.panes import packed
 from creature_teacher.panel.sections.footfalls import leg_name
-from creature_teacher.panel.sliders import Span, slider
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, beside, button, caption, segments, share
+from creature_teacher.panel.toolkit.panes import packed
+from creature_teacher.panel.toolkit.sliders import Span, slider
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, caption, segments, share
 
 _DIRECTIONS = {"+Z": (0.0, 0.0, 1.0), "-Z": (0.0, 0.0, -1.0), "+X": (1.0, 0.0, 0.0), "-X": (-1.0, 0.0, 0.0)}
 _MOST_ROWS = 24
@@ -39,4 +39,4 @@ def anatomy_section(ui: Ui) -> None:
         button(ui, do, {"on": True}, label=yes, width=width, enabled=bool(state.selected))
         beside()
         button(ui, do, {"on": False}, label=no, width=width, enabled=bool(state.selected))
-    button(ui, "reset_anatomy", width=FILL, enabled=state.project.anatomy is not None)
+    button(ui, "reset_anatomy", width=FILL, enabled=state.document.anatomy is not None)

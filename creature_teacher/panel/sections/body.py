@@ -3,18 +3,18 @@
 import math
 from typing import get_args
 
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.gaits.gait import Gait
+from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.layers.follow_through import FollowThrough
-from creature_teacher.motion.layers.gait import Gait
-from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
-from creature_teacher.motion.locomotion.patterns import Pattern
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.footfalls import GAIN, footfall_chart, leg_sliders
-from creature_teacher.panel.sliders import SHARE, Span, slide, slider
-from creature_teacher.panel.text import header, note
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, beside, button, choice, fold, press, share, switch, toggle
+from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
+from creature_teacher.panel.toolkit.text import header, note
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, fold, press, share, switch, toggle
 
 _TOOLS = {
     "turn": ("Turn", "The selection swings as one piece."),

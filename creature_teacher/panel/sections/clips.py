@@ -6,16 +6,17 @@ from functools import lru_cache
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.creature.rig import Rig
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, Project
-from creature_teacher.panel import theme
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip
 from creature_teacher.panel.dialogs.naming import LOOP_NAMES, ONE_SHOT_NAMES, naming_clip
-from creature_teacher.panel.menus import dropdown, pick
-from creature_teacher.panel.panes import card, packed
-from creature_teacher.panel.sliders import Span, slider
-from creature_teacher.panel.text import header, note
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.menus import dropdown, pick
+from creature_teacher.panel.toolkit.panes import card, packed
+from creature_teacher.panel.toolkit.sliders import Span, slider
+from creature_teacher.panel.toolkit.text import header, note
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
 
 _UNNAMED = re.compile(r"Clip( \d+)?")
 _LENGTH = Span(0.2, 12, "{:.2f} s", 0.05, logarithmic=True, typed=(SHORTEST_CLIP_S, LONGEST_CLIP_S))
@@ -25,9 +26,9 @@ _STANCE = "A pose that lies under every clip you teach. Lower a T-posed characte
 
 
 @lru_cache(maxsize=1)
-def _names(project: Project) -> dict[int, str]:
-    clips = (*(clip for clip in project.clips if not clip.imported), project.stance)
-    return {clip.id: clip.name for clip in (*clips, *(clip for clip in project.clips if clip.imported))}
+def _names(document: Document) -> dict[int, str]:
+    clips = (*(clip for clip in document.clips if not clip.imported), document.stance)
+    return {clip.id: clip.name for clip in (*clips, *(clip for clip in document.clips if clip.imported))}
 
 
 @lru_cache(maxsize=1)
@@ -45,7 +46,7 @@ def clip_switcher(ui: Ui) -> None:
     """The current clip, on one line."""
     clip, width = ui.state.clip, room() - 2 * (ui.sizes.row + theme.GAP)
     tip = "The clip that you are teaching."
-    for clip_id in pick(ui, "clip", clip.id, _names(ui.state.project), width=width, icon=_icon(clip), tip=tip):
+    for clip_id in pick(ui, "clip", clip.id, _names(ui.state.document), width=width, icon=_icon(clip), tip=tip):
         ui.send("switch_clip", clip=clip_id)
     beside()
     _rename_button(ui, clip, "", None)
@@ -54,7 +55,7 @@ def clip_switcher(ui: Ui) -> None:
 
 
 def section(ui: Ui) -> None:
-    project, width = ui.state.project, share(2)
+    document, width = ui.state.document, share(2)
     button(
         ui, "new_clip", label="New loop", icon=icons.ICON_FA_REPEAT, width=width, tip="Starts an empty looping clip."
     )
@@ -70,8 +71,8 @@ def section(ui: Ui) -> None:
         tip=_ONE_SHOT,
     )
     header(ui, "Your clips")
-    _list(ui, [*(clip for clip in project.clips if not clip.imported), project.stance])
-    imported = [clip for clip in project.clips if clip.imported]
+    _list(ui, [*(clip for clip in document.clips if not clip.imported), document.stance])
+    imported = [clip for clip in document.clips if clip.imported]
     if imported and fold(ui, "imported", "From the file", start_open=True, aside=str(len(imported))):
         _list(ui, imported)
 

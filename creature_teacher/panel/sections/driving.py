@@ -2,16 +2,17 @@
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from creature_teacher.document.document import Role
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.roles import casting
-from creature_teacher.motion.clips import STANCE_ID, Role
-from creature_teacher.panel import theme
-from creature_teacher.panel.menus import dropdown
-from creature_teacher.panel.text import header, note, write
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, area, button, choice, fill
+from creature_teacher.motion.clips.clip import STANCE_ID
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.menus import dropdown
+from creature_teacher.panel.toolkit.text import header, note, write
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, area, button, choice, fill
 from creature_teacher.studio.driving import repertoire_in
 from creature_teacher.studio.state import State
 
@@ -57,8 +58,8 @@ def section(ui: Ui) -> None:
 
 def _roles(ui: Ui) -> None:
     state = ui.state
-    found, chosen = casting(state.rig, state.project).finish(), dict(state.project.roles)
-    clips: dict[int | None, str] = {clip.id: clip.name for clip in state.project.clips}
+    found, chosen = casting(state.rig, state.document).finish(), dict(state.document.roles)
+    clips: dict[int | None, str] = {clip.id: clip.name for clip in state.document.clips}
     for role, (label, without) in _ROLES.items():
         without = "Walk" if role == "move" and chosen.get("walk", "walk" in found) else without
         automatic = f"Auto: {found[role].name.rpartition('|')[2] if role in found else without}"

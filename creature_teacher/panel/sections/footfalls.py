@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from creature_teacher.creature.anatomy import Anatomy, Leg
-from creature_teacher.motion.layers.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
-from creature_teacher.panel import theme
-from creature_teacher.panel.panes import packed
-from creature_teacher.panel.sliders import SHARE, Span, slider
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import FILL, area, beside, explain, fill, fold, press
+from creature_teacher.anatomy.anatomy import Anatomy, Leg
+from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import packed
+from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import FILL, area, beside, explain, fill, fold, press
 
 GAIN = Span(0, 2, neutral=1, typed=(0, MOST_GAIN))
 _HELP = "Drag a bar to move the footfall, or its right end to keep the foot down for longer."

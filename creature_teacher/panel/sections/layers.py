@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.motion.clips import STANCE_ID, Clip
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.ratios import SLOWER_CYCLES, fits, ratio_label
 from creature_teacher.motion.layers.performed import Performed
-from creature_teacher.motion.ratios import SLOWER_CYCLES, fits, ratio_label
-from creature_teacher.panel import theme
 from creature_teacher.panel.dialogs.naming import Naming
-from creature_teacher.panel.menus import action_item, item, menu, pick
-from creature_teacher.panel.panes import card, packed
 from creature_teacher.panel.sections import body, refine
 from creature_teacher.panel.sections.clips import clip_switcher
 from creature_teacher.panel.sections.parts import selection_line
-from creature_teacher.panel.sliders import SHARE, Span, slider
-from creature_teacher.panel.text import header, note, paragraph, write
-from creature_teacher.panel.typing_in import Entry
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, beside, button, caption, press, room
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.menus import action_item, item, menu, pick
+from creature_teacher.panel.toolkit.panes import card, packed
+from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
+from creature_teacher.panel.toolkit.text import header, note, paragraph, write
+from creature_teacher.panel.toolkit.typing_in import TextField
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, caption, press, room
 from creature_teacher.studio.actions.layers import MOST_STRENGTH, origin_of
 
 _STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
@@ -80,7 +80,7 @@ def _card(ui: Ui, layer: Layer, plays: bool) -> None:
 def _first_steps(ui: Ui) -> None:
     clip = ui.state.clip
     select, move = ("Click a part of the creature.", "Drag it.")
-    if ui.desk.in_headset:
+    if ui.shell.in_headset:
         select, move = "Touch a part with the blue cursor, and pull its trigger.", "Hold the other trigger and move."
     if clip.id == STANCE_ID:
         end = "Let go. The pose lies under every clip that you teach."
@@ -108,7 +108,7 @@ def _first_steps(ui: Ui) -> None:
             beside(10)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + radius + 2 - ui.sizes.font / 2)
             paragraph(ui, words, theme.DIM if done else theme.TEXT)
-    count = sum(each.imported for each in ui.state.project.clips)
+    count = sum(each.imported for each in ui.state.document.clips)
     if count and clip.base is None:
         label, tip = f"The file's own clips ({count})", "Play them, or teach on top of one."
         if press(ui, "file_clips", label, icon=icons.ICON_FA_FILM, width=FILL, tip=tip):
@@ -192,7 +192,7 @@ def _buttons(ui: Ui, layer: Layer) -> None:
         if is_open:
             if item(ui, f"rename_layer:{layer.id}", "Rename…", icon=icons.ICON_FA_PEN):
                 ui.memory.dialog = Naming(
-                    "Name the layer", Entry(layer.name), lambda later, name: _rename(later, layer.id, name)
+                    "Name the layer", TextField(layer.name), lambda later, name: _rename(later, layer.id, name)
                 )
             has_tempo = isinstance(layer, Performed) and layer.keeps_time
             action_item(ui, "use_tempo", which, icon=icons.ICON_FA_STOPWATCH, enabled=has_tempo)

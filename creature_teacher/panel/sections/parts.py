@@ -6,14 +6,14 @@ from functools import lru_cache
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.creature.parts import PartTree
-from creature_teacher.panel import theme
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.panel.dialogs.naming import Naming
-from creature_teacher.panel.panes import packed, scrolling, visible_rows
-from creature_teacher.panel.text import note, write
-from creature_teacher.panel.typing_in import Entry, text_field
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import beside, button, press, room, share
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
+from creature_teacher.panel.toolkit.text import note, write
+from creature_teacher.panel.toolkit.typing_in import TextField, text_field
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import beside, button, press, room, share
 
 _INDENT = 11
 _DEEPEST = 7
@@ -85,13 +85,13 @@ def selection_line(ui: Ui) -> None:
 
 
 def section(ui: Ui) -> None:
-    tree, project = ui.state.rig.parts, ui.state.project
+    tree, document = ui.state.rig.parts, ui.state.document
     if ui.kept(_View).tree is not tree:
         ui.memory.kept[_View] = _View(tree)
     view = ui.kept(_View)
     _search(ui, view)
     selection_line(ui)
-    undoings = [(do, parts) for do, parts in (("hide", project.hidden), ("lock", project.locked)) if parts]
+    undoings = [(do, parts) for do, parts in (("hide", document.hidden), ("lock", document.locked)) if parts]
     for index, (do, parts) in enumerate(undoings):
         if index:
             beside()
@@ -117,10 +117,12 @@ def _search(ui: Ui, view: _View) -> None:
     hint = f"Search {len(ui.state.rig.parts.nodes)} parts"
     width = room() - (ui.sizes.row + theme.GAP) * (2 if view.search else 1)
     had_search = bool(view.search)
-    if not ui.desk.in_headset:
+    if not ui.shell.in_headset:
         view.search = text_field(ui, "search", view.search, hint, width=width)
     elif press(ui, "search", view.search or hint, icon=icons.ICON_FA_MAGNIFYING_GLASS, width=width):
-        ui.memory.dialog = Naming("Search the parts", Entry(view.search), lambda _, text: setattr(view, "search", text))
+        ui.memory.dialog = Naming(
+            "Search the parts", TextField(view.search), lambda _, text: setattr(view, "search", text)
+        )
     beside()
     if had_search:
         if press(ui, "search:clear", icon=icons.ICON_FA_XMARK, tip="Shows all the parts."):
@@ -139,10 +141,10 @@ def _follow_selection(ui: Ui, view: _View, rows: list[tuple[int, int]], pitch: f
 
 
 def _row(ui: Ui, view: _View, part: int, depth: int, height: float) -> None:
-    tree, project = ui.state.rig.parts, ui.state.project
-    hidden, locked, folded = part in project.hidden, part in project.locked, part in view.folded and not view.search
+    tree, document = ui.state.rig.parts, ui.state.document
+    hidden, locked, folded = part in document.hidden, part in document.locked, part in view.folded and not view.search
     x = imgui.get_cursor_pos_x() + min(depth, _DEEPEST) * _INDENT
-    arrow_width = 0 if view.search else height * (1 if ui.desk.in_headset else 0.7)
+    arrow_width = 0 if view.search else height * (1 if ui.shell.in_headset else 0.7)
     if not view.search and _heads_a_branch(tree, part):
         imgui.set_cursor_pos_x(x)
         icon = icons.ICON_FA_CARET_RIGHT if folded else icons.ICON_FA_CARET_DOWN

@@ -1,19 +1,19 @@
 """The Refine tab: specialist tools, each folded away until it is wanted."""
 
-from creature_teacher.motion.clips import STANCE_ID
+from creature_teacher.motion.clips.clip import STANCE_ID
+from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.layers.keyed import Keyed
-from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.layers.throw import Throw
 from creature_teacher.panel.sections.refining import key_poses, retiming, splicing, throws
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import fold
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import fold
 
 
 def section(ui: Ui, layer: Layer | None) -> None:
     """The whole tab. `layer` is the one that is open in the Layers tab."""
-    clip, stored = ui.state.clip, len(ui.state.project.stored_poses)
+    clip, stored = ui.state.clip, len(ui.state.document.stored_poses)
     if clip.id == STANCE_ID:
         note(ui, "The stance is only a pose. Switch to a clip to refine it.")
         return

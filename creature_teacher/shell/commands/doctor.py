@@ -13,15 +13,15 @@ from creature_teacher.devices import steamvr
 from creature_teacher.devices.headset.protocol import Headset, HeadsetLost, Reading
 from creature_teacher.devices.headset.wearer import Wearer
 from creature_teacher.errors import InputError
-from creature_teacher.formats.models import open_rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
-from creature_teacher.shell.stereo import Stereo
+from creature_teacher.shell.stations.stereo import Stereo
 from creature_teacher.shell.terminal import printable
-from creature_teacher.studio.presenter import Presenter
-from creature_teacher.studio.scene import Eye, Scene, perspective
 from creature_teacher.studio.state import State
+from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.scene import Eye, Scene, perspective
 
 _PACKAGES = ("creature-teacher", "numpy", "moderngl", "glfw", "imgui-bundle", "openvr")
 _MOST_FRAMES, _MOST_TIMING_S = 180, 2.0

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from creature_teacher.formats.export import ExportOptions, export_paths, export_project, require_source_spared
+from creature_teacher.formats.export import ExportOptions, export_document, export_paths, require_source_spared
 from creature_teacher.formats.opening import open_file
 from creature_teacher.shell.terminal import printable, warn
 
@@ -13,7 +13,7 @@ def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int
     if not overwrite:
         require_source_spared(out, project, rig)
     warn(*rig.model.warnings)
-    export_project(rig, opened, out, options)
+    export_document(rig, opened, out, options)
     for path in export_paths(rig, opened, out, options):
         print(printable(str(path)))
     return 0

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from creature_teacher.creature.picking import pick_point
-from creature_teacher.creature.rig import Rig
-from creature_teacher.formats.models import open_rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.shell.terminal import printable, warn
+from creature_teacher.teaching.picking import pick_point
 
 _DEEPEST_INDENT = 24
 
@@ -50,7 +50,7 @@ def _report(title: str, rig: Rig) -> Iterator[str]:
     anatomy, clips = rig.anatomy, rig.model.clips
     x, y, z = rig.bounds[1] - rig.bounds[0]
     yield title
-    yield f"  Size     {x:.3g} x {y:.3g} x {z:.3g} (X, Y, Z), {len(rig.flesh.triangles):,} triangles"
+    yield f"  Size     {x:.3g} x {y:.3g} x {z:.3g} (X, Y, Z), {len(rig.skin.triangles):,} triangles"
     yield f"  Faces    {_heading(anatomy.forward[0], anatomy.forward[2])}"
     yield from _section("Parts", len(rig.parts.nodes), _tree(rig))
     legs = (f"{leg.side:<5} {leg.row + 1}  {_span(rig, leg.parts)}" for leg in anatomy.legs)

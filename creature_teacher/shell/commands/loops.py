@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.traces import Trace, read_trace
-from creature_teacher.formats.writing import write_atomically
+from creature_teacher.formats.files.writing import write_atomically
+from creature_teacher.formats.traces.reading import Trace, read_trace
 from creature_teacher.motion.loops import Loop, make_detector
 from creature_teacher.shell.terminal import printable, warn
 
@@ -58,7 +58,7 @@ def _summary(loop: Loop | None, events: list[Event]) -> str:
 
 
 def _plot(out: Path, results: list[tuple[Path, Trace, Loop | None, list[Event]]]) -> None:
-    from creature_teacher.formats.trace_plot import Finding, plot_findings  # Pillow is slow to import
+    from creature_teacher.formats.traces.plot import Finding, plot_findings
 
     findings = [
         Finding(printable(path.name), _summary(loop, events), trace, loop, [t_s for t_s, _ in events])

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from creature_teacher.creature.rig import Rig
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.pictures import ANIMATED_SUFFIXES, picture_suffix, write_picture
-from creature_teacher.motion.baking import Table, bake
-from creature_teacher.motion.clips import Clip, Project
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.baking import Table, bake
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.shell.terminal import tell, warn
 
@@ -28,12 +29,14 @@ def run(
 ) -> int:
     animated = picture_suffix(out) in ANIMATED_SUFFIXES
     _require_sensible(out, animated, size_px, strip)
-    rig, project = open_file(file)
+    rig, document = open_file(file)
     warn(*rig.model.warnings)
-    chosen = _default_clip(rig, project, animated or bool(strip)) if clip is None else _named_clip(project, clip, file)
-    table = None if chosen is None else bake(plan_of(rig, project, chosen))
+    chosen = (
+        _default_clip(rig, document, animated or bool(strip)) if clip is None else _named_clip(document, clip, file)
+    )
+    table = None if chosen is None else bake(plan_of(rig, document, chosen))
     count = _frame_count(table, size_px) if animated else strip or 1
-    frames = film(rig, table, count, size_px, view, anatomy=project.anatomy)
+    frames = film(rig, table, count, size_px, view, anatomy=document.anatomy)
     write_picture(out, frames, table.duration_s if table else 1.0)
     shown = "the rest pose" if chosen is None else repr(chosen.name)
     tell(f"Drew {shown} to {out}")
@@ -61,27 +64,27 @@ def _has_motion(clip: Clip) -> bool:
     return bool(clip.layers) or clip.base is not None
 
 
-def _default_clip(rig: Rig, project: Project, moving: bool) -> Clip | None:
+def _default_clip(rig: Rig, document: Document, moving: bool) -> Clip | None:
     """What the person taught if anything, the current clip first; otherwise the file's first where motion is wanted."""
-    clips = [clip for clip in project.clips if _has_motion(clip)]
+    clips = [clip for clip in document.clips if _has_motion(clip)]
     taught = [clip for clip in clips if not clip.untouched]
     exported = [clip for clip in clips if clip.base is not None and rig.model.clips[clip.base].taught]
-    if project.clip in clips:
-        return project.clip
+    if document.clip in clips:
+        return document.clip
     if taught or exported:
         return (taught or exported)[-1]
     if moving and clips:
         return clips[0]
-    return project.stance if project.stance.layers else None
+    return document.stance if document.stance.layers else None
 
 
-def _named_clip(project: Project, name: str, file: str) -> Clip:
+def _named_clip(document: Document, name: str, file: str) -> Clip:
     """Where no name matches exactly, `walk` also finds our export's `Walk-loop` and Blender's `Armature|Walk`."""
-    exact = [clip for clip in project.clips if clip.name == name]
-    loose = [clip for clip in project.clips if _bare(clip.name) == _bare(name)]
+    exact = [clip for clip in document.clips if clip.name == name]
+    loose = [clip for clip in document.clips if _bare(clip.name) == _bare(name)]
     clips = [clip for clip in exact + loose if _has_motion(clip)] or exact
     if not clips:
-        names = ", ".join(repr(clip.name) for clip in project.clips if _has_motion(clip))
+        names = ", ".join(repr(clip.name) for clip in document.clips if _has_motion(clip))
         raise InputError(
             f"it has no clip named {name!r}; " + (f"its clips are {names}" if names else "it has no clips"), file
         )

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from creature_teacher.formats.export import ExportOptions, export_paths, export_project, require_source_spared
+from creature_teacher.formats.export import ExportOptions, export_document, export_paths, require_source_spared
 from creature_teacher.formats.opening import is_project
-from creature_teacher.formats.project import save_project
+from creature_teacher.formats.project.archive import save_project
 from creature_teacher.shell.replaying import replayed
 from creature_teacher.shell.terminal import printable, warn
 
@@ -15,11 +15,11 @@ def run(recording: Path, out: Path, options: ExportOptions, overwrite: bool) -> 
     if not overwrite:
         require_source_spared(out, rig_path, state.rig)
     if is_project(out):
-        save_project(out, state.rig, state.project)
+        save_project(out, state.rig, state.document)
         written = [out]
     else:
-        export_project(state.rig, state.project, out, options)
-        written = list(export_paths(state.rig, state.project, out, options))
+        export_document(state.rig, state.document, out, options)
+        written = list(export_paths(state.rig, state.document, out, options))
     for path in written:
         print(printable(str(path)))
     return 0

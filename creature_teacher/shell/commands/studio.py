@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from creature_teacher.devices.desktop.window import NoDisplayError
-from creature_teacher.formats.bundled import bundled
-from creature_teacher.formats.export import export_project
+from creature_teacher.formats.export import export_document
+from creature_teacher.formats.files.bundled import bundled
 from creature_teacher.shell.launching import launched
 from creature_teacher.shell.terminal import tell, warn
 
@@ -29,7 +29,7 @@ def _demonstrate() -> int:
 
     state, _ = replayed(bundled("recordings", "walkthrough.jsonl.gz"), warn)
     model, picture = _DEMO_FOLDER / "walkthrough.glb", _DEMO_FOLDER / "walkthrough.gif"
-    export_project(state.rig, state.project, model)
+    export_document(state.rig, state.document, model)
     print(model)
     render(str(model), picture, None)
     print(picture)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from creature_teacher.creature import corrections
-from creature_teacher.creature.anatomy import Anatomy
+from creature_teacher.anatomy import corrections
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
 from creature_teacher.studio.actions.fields import Metres, Parts, Point
 from creature_teacher.studio.actions.table import action
@@ -19,7 +19,7 @@ def _corrected(state: State, correct: Callable[[], Anatomy]) -> State:
     if anatomy == state.anatomy:
         raise Refusal("That changes nothing.")
     found = f"It has {len(anatomy.legs)} legs and {len(anatomy.pairs)} left-right pairs."
-    return state.with_project(replace(state.project, anatomy=anatomy)).saying(found)
+    return state.with_document(replace(state.document, anatomy=anatomy)).saying(found)
 
 
 def _chosen(state: State, parts: Parts | None) -> frozenset[int]:
@@ -81,6 +81,6 @@ def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> Stat
 @action("Reset anatomy", "Anatomy")
 def reset_anatomy(state: State) -> State:
     """Takes back every correction."""
-    if state.project.anatomy is None:
+    if state.document.anatomy is None:
         raise Refusal("The anatomy is as it was found.")
-    return state.with_project(replace(state.project, anatomy=None)).saying("The anatomy is as it was found.")
+    return state.with_document(replace(state.document, anatomy=None)).saying("The anatomy is as it was found.")

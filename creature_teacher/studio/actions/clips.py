@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s, free_name
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s, free_name
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
@@ -17,8 +17,8 @@ Speed = Annotated[float, Within(0.05, 20)]
 def named_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
     """By its number, or else by its name."""
     if clip_id is not None:
-        return state.project.clip_by_id(clip_id)
-    for clip in state.project.clips:
+        return state.document.clip_by_id(clip_id)
+    for clip in state.document.clips:
         if clip.name == name:
             return clip
     raise InputError("name a clip, or give its number" if name is None else f"there is no clip called {name!a}")
@@ -26,7 +26,7 @@ def named_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
 
 def playable(state: State, clip_id: int | None = None) -> Clip:
     """The named or the current clip, for an action that the stance cannot take."""
-    clip = state.clip if clip_id is None else state.project.clip_by_id(clip_id)
+    clip = state.clip if clip_id is None else state.document.clip_by_id(clip_id)
     if clip.id == STANCE_ID:
         raise Refusal("The stance is only a pose. Switch to a clip first.")
     return clip
@@ -34,14 +34,14 @@ def playable(state: State, clip_id: int | None = None) -> Clip:
 
 def opened(state: State, clip: Clip) -> State:
     """With the clip added under a free name, and made current."""
-    name = free_name(clip.name.strip() or "Clip", [other.name for other in state.project.clips])
-    clip = replace(clip, id=max(state.project.next_id, clip.id), name=name)
-    return state.with_project(replace(state.project.with_clip(clip), current=clip.id))
+    name = free_name(clip.name.strip() or "Clip", [other.name for other in state.document.clips])
+    clip = replace(clip, id=max(state.document.next_id, clip.id), name=name)
+    return state.with_document(replace(state.document.with_clip(clip), current=clip.id))
 
 
 def _making_way_for(state: State, name: str, heir: Clip) -> State:
     """Without the clip of that name, if it came from an earlier export: the next export then replaces it."""
-    for clip in state.project.clips:
+    for clip in state.document.clips:
         ours = clip.untouched and clip.base is not None and state.rig.model.clips[clip.base].taught
         if ours and clip.id != heir.id and free_name(name, [clip.name]) != name:
             return delete_clip(state, clip.id).saying(f"This clip takes the place of {clip.name}.")
@@ -70,18 +70,20 @@ def rename_clip(state: State, name: str, clip: int | None = None) -> State:
     if old.name == name.strip():
         return state
     state = _making_way_for(state, name.strip(), old)
-    taken = [other.name for other in state.project.clips if other.id != old.id]
+    taken = [other.name for other in state.document.clips if other.id != old.id]
     return state.with_clip(replace(old, name=free_name(name.strip(), taken), imported=False))
 
 
 @action("Delete clip", "Clips")
 def delete_clip(state: State, clip: int | None = None) -> State:
     """Deletes a clip. The file's own clips stay in the export unless they are left out there."""
-    gone, project = playable(state, clip), state.project
-    left = tuple(other for other in project.clips if other.id != gone.id)
-    left = left or (Clip(id=project.next_id, name="Clip"),)
-    current = left[min(project.clips.index(gone), len(left) - 1)].id if gone.id == project.current else project.current
-    return state.with_project(replace(project, clips=left, current=current, next_id=project.next_id + 1))
+    gone, document = playable(state, clip), state.document
+    left = tuple(other for other in document.clips if other.id != gone.id)
+    left = left or (Clip(id=document.next_id, name="Clip"),)
+    current = (
+        left[min(document.clips.index(gone), len(left) - 1)].id if gone.id == document.current else document.current
+    )
+    return state.with_document(replace(document, clips=left, current=current, next_id=document.next_id + 1))
 
 
 @action("Switch clip", "Clips", undoable=False)
@@ -91,7 +93,7 @@ def switch_clip(state: State, clip: int | None = None, name: str | None = None) 
     if wanted is state.clip:
         return state
     status = "What you pose here lies under every clip you teach." if wanted.id == STANCE_ID else ""
-    return state.with_project(replace(state.project, current=wanted.id)).saying(status)
+    return state.with_document(replace(state.document, current=wanted.id)).saying(status)
 
 
 @action("Base", "Clips")

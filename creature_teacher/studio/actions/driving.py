@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from creature_teacher.document.document import Role
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.roles import LONGEST_S
-from creature_teacher.motion.clips import Role
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
@@ -34,13 +34,13 @@ def drive_controller(state: State, name: ControllerName) -> State:
 @action("Role", "Test drive")
 def drive_role(state: State, role: Role, clip: int | None = None) -> State:
     """Gives a clip a role in the test drive. Clip 0 leaves the role empty, and no clip has it found again."""
-    if clip is not None and state.project.clip_by_id(clip).duration_s > LONGEST_S:
+    if clip is not None and state.document.clip_by_id(clip).duration_s > LONGEST_S:
         raise Refusal(f"A clip for the test drive must last at most {LONGEST_S:g} seconds.")
-    others = tuple(choice for choice in state.project.roles if choice[0] != role)
+    others = tuple(choice for choice in state.document.roles if choice[0] != role)
     chosen = others if clip is None else (*others, (role, clip))
-    if dict(chosen) == dict(state.project.roles):
+    if dict(chosen) == dict(state.document.roles):
         return state
-    state = state.with_project(replace(state.project, roles=chosen))
+    state = state.with_document(replace(state.document, roles=chosen))
     return state if state.drive is None else _announced(state)
 
 

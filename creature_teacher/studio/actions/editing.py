@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from creature_teacher.creature.anatomy import Chain
-from creature_teacher.creature.arms import past_collar_bone
-from creature_teacher.creature.corrections import limb_of
+from creature_teacher.anatomy.anatomy import Chain
+from creature_teacher.anatomy.limbs import limb_of, past_collar_bone
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts
 from creature_teacher.studio.actions.table import action
@@ -27,17 +26,17 @@ def redo(state: State) -> State:
     if not state.history.future:
         raise Refusal("Nothing to redo.")
     history = state.history.redone()
-    project, here = history.present, state.clip
-    changes_here = any(clip.id == here.id and clip is not here for clip in (project.stance, *project.clips))
-    if changes_here and project.current != here.id:  # Another clip was looked at before the undo.
-        history = replace(history, present=replace(project, current=here.id))
+    document, here = history.present, state.clip
+    changes_here = any(clip.id == here.id and clip is not here for clip in (document.stance, *document.clips))
+    if changes_here and document.current != here.id:  # Another clip was looked at before the undo.
+        history = replace(history, present=replace(document, current=here.id))
     return state.with_history(history).saying(f"Redid: {state.history.future[-1].label}.")
 
 
 @action("Select", "Selection")
 def select(state: State, parts: Parts) -> State:
     """Replaces the selection. Hidden and locked parts are left out."""
-    return state.selecting(frozenset(parts) - state.project.hidden - state.project.locked)
+    return state.selecting(frozenset(parts) - state.document.hidden - state.document.locked)
 
 
 @action("Select all", "Selection", "Ctrl+A")
@@ -58,15 +57,15 @@ def select_limb(state: State, part: Part, add: bool = False) -> State:
 @action("Hide", "Selection")
 def hide(state: State, parts: Parts, on: bool = True) -> State:
     """Hides parts that are in the way, or shows them again. The export does not change."""
-    project = replace(state.project, hidden=_switched(state.project.hidden, parts, on))
-    return select(state.with_project(project), tuple(state.selected))
+    document = replace(state.document, hidden=_switched(state.document.hidden, parts, on))
+    return select(state.with_document(document), tuple(state.selected))
 
 
 @action("Lock", "Selection")
 def lock(state: State, parts: Parts, on: bool = True) -> State:
     """Keeps parts from being selected, or frees them. The export does not change."""
-    project = replace(state.project, locked=_switched(state.project.locked, parts, on))
-    return select(state.with_project(project), tuple(state.selected))
+    document = replace(state.document, locked=_switched(state.document.locked, parts, on))
+    return select(state.with_document(document), tuple(state.selected))
 
 
 def _switched(members: frozenset[int], parts: Parts, on: bool) -> frozenset[int]:

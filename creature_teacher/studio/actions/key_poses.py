@@ -7,9 +7,9 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip, base_cycle_s
-from creature_teacher.motion.effects import MOVE_WIDTH
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip, base_cycle_s
+from creature_teacher.motion.clips.effects import DELTA_WIDTH
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
 from creature_teacher.motion.refining import keying, pose_to_pose
@@ -70,18 +70,18 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
         raise Refusal("This clip does not lie on one of the file's own.")
     bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(state.rig, clip.base))
     parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
-    plan = plan_of(state.rig, state.project, bare)
-    moves = captured(plan, parts)
-    loop = as_loop(plan, moves)
+    plan = plan_of(state.rig, state.document, bare)
+    deltas = captured(plan, parts)
+    loop = as_loop(plan, deltas)
     spliced = [part for old in clip.playing_layers() if isinstance(old, Splice) for part in old.parts]
-    moving = differ(moves, moves[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
+    moving = differ(deltas, deltas[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
     if not moving.any():
         raise Refusal("The file's clip does not move those parts.")
     layer = BaseKeys(
-        id=state.project.next_id,
+        id=state.document.next_id,
         name=f"{state.rig.parts.names[parts[0]]} keys" if state.selected else "Key poses",
         moved=tuple(np.array(parts)[moving].tolist()),
-        moves=(moves if loop is None else loop)[:, moving],
+        deltas=(deltas if loop is None else loop)[:, moving],
         closed=loop is not None,
     )
     return _reduced(state.with_clip(feet_held(state, clip, layer.moved)), layer, tolerance)
@@ -116,39 +116,39 @@ def clear_keys(state: State, layer: int | None = None) -> State:
 @action("Store pose", "Key poses")
 def store_pose(state: State) -> State:
     """Stores the creature's pose at the playhead, in any clip. Two or more can be joined into a new clip."""
-    stored = state.project.stored_poses
+    stored = state.document.stored_poses
     if len(stored) >= MOST_STORED_POSES:
         raise Refusal(f"At most {MOST_STORED_POSES} poses can be stored.")
-    time_s = min(state.playback.time_s, state.clip.duration_s * (1 - 1e-9))
-    pose = pose_to_pose.pose_at(plan_of(state.rig, state.project), time_s)
+    time_s = min(state.playhead.time_s, state.clip.duration_s * (1 - 1e-9))
+    pose = pose_to_pose.pose_at(plan_of(state.rig, state.document), time_s)
     status = "Store more, or join them." if stored else "Pose the creature again, and store that."
-    after = state.with_project(replace(state.project, stored_poses=(*stored, pose)))
+    after = state.with_document(replace(state.document, stored_poses=(*stored, pose)))
     return after.saying(f"Stored pose {len(stored) + 1}. {status}")
 
 
 @action("Forget poses", "Key poses")
 def forget_poses(state: State) -> State:
     """Forgets the stored poses."""
-    return state.with_project(replace(state.project, stored_poses=())) if state.project.stored_poses else state
+    return state.with_document(replace(state.document, stored_poses=())) if state.document.stored_poses else state
 
 
 @action("Join poses", "Key poses")
 def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> State:
     """Makes a clip that goes through the stored poses: round and round, or once from the first to the last."""
-    stored, clip = state.project.stored_poses, state.clip
+    stored, clip = state.document.stored_poses, state.clip
     if len(stored) < 2:
         raise Refusal("Store at least two poses first.")
-    if any(pose.shape != (len(state.rig.parts.names), MOVE_WIDTH) for pose in stored):
+    if any(pose.shape != (len(state.rig.parts.names), DELTA_WIDTH) for pose in stored):
         raise InputError("the stored poses do not fit this creature")
     # An unnamed clip that was only used for posing has served its purpose, and would be exported as a still.
     is_spent = not clip.has_cycle and clip.name.rstrip("0123456789 ") == "Clip"
     name = clip.name if is_spent else "Pose cycle" if loops else "Transition"
-    empty = Clip(id=clip.id if is_spent else state.project.next_id + 1, name=name, loops=loops, cycle_s=seconds)
-    joined = pose_to_pose.through_poses(state.rig, state.project, np.array(stored), empty, state.project.next_id)
+    empty = Clip(id=clip.id if is_spent else state.document.next_id + 1, name=name, loops=loops, cycle_s=seconds)
+    joined = pose_to_pose.through_poses(state.rig, state.document, np.array(stored), empty, state.document.next_id)
     if joined is None:
         raise Refusal("The stored poses are all the same.")
     after = forget_poses(state.with_clip(joined) if is_spent else opened(state, joined))
-    after = replace(after, playback=replace(after.playback, playing=True))
+    after = replace(after, playhead=replace(after.playhead, playing=True))
     return after.saying("Drag the key poses on the timeline to change their timing.")
 
 

@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.follow_through import FollowThrough
-from creature_teacher.motion.layers.gait import Gait
-from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.mirror import Mirror
 from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.throw import Throw
+from creature_teacher.motion.layers.trailing import free_to_trail
 from creature_teacher.motion.layers.wave import MOST_DELAY, Wave
-from creature_teacher.motion.trailing import free_to_trail
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Parts, Share, Within
 from creature_teacher.studio.actions.table import action
@@ -89,7 +89,7 @@ def mirror(state: State, phase: Share | None = None, layer: int | None = None) -
         raise Refusal(f"{source.name} cannot be mirrored. Select the other side and do the same there.")
     if all(state.anatomy.opposite(part) in source.parts for part in source.parts):
         raise Refusal(f"{source.name} has no other side. If it should, pair its parts under Anatomy.")
-    twin = Mirror(id=state.project.next_id, name=f"{source.name} mirrored", source=source.id, phase=phase or 0.0)
+    twin = Mirror(id=state.document.next_id, name=f"{source.name} mirrored", source=source.id, phase=phase or 0.0)
     return state.with_layer(twin).saying(f"Mirrored {source.name}.")
 
 
@@ -116,7 +116,7 @@ def follow_through(state: State, parts: Parts | None = None) -> State:
     if any(isinstance(layer, FollowThrough) and layer.chain == chain for layer in clip.layers):
         raise Refusal("Those parts follow through already.")
     name = f"{tree.names[tree.connected(chain)[0][0]]} trailing"
-    after = state.with_layer(FollowThrough(id=state.project.next_id, name=name, chain=chain))
+    after = state.with_layer(FollowThrough(id=state.document.next_id, name=name, chain=chain))
     return after.saying("It trails the body now." if clip.has_cycle else "It will trail once the body moves.")
 
 

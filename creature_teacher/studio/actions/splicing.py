@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.evaluate import plan_of
-from creature_teacher.motion.layers.gait import Gait
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.descriptors import moving_clips
 from creature_teacher.motion.refining.splicing import displaced, spliced
@@ -23,7 +23,7 @@ def other_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
     other = named_clip(state, clip_id, name)
     if other is state.clip:
         raise Refusal("Choose another clip than this one.")
-    if other not in moving_clips(state.project):
+    if other not in moving_clips(state.document):
         raise Refusal(f"{other.name} has no motion.")
     return other
 
@@ -35,7 +35,9 @@ def feet_held(state: State, clip: Clip, parts: tuple[int, ...]) -> Clip:
 
 
 def _with_splice(state: State, clip: Clip, donor: Clip, parts: tuple[int, ...], layer_id: int) -> tuple[Clip, Splice]:
-    layer = spliced(plan_of(state.rig, state.project, clip), plan_of(state.rig, state.project, donor), parts, layer_id)
+    layer = spliced(
+        plan_of(state.rig, state.document, clip), plan_of(state.rig, state.document, donor), parts, layer_id
+    )
     return clip if clip.has_cycle else replace(clip, cycle_s=donor.duration_s * clip.speed), layer
 
 
@@ -56,7 +58,7 @@ def splice(state: State, clip: int | None = None, name: str | None = None) -> St
     muted = [layer for layer in old if layer not in tried]
     for earlier in tried:
         host = host.without_layer(earlier.id)
-    host, new = _with_splice(state, host, donor, parts, state.project.next_id)
+    host, new = _with_splice(state, host, donor, parts, state.document.next_id)
     for layer in muted:  # Only now, as they help to find the phase.
         host = host.with_layer(replace(layer, muted=True, solo=False))
     status = f"Spliced {new.name}." + (f" Muted {', '.join(layer.name for layer in muted)}." if muted else "")
@@ -71,7 +73,7 @@ def refresh_splice(state: State, layer: int | None = None) -> State:
     old = state.layer(layer)
     if not isinstance(old, Splice):
         raise Refusal(f"{old.name} is not a splice.")
-    if all(clip.id != old.donor for clip in state.project.clips):
+    if all(clip.id != old.donor for clip in state.document.clips):
         raise Refusal("The clip that it came from has been deleted. The splice keeps its copy.")
     donor = other_clip(state, old.donor, None)
     host, new = _with_splice(state, state.clip.without_layer(old.id), donor, old.moved, old.id)

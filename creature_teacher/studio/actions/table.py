@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from creature_teacher.controls.frame import Action
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S
 from creature_teacher.studio import actions
 from creature_teacher.studio.actions.fields import checked
 from creature_teacher.studio.state import Refusal, State
@@ -101,11 +101,11 @@ def perform(state: State, given: Action) -> tuple[State, Request | None]:
         return state, Request(entry.name, fields)
     try:
         after: State = entry.function(state, **fields)
-        if after.project is not state.project and after.status is state.status:
+        if after.document is not state.document and after.status is state.status:
             after = after.saying("")  # What it said and offered was about the work as it was.
-        if entry.undoable and after.project is not state.project:
+        if entry.undoable and after.document is not state.document:
             _require_bounded(state, after)
-            after = replace(after, history=state.history.after(after.project, entry.label, drag))
+            after = replace(after, history=state.history.after(after.document, entry.label, drag))
     except Refusal as refusal:
         return state.saying(str(refusal)), Request(REFUSED, {"why": str(refusal)})
     return after, None

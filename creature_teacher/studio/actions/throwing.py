@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 import numpy as np
 
 from creature_teacher.maths.arrays import length
-from creature_teacher.motion.clips import LONGEST_CLIP_S
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
+from creature_teacher.motion.clips.timing import beats_at
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.throw import GRAVITY_LIMITS, MOST_SCALE, Style, Throw
 from creature_teacher.motion.refining.aiming import aimed_by_component, aimed_by_warp
 from creature_teacher.motion.refining.flight import flight_of, gravity_for
 from creature_teacher.motion.refining.plausibility import hint_for
-from creature_teacher.motion.timing import beats_at
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Part, Within
 from creature_teacher.studio.actions.limbs import layer_of_kind
@@ -29,7 +29,7 @@ def _throw(state: State, layer_id: int | None) -> Throw:
 
 
 def _told(state: State, layer_id: int) -> State:
-    flight = flight_of(plan_of(state.rig, state.project), _throw(state, layer_id))
+    flight = flight_of(plan_of(state.rig, state.document), _throw(state, layer_id))
     told = f"Released at {flight.release_s:.2f} s, it flies {flight.distance:.2f} m."
     return state.saying(f"{told} {hint_for(flight)}".strip())
 
@@ -45,7 +45,7 @@ def hold_ball(state: State, part: Part | None = None) -> State:
     if part is None:
         part = selected[int(length(tree.tips[list(selected)] - tree.anchors[selected[0]]).argmax())]
     gravity = min(max(gravity_for(state.rig), GRAVITY_LIMITS[0]), GRAVITY_LIMITS[1])
-    throw = Throw(id=state.project.next_id, name=f"Ball in {tree.names[part]}", holder=part, gravity=gravity)
+    throw = Throw(id=state.document.next_id, name=f"Ball in {tree.names[part]}", holder=part, gravity=gravity)
     return _told(state.with_layer(throw), throw.id)
 
 
@@ -64,7 +64,7 @@ def aim_ball(
     state: State, distance: Annotated[float, Within(1e-6, 1e6)], by: Means = "warp", layer: int | None = None
 ) -> State:
     """Lands the ball this far from its release: by warping the throw, or by scaling one component of its velocity."""
-    throw, plan = _throw(state, layer), plan_of(state.rig, state.project)
+    throw, plan = _throw(state, layer), plan_of(state.rig, state.document)
     if by == "warp":
         clip = aimed_by_warp(plan, throw, distance)
     else:

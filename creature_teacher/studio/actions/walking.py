@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.creature.ik_legs import Legs, legs_of
-from creature_teacher.motion.expansion import Expansion
-from creature_teacher.motion.layers.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
-from creature_teacher.motion.locomotion.patterns import Pattern
-from creature_teacher.motion.locomotion.steps import stepping_legs
+from creature_teacher.motion.clips.expansion import Expansion
+from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
+from creature_teacher.motion.gaits.patterns import Pattern
+from creature_teacher.motion.gaits.steps import stepping_legs
+from creature_teacher.motion.ik.legs import Legs, legs_of
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Part, Share, Within
 from creature_teacher.studio.actions.limbs import given, layer_of_kind
@@ -49,7 +49,7 @@ def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> S
     name = pattern.capitalize() if new.name == new.pattern.capitalize() else new.name
     new = replace(new, name=name, pattern=pattern, tunings=tunings, muted=False)
     clip = replace(clip.with_layer(new), grounded=True)
-    if not new.taught_steps(legs, Expansion(state.rig, state.project, clip)):
+    if not new.taught_steps(legs, Expansion(state.rig, state.document, clip)):
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
     which = "both legs" if len(legs.soles) == 2 else "every leg"
     return state.with_clip(clip).saying(f"{name}: the step goes to {which}.")
@@ -59,7 +59,7 @@ def _first_gait(state: State, legs: Legs, layer_id: int | None) -> Gait:
     candidates = state.clip.playing_layers() if layer_id is None else [state.layer(layer_id)]
     steps = [each for each in candidates if stepping_legs(legs, each)]
     if steps:
-        return Gait(id=state.project.next_id, name="Walk", source=steps[-1].id)
+        return Gait(id=state.document.next_id, name="Walk", source=steps[-1].id)
     if not state.clip.loops:
         raise Refusal("A gait needs a clip that loops.")
     raise Refusal("Teach a step first: select one leg, switch Reach on, and move its foot round twice.")

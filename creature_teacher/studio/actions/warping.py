@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.motion.clips import Clip
-from creature_teacher.motion.evaluate import plan_of
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.refining.warping import Stretch, aligned
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Share, Within
@@ -43,7 +43,7 @@ def clear_warp(state: State) -> State:
 def match_timing(state: State, clip: int | None = None, name: str | None = None, length: bool = True) -> State:
     """Warps this clip to strike its poses when another clip does, and takes that one's length unless told not to."""
     ours, model = _moving(state), other_clip(state, clip, name)
-    plans = plan_of(state.rig, state.project), plan_of(state.rig, state.project, model)
+    plans = plan_of(state.rig, state.document), plan_of(state.rig, state.document, model)
     found = aligned(*plans) or (aligned(*plans, chosen_parts(state)) if state.selected else None)
     if found is None:
         raise Refusal(f"This clip and {model.name} have too little in common. Select one limb to match them by.")

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from creature_teacher.formats.export import ExportOptions, export_paths, export_project
-from creature_teacher.motion.clips import Clip, Project
+from creature_teacher.document.document import Document
+from creature_teacher.formats.export import ExportOptions, export_document, export_paths
+from creature_teacher.motion.clips.clip import Clip
 from tests.support.exports import as_taught
 from tests.support.gltf_builder import ARMATURE, ELBOW, QUARTER_ABOUT_X, SHOULDER, Arm
 from tests.support.taught import arm_rig, swing, taught
@@ -40,8 +41,8 @@ class Bvh:
         assert len(stack) == 1 and next(columns, None) is None
 
 
-def exported(rig, project, path, **options):
-    export_project(rig, project, path, ExportOptions(**options))
+def exported(rig, document, path, **options):
+    export_document(rig, document, path, ExportOptions(**options))
     return Bvh(path)
 
 
@@ -49,8 +50,8 @@ def test_joints_stand_and_turn_as_taught_under_a_turned_and_shrunk_armature(tmp_
     arm = Arm()
     arm.nodes[ARMATURE] |= {"rotation": QUARTER_ABOUT_X, "scale": [0.01] * 3, "translation": [0.1, 0.2, 0.3]}
     rig = arm_rig(arm)
-    project = taught(rig)
-    bvh, ours = exported(rig, project, tmp_path / "a.bvh", fps=24), as_taught(rig, project, np.arange(25) / 24)
+    document = taught(rig)
+    bvh, ours = exported(rig, document, tmp_path / "a.bvh", fps=24), as_taught(rig, document, np.arange(25) / 24)
     assert len(bvh.rows) == 25 and abs(bvh.frame_s - 1 / 24) < 1e-7
     for node, name in ((SHOULDER, "Shoulder"), (ELBOW, "Elbow")):
         assert np.allclose(bvh.positions[name], ours[:, node, :3, 3], atol=1e-5 * rig.size)
@@ -64,7 +65,7 @@ def test_a_sliding_joint_and_a_second_root_keep_their_places(tmp_path):
     del arm.skin["inverseBindMatrices"]
     arm.clip([[0, 1, 0], [0.5, 1, 0]], path="translation", name="Slide")
     rig = arm_rig(arm)
-    bvh = exported(rig, Project.for_rig(rig), tmp_path / "a.bvh")
+    bvh = exported(rig, Document.for_rig(rig), tmp_path / "a.bvh")
     assert list(bvh.positions) == ["Origin", "Shoulder", "Elbow", "Pole"]
     assert np.allclose(bvh.positions["Elbow"][[0, 15, 30]], [[0, 1, 0], [0.25, 1, 0], [0.5, 1, 0]])
     assert np.allclose(bvh.positions["Pole"], [1, 0, 0])
@@ -76,7 +77,7 @@ def test_angles_never_jump_through_whole_turns_and_gimbal_lock(tmp_path):
         turns = Rotation.from_rotvec(np.outer(np.arange(9) * np.pi / 2, axis))
         arm.clip(turns.as_quat(), times=np.arange(9) / 4, name="Spin")
         rig = arm_rig(arm)
-        bvh = exported(rig, Project.for_rig(rig), tmp_path / "a.bvh", fps=24)
+        bvh = exported(rig, Document.for_rig(rig), tmp_path / "a.bvh", fps=24)
         assert np.abs(np.diff(bvh.rows, axis=0)).max() < 15.01
         assert np.allclose(bvh.turns["Elbow"][::6].as_matrix(), turns.as_matrix(), atol=1e-5)
 
@@ -95,11 +96,11 @@ def test_the_current_clip_gets_the_name_and_the_others_lie_beside_it(tmp_path):
     arm = Arm()
     arm.bend(name="Bend")
     rig = arm_rig(arm)
-    project = taught(rig, cycle_s=0.5)
-    project = project.with_clip(Clip(id=project.next_id, name="../up: <1>", layers=(swing(rig, ELBOW, 99),)))
-    assert len(exported(rig, project, tmp_path / "a.bvh").rows) == 16
-    assert sorted(tmp_path.iterdir()) == sorted(export_paths(rig, project, tmp_path / "a.bvh"))
+    document = taught(rig, cycle_s=0.5)
+    document = document.with_clip(Clip(id=document.next_id, name="../up: <1>", layers=(swing(rig, ELBOW, 99),)))
+    assert len(exported(rig, document, tmp_path / "a.bvh").rows) == 16
+    assert sorted(tmp_path.iterdir()) == sorted(export_paths(rig, document, tmp_path / "a.bvh"))
     assert len(Bvh(tmp_path / "a._up_1_-loop.bvh").rows) == 31
     chosen = ExportOptions(clips=("Bend", "Clip"))
-    paths = export_paths(rig, replace(project, current=1), tmp_path / "b.bvh", chosen)
+    paths = export_paths(rig, replace(document, current=1), tmp_path / "b.bvh", chosen)
     assert [path.name for path in paths] == ["b.bvh", "b.Clip-loop.bvh"]

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_project
-from creature_teacher.formats.export.blender import BLENDER_VARIABLE, find_blender
+from creature_teacher.formats.export import ExportOptions, export_document
+from creature_teacher.formats.fbx.blender import BLENDER_VARIABLE, find_blender
 from creature_teacher.formats.opening import open_file
-from creature_teacher.formats.project import save_project
+from creature_teacher.formats.project.archive import save_project
 from creature_teacher.shell.commands.export import run
 from tests.support.gltf_builder import Arm
 from tests.support.taught import arm_rig, taught
@@ -17,11 +17,11 @@ from tests.support.taught import arm_rig, taught
 @pytest.fixture
 def saved(tmp_path):
     """A model, and a project made from it."""
-    model, project = tmp_path / "arm.gltf", tmp_path / "arm.creature"
+    model, document = tmp_path / "arm.gltf", tmp_path / "arm.creature"
     model.write_bytes(Arm().gltf())
     rig, _ = open_file(model)
-    save_project(project, rig, taught(rig))
-    return model, project
+    save_project(document, rig, taught(rig))
+    return model, document
 
 
 @pytest.fixture
@@ -52,10 +52,10 @@ def test_the_source_is_replaced_only_when_asked(saved, opened):
 def test_without_blender_fbx_says_what_to_do(no_blender, tmp_path, monkeypatch):
     rig = arm_rig()
     with pytest.raises(InputError, match=r"a\.fbx.*needs Blender.*blender\.org"):
-        export_project(rig, taught(rig), tmp_path / "a.fbx")
+        export_document(rig, taught(rig), tmp_path / "a.fbx")
     monkeypatch.setenv(BLENDER_VARIABLE, str(tmp_path / "gone"))
     with pytest.raises(InputError, match="gone, and there is no such program"):
-        export_project(rig, taught(rig), tmp_path / "a.fbx")
+        export_document(rig, taught(rig), tmp_path / "a.fbx")
 
 
 def test_the_newest_installed_blender_is_found(no_blender, tmp_path):
@@ -74,5 +74,5 @@ def test_a_blender_that_fails_leaves_the_older_file(no_blender, tmp_path):
     out.write_bytes(b"older")
     rig = arm_rig()
     with pytest.raises(InputError, match=r"a\.fbx.*could not convert it: started with --background"):
-        export_project(rig, taught(rig), out)
+        export_document(rig, taught(rig), out)
     assert out.read_bytes() == b"older"

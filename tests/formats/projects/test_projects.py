@@ -12,11 +12,17 @@ import numpy as np
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats import codec
 from creature_teacher.formats.opening import open_file
-from creature_teacher.formats.project import decode_edits, decode_project, encode_edits, encode_project, save_project
+from creature_teacher.formats.project import codec
+from creature_teacher.formats.project.archive import (
+    decode_edits,
+    decode_project,
+    encode_edits,
+    encode_project,
+    save_project,
+)
 from creature_teacher.maths.arrays import Floats, Ints
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.layers.mirror import Mirror
 from tests.support.exports import Export
 from tests.support.gltf_builder import ELBOW, Arm
@@ -31,10 +37,10 @@ def work():
     arm = Arm()
     arm.bend(name="Bend")
     rig = arm_rig(arm)
-    project = taught(rig, name='Wävé "1" 🦊', cycle_s=0.1 + 0.2 + 0.6, speed=1 / 3)
-    mirror = Mirror(id=project.next_id, name="Mirror", source=project.clip.layers[0].id, muted=True)
+    document = taught(rig, name='Wävé "1" 🦊', cycle_s=0.1 + 0.2 + 0.6, speed=1 / 3)
+    mirror = Mirror(id=document.next_id, name="Mirror", source=document.clip.layers[0].id, muted=True)
     return rig, replace(
-        project.with_clip(project.clip.with_layer(mirror)), hidden=frozenset({ELBOW}), anatomy=rig.anatomy
+        document.with_clip(document.clip.with_layer(mirror)), hidden=frozenset({ELBOW}), anatomy=rig.anatomy
     )
 
 
@@ -46,8 +52,8 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def members_of(rig, project):
-    with zipfile.ZipFile(io.BytesIO(encode_project(rig, project))) as archive:
+def members_of(rig, document):
+    with zipfile.ZipFile(io.BytesIO(encode_project(rig, document))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -65,10 +71,10 @@ def test_a_reopened_project_is_the_same_file_and_exports_the_same_bytes(work, tm
 
 
 def test_edits_come_back_without_the_rig(work):
-    rig, project = work
-    again = decode_edits(rig, encode_edits(project), "autosave")
-    assert again.clip.name == project.clip.name and again.clip.layers[0].grips == project.clip.layers[0].grips
-    assert np.array_equal(again.clip.layers[0].curve.samples, project.clip.layers[0].curve.samples)
+    rig, document = work
+    again = decode_edits(rig, encode_edits(document), "autosave")
+    assert again.clip.name == document.clip.name and again.clip.layers[0].grips == document.clip.layers[0].grips
+    assert np.array_equal(again.clip.layers[0].curve.samples, document.clip.layers[0].curve.samples)
 
 
 def test_a_project_zipped_again_by_hand_opens(work):
@@ -77,10 +83,10 @@ def test_a_project_zipped_again_by_hand_opens(work):
 
 
 def test_a_project_keeps_the_parts_that_it_was_made_with(work):
-    rig, project = work
+    rig, document = work
     parts = replace(rig.parts, anchors=rig.parts.anchors + 0.25)
-    otherwise_judged = replace(rig, makeup=replace(rig.makeup, parts=parts))
-    reopened, _ = decode_project(encode_project(otherwise_judged, project), "a.creature")
+    otherwise_judged = replace(rig, layout=replace(rig.layout, parts=parts))
+    reopened, _ = decode_project(encode_project(otherwise_judged, document), "a.creature")
     assert np.array_equal(reopened.parts.anchors, parts.anchors)
 
 
@@ -95,19 +101,19 @@ def test_a_project_keeps_the_parts_that_it_was_made_with(work):
     ],
 )
 def test_damaged_parts_are_refused(work, damage, cause):
-    makeup = work[0].makeup
-    damaged = codec.encoded(replace(makeup, parts=replace(makeup.parts, **damage(makeup.parts))))
+    layout = work[0].layout
+    damaged = codec.encoded(replace(layout, parts=replace(layout.parts, **damage(layout.parts))))
     with pytest.raises(InputError, match=cause):
         decode_project(zipped(members_of(*work) | {"parts.json": damaged}), "a.creature")
 
 
 def test_the_version_1_sample_opens_and_exports(tmp_path):
-    rig, project = open_file(SAMPLE)
-    assert [clip.name for clip in project.clips][:2] == ["Nod", "Wag"] and project.stance.layers
-    wag, tail = project.clips[1], rig.parts.names.index("Tail0")
+    rig, document = open_file(SAMPLE)
+    assert [clip.name for clip in document.clips][:2] == ["Nod", "Wag"] and document.stance.layers
+    wag, tail = document.clips[1], rig.parts.names.index("Tail0")
     assert wag.layers[0].parts == (tail,) and wag.duration_s == pytest.approx(0.8, abs=0.02)
-    export = Export(rig, project, tmp_path)
-    assert len(export.names) == len(project.clips)
+    export = Export(rig, document, tmp_path)
+    assert len(export.names) == len(document.clips)
     sideways = export.played("Wag-loop", np.arange(24) / 30)[:, rig.parts.children[tail][0], 0, 3]
     assert np.ptp(sideways) == pytest.approx(0.2, abs=0.03)
 
@@ -213,9 +219,9 @@ def places(value):
 
 
 def test_mutated_edits_are_refused_or_can_be_exported(tmp_path):
-    rig, project = open_file(SAMPLE)
+    rig, document = open_file(SAMPLE)
     odd = [None, True, 0, 1, -1, 3, 10**11, 0.0, -0.5, 1e-300, 1e11, "", "\ud800", [], [0], {}, array([[0.0] * 8])]
-    chance, sound, outcomes = random.Random(1), encode_edits(project), set()
+    chance, sound, outcomes = random.Random(1), encode_edits(document), set()
     for _ in range(250):
         stored = json.loads(sound)
         holder, key = chance.choice(list(places(stored)))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from creature_teacher.creature.build import build_rig
+from creature_teacher.anatomy.detect.build import build_rig
 from tests.support.gltf_builder import (
     ARMATURE,
     BENT,
@@ -47,7 +47,7 @@ def test_an_armature_in_centimetres_comes_out_in_metres(arm):
 
 def test_an_armature_both_turned_and_shrunk_is_applied_once(arm):
     arm.nodes[ARMATURE] |= {"rotation": QUARTER_ABOUT_X, "scale": [0.5] * 3, "children": [SHOULDER, SKIN]}
-    arm.document["scenes"][0]["nodes"] = [ARMATURE]
+    arm.gltf_json["scenes"][0]["nodes"] = [ARMATURE]
     turn = 0.5 * np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]).T
     require_poses(arm, POSITIONS @ turn, BENT @ turn)
 
@@ -68,7 +68,7 @@ def test_one_mesh_follows_each_of_its_skins(arm):
 
 
 def test_copies_of_one_skin_are_one_skeleton(arm):
-    arm.child(ARMATURE, mesh=arm.add("meshes", arm.document["meshes"][0]), skin=arm.add("skins", arm.skin))
+    arm.child(ARMATURE, mesh=arm.add("meshes", arm.gltf_json["meshes"][0]), skin=arm.add("skins", arm.skin))
     rig = require_poses(arm, np.vstack([POSITIONS] * 2), np.vstack([BENT] * 2))
     assert rig.model.binding_nodes.tolist() == [SHOULDER, ELBOW]
 
@@ -118,7 +118,7 @@ def test_absent_inverse_bind_matrices_are_the_identity(arm):
 
 def test_inverse_bind_matrices_at_an_offset(arm):
     arm.bind([translation(9, 9, 9), np.eye(4), translation(0, -1, 0)])
-    arm.document["accessors"][-1] |= {"byteOffset": 64, "count": 2}
+    arm.gltf_json["accessors"][-1] |= {"byteOffset": 64, "count": 2}
     require_poses(arm)
 
 
@@ -145,7 +145,7 @@ def test_quantised_keys_in_a_strided_view():
     arm = Arm()
     keys = np.rint(np.array([[0, 0, 0, 1], QUARTER_ABOUT_Z]) * 32767).astype(np.int16)
     output = arm.accessor(np.hstack([keys, np.full((2, 12), 999, np.int16)]), type="VEC4", normalized=True)
-    arm.document["bufferViews"][-1]["byteStride"] = 32
+    arm.gltf_json["bufferViews"][-1]["byteStride"] = 32
     arm.clip(output)
     require_poses(arm)
 

@@ -9,11 +9,11 @@ import zlib
 import numpy as np
 import pytest
 
-from creature_teacher.creature.build import build_rig
+from creature_teacher.anatomy.detect.build import build_rig
 from creature_teacher.errors import InputError
+from creature_teacher.formats.files.json_text import parse_json
 from creature_teacher.formats.gltf.container import pack_glb
-from creature_teacher.formats.json_text import parse_json
-from creature_teacher.formats.models import open_rig, read_model
+from creature_teacher.formats.models.reading import open_rig, read_model
 from tests.support.gltf_builder import ARMATURE, ELBOW, SHOULDER, Arm, picture, require_sound, translation
 
 
@@ -62,7 +62,7 @@ def wide_png(width):
 
 
 def too_many_triangles(arm):
-    arm.document["accessors"][1] = {"componentType": 5125, "type": "SCALAR", "count": 31_000_000}
+    arm.gltf_json["accessors"][1] = {"componentType": 5125, "type": "SCALAR", "count": 31_000_000}
 
 
 def too_many_targets(arm):
@@ -72,23 +72,23 @@ def too_many_targets(arm):
 
 
 DAMAGE = {
-    "limit is 5,000,000": lambda arm: arm.document["accessors"][0].update(count=2_000_000_000),
-    "4,000,000 values in only 192 bytes": lambda arm: arm.document["accessors"][0].update(count=4_000_000),
+    "limit is 5,000,000": lambda arm: arm.gltf_json["accessors"][0].update(count=2_000_000_000),
+    "4,000,000 values in only 192 bytes": lambda arm: arm.gltf_json["accessors"][0].update(count=4_000_000),
     "limit is 10,000,000": too_many_triangles,
     "limit of 2 GiB": too_many_targets,
     "limit is 4,096": lambda arm: arm.skin.update(joints=[arm.child(ELBOW) for _ in range(4097)]),
     "limit is 65,536": lambda arm: arm.nodes.extend([{}] * 65_536),
     "limit of 16,384 pixels": lambda arm: arm.textured(wide_png(16_385)),
     "16,384 pixels": lambda arm: arm.textured(wide_png(2_000_000_000)),
-    "limit of 200 levels": lambda arm: arm.document.update(extras=json.loads("[" * 200 + "]" * 200)),
+    "limit of 200 levels": lambda arm: arm.gltf_json.update(extras=json.loads("[" * 200 + "]" * 200)),
     "its own ancestor": lambda arm: arm.nodes[ELBOW].update(children=[ARMATURE]),
     "two parents": lambda arm: arm.nodes[ARMATURE].update(children=[SHOULDER, ELBOW]),
     "skins[0].joints[0] refers to nodes[9999]": lambda arm: arm.skin.update(joints=[9999, 1]),
     "nodes[2].translation[1] is not a number": lambda arm: arm.nodes[ELBOW].update(translation=[0, "up", 0]),
-    "runs past": lambda arm: arm.document["bufferViews"][0].update(byteLength=10**9),
+    "runs past": lambda arm: arm.gltf_json["bufferViews"][0].update(byteLength=10**9),
     "no size": lambda arm: arm.nodes[ARMATURE].update(scale=[0, 0, 0]),
     "beyond any usable size": lambda arm: [node.update(scale=[1e9] * 3) for node in arm.nodes],
-    'version "1.0"': lambda arm: arm.document["asset"].update(version="1.0"),
+    'version "1.0"': lambda arm: arm.gltf_json["asset"].update(version="1.0"),
 }
 
 
@@ -106,7 +106,7 @@ def test_damage_is_named_before_much_is_allocated(tmp_path, cause):
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr("creature_teacher.formats.limits.MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr("creature_teacher.formats.files.limits.MAX_FILE_BYTES", 1000)
     assert "and the limit is" in refusal(tmp_path / "arm.glb", Arm().glb())
 
 
@@ -174,14 +174,14 @@ def mutant(arm, seed):
         for _ in range(chance.randint(1, 12)):
             data[chance.randrange(len(data) - len(arm.binary) if seed % 4 else 0, len(data))] = chance.randrange(256)
         return bytes(data[: chance.randrange(len(data))] if seed % 30 == 0 else data)
-    document = json.loads(json.dumps(arm.document))
+    gltf_json = json.loads(json.dumps(arm.gltf_json))
     for _ in range(chance.randint(1, 3)):
-        owner, key = chance.choice(list(places_in(document)))
+        owner, key = chance.choice(list(places_in(gltf_json)))
         if chance.random() < 0.25:
             del owner[key]
         else:
             owner[key] = json.loads(json.dumps(chance.choice(ODD_VALUES)))
-    return pack_glb(document, arm.binary)
+    return pack_glb(gltf_json, arm.binary)
 
 
 def test_seeded_mutations_give_a_sound_rig_or_our_one_error(tmp_path):

@@ -8,10 +8,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats import images
 from creature_teacher.formats.fbx import launch
 from creature_teacher.formats.fbx.polygons import triangulate
-from creature_teacher.formats.models import model_from_glb, open_rig, read_model
+from creature_teacher.formats.files import images
+from creature_teacher.formats.models.reading import model_from_glb, open_rig, read_model
 from tests.support.fbx_builder import ELBOW, MESH, POINTS, SHAPE_CHANNEL, FbxArm
 from tests.support.gltf_builder import picture, posed, require_sound
 from tests.support.needs import corpus

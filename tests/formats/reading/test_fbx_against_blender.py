@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from creature_teacher.creature.sampling import sample_clip
-from creature_teacher.formats.models import read_model
+from creature_teacher.formats.models.reading import read_model
+from creature_teacher.model.clips import sample_clip
 from tests.support.needs import corpus, need
 
 pytestmark = pytest.mark.engines

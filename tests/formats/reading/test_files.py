@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from creature_teacher.errors import InputError
 from creature_teacher.formats.gltf.container import unpack_glb
-from creature_teacher.formats.models import model_from_glb, open_rig, read_model
+from creature_teacher.formats.models.reading import model_from_glb, open_rig, read_model
 from tests.support.gltf_builder import POSITIONS, Arm, data_uri, picture, posed, require_sound
 from tests.support.needs import CORPUS, corpus
 
@@ -41,17 +41,17 @@ def test_side_files_and_data_uris_give_the_same_glb_wherever_they_lie(tmp_path):
 def test_buffers_are_merged_and_all_other_json_is_kept(tmp_path):
     arm = Arm()
     arm.bend(extras={"note": "mine"})
-    arm.document |= {"extensions": {"ACME_fur": {"length": [1, None, 0.1]}}, "extras": {"größe": 10**20}}
+    arm.gltf_json |= {"extensions": {"ACME_fur": {"length": [1, None, 0.1]}}, "extras": {"größe": 10**20}}
     odd = arm.add("buffers", {"byteLength": 3, "uri": data_uri(b"odd")})
     last = arm.add("buffers", {"byteLength": 192, "uri": data_uri((2 * POSITIONS).astype("<f4").tobytes())})
     arm.add("bufferViews", {"buffer": odd, "byteLength": 3})
-    arm.document["bufferViews"][0] = {"buffer": last, "byteLength": 192, "name": "moved"}
+    arm.gltf_json["bufferViews"][0] = {"buffer": last, "byteLength": 192, "name": "moved"}
     model = read_model(write(tmp_path / "arm.gltf", arm.gltf()))
-    document, binary = unpack_glb(model.source_glb)
+    gltf_json, binary = unpack_glb(model.source_glb)
     assert_allclose(posed(model), 2 * POSITIONS, atol=1e-6)
-    assert document["buffers"] == [{"byteLength": len(binary)}] and document["bufferViews"][0]["byteOffset"] % 4 == 0
+    assert gltf_json["buffers"] == [{"byteLength": len(binary)}] and gltf_json["bufferViews"][0]["byteOffset"] % 4 == 0
     moved = {"buffers": None, "bufferViews": None}
-    assert document | moved == arm.document | moved
+    assert gltf_json | moved == arm.gltf_json | moved
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from creature_teacher.errors import InputError
 from creature_teacher.formats.gltf.container import pack_glb, unpack_glb
-from creature_teacher.formats.models import read_model, rig_from_glb
+from creature_teacher.formats.models.reading import read_model, rig_from_glb
 from tests.support.gltf_builder import (
     ARMATURE,
     BENT,
@@ -44,25 +44,25 @@ def meshopt():
 
 
 def compress_view(arm, accessor, encoded, stride, extension="EXT_meshopt_compression", **settings):
-    count = arm.document["accessors"][accessor]["count"]
+    count = arm.gltf_json["accessors"][accessor]["count"]
     span = {"buffer": 0, "byteOffset": arm.add_bytes(encoded), "byteLength": len(encoded), "byteStride": stride}
     fallback = arm.add("buffers", {"byteLength": count * stride, "extensions": {extension: {"fallback": True}}})
     settings = span | {"count": count, "mode": "ATTRIBUTES"} | settings
     view = {"buffer": fallback, "byteLength": count * stride, "extensions": {extension: settings}}
-    arm.document["accessors"][accessor]["bufferView"] = arm.add("bufferViews", view)
+    arm.gltf_json["accessors"][accessor]["bufferView"] = arm.add("bufferViews", view)
 
 
 def test_quantised_positions_are_scaled_by_their_bind_matrices(arm):
     stored = np.rint(np.column_stack([POSITIONS / 2, np.zeros(16)]) * 32767).astype(np.int16)
     arm.set("POSITION", stored, type="VEC3", normalized=True)
-    arm.document["bufferViews"][-1]["byteStride"] = 8
+    arm.gltf_json["bufferViews"][-1]["byteStride"] = 8
     arm.nodes[ELBOW]["translation"] = [0, 0, 0]
     arm.bind([np.diag([2.0, 2, 2, 1])] * 2)
     assert_allclose(posed(arm.model()), POSITIONS, atol=1e-4)
 
 
 def test_sparse_values_replace_those_of_the_base_view(arm):
-    arm.document["accessors"][arm.attributes["POSITION"]]["sparse"] = {
+    arm.gltf_json["accessors"][arm.attributes["POSITION"]]["sparse"] = {
         "count": 1,
         "indices": {"bufferView": arm.add_view(np.uint16([15]).tobytes()), "componentType": 5123},
         "values": {"bufferView": arm.add_view(np.float32([5, 6, 7]).tobytes())},
@@ -95,7 +95,7 @@ def test_zero_and_overlong_normals_are_mended(arm):
 
 def test_morph_targets_rest_at_the_nodes_weights_and_are_animated(arm):
     arm.primitive["targets"] = [{"POSITION": arm.accessor(np.tile(way, (16, 1)))} for way in np.eye(3)[:2]]
-    arm.document["meshes"][0]["weights"] = [1, 1]
+    arm.gltf_json["meshes"][0]["weights"] = [1, 1]
     arm.nodes[SKIN]["weights"] = [0.5, 0]
     arm.clip([0, 0, 0.25, 1], node=SKIN, path="weights")
     model = arm.model()
@@ -110,13 +110,13 @@ def test_vertex_colours_gain_an_alpha(arm):
 
 def test_only_the_default_scene_is_shown(arm):
     other = arm.add("nodes", {"mesh": 0})
-    arm.document |= {"scenes": [{"nodes": [other]}, *arm.document["scenes"]], "scene": 1}
+    arm.gltf_json |= {"scenes": [{"nodes": [other]}, *arm.gltf_json["scenes"]], "scene": 1}
     arm.child(ARMATURE, mesh=0, extensions={"KHR_node_visibility": {"visible": False}})
     assert [mesh.node for mesh in arm.model().meshes] == [SKIN]
 
 
 def test_a_file_with_no_scene_shows_every_mesh(arm):
-    del arm.document["scenes"], arm.document["scene"]
+    del arm.gltf_json["scenes"], arm.gltf_json["scene"]
     assert_allclose(posed(arm.model()), POSITIONS, atol=1e-6)
 
 
@@ -126,7 +126,7 @@ def test_draco_keeps_joints_and_weights(arm):
     ids = {"POSITION": DracoPy.decode(encoded).get_attribute_by_type(0)["unique_id"], "JOINTS_0": 1, "WEIGHTS_0": 2}
     arm.primitive["attributes"] = {name: arm.attributes[name] for name in ids}
     for index in (arm.primitive["indices"], *arm.primitive["attributes"].values()):
-        del arm.document["accessors"][index]["bufferView"]
+        del arm.gltf_json["accessors"][index]["bufferView"]
     arm.primitive["extensions"] = {
         "KHR_draco_mesh_compression": {"bufferView": arm.add_view(encoded), "attributes": ids}
     }
@@ -142,15 +142,15 @@ def test_meshopt_stays_compressed_when_buffers_are_merged(arm, meshopt, extensio
     )
     # Put the data last, behind the fallbacks and a stray buffer, so that every reference has to move.
     arm.add("buffers", {"byteLength": len(arm.binary), "uri": data_uri(bytes(arm.binary))})
-    for view in arm.document["bufferViews"]:
+    for view in arm.gltf_json["bufferViews"]:
         view.get("extensions", {}).get(extension, view)["buffer"] = 3
-    arm.document["buffers"][0] = {"byteLength": 5}
-    (tmp_path / "arm.glb").write_bytes(pack_glb(arm.document, b"stray"))
+    arm.gltf_json["buffers"][0] = {"byteLength": 5}
+    (tmp_path / "arm.glb").write_bytes(pack_glb(arm.gltf_json, b"stray"))
     model = read_model(tmp_path / "arm.glb")
     assert_allclose(posed(model), POSITIONS, atol=1e-6)
     assert_allclose(np.sort(model.meshes[0].triangles), np.sort(TRIANGLES))
-    document = unpack_glb(model.source_glb)[0]
-    assert [view["buffer"] for view in document["bufferViews"][-2:]] == [1, 2] and len(document["buffers"]) == 3
+    gltf_json = unpack_glb(model.source_glb)[0]
+    assert [view["buffer"] for view in gltf_json["bufferViews"][-2:]] == [1, 2] and len(gltf_json["buffers"]) == 3
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_meshopt_filters(arm, meshopt, name, stored, attribute, field, expected)
     rows = np.tile(stored, (16, 1))
     arm.set(attribute, rows, normalized=True, type=f"VEC{len(expected)}")
     compress_view(arm, arm.attributes[attribute], meshopt.encode_vertex_buffer(rows), 4, filter=name)
-    arm.document["bufferViews"][-1]["byteStride"] = 4
+    arm.gltf_json["bufferViews"][-1]["byteStride"] = 4
     assert_allclose(getattr(arm.model().meshes[0], field)[5], expected, atol=1e-6)
 
 
@@ -177,7 +177,7 @@ def test_meshopt_without_its_package_says_what_to_install(arm, monkeypatch):
 
 def test_material_settings_and_sampler(arm):
     use = arm.texture(picture())
-    arm.document["textures"][0]["sampler"] = arm.add("samplers", {"wrapT": 33071, "magFilter": 9728})
+    arm.gltf_json["textures"][0]["sampler"] = arm.add("samplers", {"wrapT": 33071, "magFilter": 9728})
     arm.material(
         pbrMetallicRoughness={"baseColorFactor": [0.1, 0.2, 0.3, 0.4], "baseColorTexture": use, "roughnessFactor": 0.5},
         emissiveFactor=[0.5, 0, 0],
@@ -202,7 +202,7 @@ def test_a_texture_transform_scales_then_turns_then_shifts_the_set_it_names(arm)
 
 def test_a_webp_texture_with_no_fallback(arm):
     arm.textured(picture("WEBP"))
-    arm.document["textures"][0] = {"extensions": {"EXT_texture_webp": {"source": 0}}}
+    arm.gltf_json["textures"][0] = {"extensions": {"EXT_texture_webp": {"source": 0}}}
     model = arm.model()
     assert model.meshes[0].material.texture.encoded == picture("WEBP") and not model.warnings
 
@@ -228,8 +228,8 @@ def test_a_body_with_masked_glass_is_solid(arm):
 
 @pytest.mark.parametrize(("generator", "parts"), [("Blockbench 5.1 glTF exporter", 2), ("Another", 4)])
 def test_a_blockbench_group_is_one_part_whatever_origins_its_cubes_have(arm, generator, parts):
-    arm.document["asset"]["generator"] = generator
-    arm.document["scenes"][0]["nodes"] = [ARMATURE]
+    arm.gltf_json["asset"]["generator"] = generator
+    arm.gltf_json["scenes"][0]["nodes"] = [ARMATURE]
     arm.nodes[SHOULDER]["translation"] = [0, 1, 0]
     for group in (SHOULDER, ELBOW):
         for x in (-0.1, 0.1):
@@ -258,7 +258,7 @@ def test_clips_are_named_timed_and_known_as_ours(arm):
 
 @pytest.mark.parametrize(("extension", "forward"), [("VRM", (0, 0, -1)), ("VRMC_vrm", (0, 0, 1)), ("OTHER", None)])
 def test_vrm_says_which_way_it_faces(arm, extension, forward):
-    arm.document["extensions"] = {extension: {}}
+    arm.gltf_json["extensions"] = {extension: {}}
     assert arm.model().forward_hint == forward
 
 
@@ -276,8 +276,8 @@ FLAWS = {
     "no usable position": lambda arm: (arm.set("POSITION", [*POSITIONS[:15], [np.nan] * 3]),),
     "does not fit its mesh": lambda arm: arm.set("TEXCOORD_0", UVS[:3]),
     "channels are damaged": lambda arm: (arm.clip([[0, 0, 0, 1]]), arm.clip([[np.inf] * 4] * 2)),
-    "points and lines": lambda arm: arm.document["meshes"][0]["primitives"].append(arm.primitive | {"mode": 1}),
-    "kept but not shown": lambda arm: arm.document.update(extensionsRequired=["ACME_fur"]),
+    "points and lines": lambda arm: arm.gltf_json["meshes"][0]["primitives"].append(arm.primitive | {"mode": 1}),
+    "kept but not shown": lambda arm: arm.gltf_json.update(extensionsRequired=["ACME_fur"]),
 }
 
 

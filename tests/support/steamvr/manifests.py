@@ -51,10 +51,10 @@ def read_actions(path):
 
 def read_bindings(path, controller_type, action_set, types):
     """(action, side, physical input) for each binding. A physical input is such as "trigger/pull" or "pose/tip"."""
-    document = json.loads(Path(path).read_text())
-    assert document["controller_type"] == controller_type
-    assert list(document["bindings"]) == [action_set]
-    bindings, real = document["bindings"][action_set], {"trigger": _PULLED, **CONTROLLERS[controller_type]}
+    gltf_json = json.loads(Path(path).read_text())
+    assert gltf_json["controller_type"] == controller_type
+    assert list(gltf_json["bindings"]) == [action_set]
+    bindings, real = gltf_json["bindings"][action_set], {"trigger": _PULLED, **CONTROLLERS[controller_type]}
     bound = []
     for section, (paths, kind) in _PLAIN_PATHS.items():
         for entry in bindings[section]:

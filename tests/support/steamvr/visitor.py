@@ -7,8 +7,8 @@ from unittest import mock
 import moderngl
 import numpy as np
 
-from creature_teacher.creature.picking import pick_point
 from creature_teacher.shell.launching import launched
+from creature_teacher.teaching.picking import pick_point
 
 DOWN = (0, -1, -0.2)
 _PATIENCE_S = 30
@@ -42,7 +42,7 @@ class Visitor:
 
     @property
     def state(self):
-        return self.loop.filing.bench.state
+        return self.loop.files.workspace.state
 
     @property
     def board(self):

@@ -7,17 +7,17 @@ from typing import Any
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.motion.clips import LONGEST_CLIP_S, SHORTEST_CLIP_S
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S
+from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.layers.keyed import Keyed
-from creature_teacher.motion.layers.layer import Layer
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose
 from creature_teacher.motion.refining.keying import key_times_s
-from creature_teacher.panel import theme
 from creature_teacher.panel.sections.refining.marks import mark
-from creature_teacher.panel.sliders import Span, slider
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import FILL, beside, button, choice, room, share
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.sliders import Span, slider
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, room, share
 from creature_teacher.studio.actions.key_poses import LEAST_TOLERANCE, MOST_TOLERANCE, USUAL_TOLERANCE
 
 _METHODS = {"lineuler": "LinEuler", "slerp": "Slerp", "squad": "Squad"}
@@ -87,7 +87,7 @@ def marks(ui: Ui, layer: Keyed, lane: Box) -> None:
 
 
 def storing(ui: Ui) -> None:
-    count = len(ui.state.project.stored_poses)
+    count = len(ui.state.document.stored_poses)
     note(ui, "Pose the creature, or pause any clip, and store the pose. Join two or more into a clip.")
     width = room() - ui.sizes.row - theme.GAP
     button(ui, "store_pose", label=f"Store pose {count + 1}", icon=icons.ICON_FA_CAMERA, width=width)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
 
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import area, explain
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import area, explain
 
 _SLOP_POINTS = 3  # a click that wanders less than this moves nothing
 

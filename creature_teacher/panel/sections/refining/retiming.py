@@ -6,16 +6,16 @@ from functools import lru_cache
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.timing import tempo_at, times_at
 from creature_teacher.motion.refining.descriptors import moving_clips
 from creature_teacher.motion.refining.warping import Stretch
-from creature_teacher.motion.timing import tempo_at, times_at
-from creature_teacher.panel import theme
-from creature_teacher.panel.menus import pick
-from creature_teacher.panel.sliders import SHARE, Span, slide, slider
-from creature_teacher.panel.text import note, write
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import FILL, area, button, caption, fill
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.menus import pick
+from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
+from creature_teacher.panel.toolkit.text import note, write
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import FILL, area, button, caption, fill
 from creature_teacher.studio.actions.warping import MOST_WARP, SHORTEST_STRETCH
 
 _SPEED = Span(0.25, 4, "{:.2f}×", neutral=1, logarithmic=True, typed=(0.05, 20))
@@ -46,7 +46,7 @@ def section(ui: Ui) -> None:
     note(ui, "Hurry or slow one stretch. The rest takes up the slack.")
     _chart(ui)
     _stretch_sliders(ui, _stretch(ui))
-    if others := {other.id: other.name for other in moving_clips(ui.state.project) if other is not clip}:
+    if others := {other.id: other.name for other in moving_clips(ui.state.document) if other is not clip}:
         caption(ui, "Match")
         for picked in pick(ui, "match_timing", -1, others, about=("match_timing", None)):
             ui.send("match_timing", clip=picked)
@@ -88,7 +88,7 @@ def _chart(ui: Ui) -> None:
     for index, height in enumerate(_heights(state.clip)):
         draw.path_line_to(ImVec2(left + index * step, middle - height * reach))
     draw.path_stroke(theme.ACCENT, thickness=2.0)
-    x = left + min(state.playback.time_s / state.clip.duration_s, 1) * (right - left)
+    x = left + min(state.playhead.time_s / state.clip.duration_s, 1) * (right - left)
     fill((x, top, x + 1, bottom), theme.DIM, 0)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.motion.clips import Clip
+from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, moving_clips, ranked_donors
-from creature_teacher.panel.panes import packed
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Ui
-from creature_teacher.panel.widgets import FILL, button
+from creature_teacher.panel.toolkit.panes import packed
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Ui
+from creature_teacher.panel.toolkit.widgets import FILL, button
 
 
 @dataclass
@@ -28,9 +28,9 @@ class _Ranking:
             return
         self.described = {clip: self.described[clip] for clip in clips if clip in self.described}
         missing = [clip for clip in clips if clip not in self.described]
-        goes_on = state.playback.playing or ui.desk.in_headset  # Otherwise no more rebuilds may come.
+        goes_on = state.playhead.playing or ui.shell.in_headset  # Otherwise no more rebuilds may come.
         for clip in missing[:1] if goes_on else missing:
-            self.described[clip] = descriptors_of(state.rig, state.project, clip)
+            self.described[clip] = descriptors_of(state.rig, state.document, clip)
         if len(self.described) == len(clips):
             donors = ranked_donors(self.described, state.clip)
             self.host, self.order = state.clip, {donor.clip.id: place for place, donor in enumerate(donors, 1)}
@@ -38,7 +38,7 @@ class _Ranking:
 
 def section(ui: Ui) -> None:
     state, ranking = ui.state, ui.kept(_Ranking)
-    clips = moving_clips(state.project)
+    clips = moving_clips(state.document)
     donors = [clip for clip in clips if clip is not state.clip]
     if not donors:
         note(ui, "Splicing takes parts' motion from another clip, and there is none yet.")
@@ -67,5 +67,5 @@ def section(ui: Ui) -> None:
 
 
 def refreshing(ui: Ui, layer: Splice) -> None:
-    is_there = any(clip.id == layer.donor for clip in ui.state.project.clips)
+    is_there = any(clip.id == layer.donor for clip in ui.state.document.clips)
     button(ui, "refresh_splice", {"layer": layer.id}, icon=icons.ICON_FA_ROTATE, width=FILL, enabled=is_there)

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.motion.evaluate import plan_of
-from creature_teacher.motion.layers.layer import Layer
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
 from creature_teacher.motion.refining.flight import Flight, flight_of, gravity_for, throws_of
 from creature_teacher.motion.refining.plausibility import hint_for, style_of
-from creature_teacher.panel import theme
 from creature_teacher.panel.sections.refining.marks import mark
-from creature_teacher.panel.sliders import Span, slider
-from creature_teacher.panel.text import note
-from creature_teacher.panel.ui import Box, Ui
-from creature_teacher.panel.widgets import FILL, button, choice, fold, segments, switch
+from creature_teacher.panel.toolkit import theme
+from creature_teacher.panel.toolkit.sliders import Span, slider
+from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.ui import Box, Ui
+from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, segments, switch
 from creature_teacher.studio.actions.throwing import Means
 
 _BALL_YELLOW = theme.colour(0xDDF03C)
@@ -30,7 +30,7 @@ class _Aiming:
 
 
 def _flight(ui: Ui, throw: Throw) -> Flight:
-    return flight_of(plan_of(ui.state.rig, ui.state.project), throw)
+    return flight_of(plan_of(ui.state.rig, ui.state.document), throw)
 
 
 def section(ui: Ui, layer: Layer | None) -> None:

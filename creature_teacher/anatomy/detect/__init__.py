@@ -1,0 +1,1 @@
+"""Finds a model's parts and anatomy from its shape."""

@@ -1,0 +1,59 @@
+"""From a loaded model to a rig."""
+
+from collections.abc import Container
+from dataclasses import replace
+
+import numpy as np
+
+from creature_teacher.anatomy.detect.bars import find_anchors, find_bars, with_root_in_body
+from creature_teacher.anatomy.detect.carriers import find_carriers
+from creature_teacher.anatomy.detect.membership import find_members
+from creature_teacher.anatomy.detect.scenery import find_scenery
+from creature_teacher.anatomy.detect.survey import find_anatomy
+from creature_teacher.anatomy.measures import Measures
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.rig import PartLayout, Rig
+from creature_teacher.anatomy.skin import RestSkin, gather_skin
+from creature_teacher.maths.arrays import Ints
+from creature_teacher.model.hierarchy import top_down
+from creature_teacher.model.model import Model
+
+
+def build_rig(model: Model) -> Rig:
+    """Raises InputError if nothing in the model can be posed."""
+    scenery = find_scenery(model)
+    creature = _without(scenery, model)
+    members, binding_parts = find_members(creature)
+    skin = _skin_of(creature, frozenset(np.flatnonzero(members).tolist()), binding_parts)
+    anchors = find_anchors(model.skeleton, members, skin)
+    carriers = find_carriers(model.skeleton, members, anchors, skin)
+    order = [node for node in top_down(carriers) if members[node]]
+    anchors = with_root_in_body(order[0], carriers, members, anchors, skin)
+    tips, radii = find_bars(order, carriers, anchors, skin)
+    parts = PartTree(tuple(order), _display_names(model.skeleton.names, order), carriers, anchors, tips, radii)
+    anatomy = find_anatomy(Measures(parts, skin), model.forward_hint)
+    return Rig(model, PartLayout(parts, anatomy, binding_parts, frozenset(scenery)), skin)
+
+
+def rebuild_rig(model: Model, layout: PartLayout) -> Rig:
+    """The rig as it was when that makeup was found."""
+    return Rig(model, layout, _skin_of(_without(layout.scenery, model), layout.parts.members, layout.binding_parts))
+
+
+def _without(scenery: Container[int], model: Model) -> Model:
+    return replace(model, meshes=tuple(mesh for mesh in model.meshes if mesh.node not in scenery))
+
+
+def _skin_of(creature: Model, parts: Container[int], binding_parts: Ints) -> RestSkin:
+    topmost = next(node for node in top_down(creature.skeleton.parents) if node in parts)
+    return gather_skin(creature, binding_parts, topmost)
+
+
+def _display_names(given: tuple[str, ...], parts: list[int]) -> tuple[str, ...]:
+    names = [name if name.strip() else f"Part {node}" for node, name in enumerate(given)]
+    taken: set[str] = set()
+    for part in sorted(parts):
+        while names[part] in taken:
+            names[part] += f" ({part})"
+        taken.add(names[part])
+    return tuple(names)

@@ -1,1 +1,0 @@
-"""Skeleton, skin, body parts, anatomy, and forward and inverse kinematics."""

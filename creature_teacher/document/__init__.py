@@ -1,0 +1,1 @@
+"""Model, anatomy and clips as one value, and its history."""

@@ -1,0 +1,1 @@
+"""What every reader and writer shares: limits, text, and safe writing."""

@@ -1,0 +1,1 @@
+"""Adds clips to the source's own glTF."""

@@ -1,0 +1,110 @@
+"""Projects: a zip of the model as a GLB, with its parts and the edits as JSON. Nothing in one is executable."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+from creature_teacher.anatomy.detect.build import rebuild_rig
+from creature_teacher.anatomy.rig import PartLayout, Rig
+from creature_teacher.document.document import Document
+from creature_teacher.errors import InputError
+from creature_teacher.formats.files.json_text import Json, parse_json_object
+from creature_teacher.formats.files.limits import MAX_FILE_BYTES, require_file_size
+from creature_teacher.formats.files.writing import write_atomically
+from creature_teacher.formats.models.reading import model_from_glb
+from creature_teacher.formats.project import codec
+from creature_teacher.formats.project.checks import require_fitting, require_sense
+
+PROJECT_SUFFIX = ".creature"
+FORMAT = "creature-teacher-project"
+VERSION = 1
+MAX_EDITS_BYTES = 128 << 20
+
+_EDITS, _RIG, _MAKEUP = "project.json", "rig.glb", "parts.json"
+# We store members as they are, but a person who zips the folder again deflates them. Real data shrinks far less.
+_MOST_INFLATION = 200
+
+
+def encode_project(rig: Rig, document: Document) -> bytes:
+    """The same bytes for the same project, at any time and on any system."""
+    packed = io.BytesIO()
+    members = {_EDITS: encode_edits(document), _RIG: rig.model.source_glb, _MAKEUP: codec.encoded(rig.layout).encode()}
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in members.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 0
+            archive.writestr(member, data)
+    return packed.getvalue()
+
+
+def decode_project(data: bytes, label: str) -> tuple[Rig, Document]:
+    """`label` names the file in errors."""
+    try:
+        require_file_size(len(data))
+        stored = _stored_edits(_member(data, _EDITS, MAX_EDITS_BYTES))
+        model = model_from_glb(_member(data, _RIG, MAX_FILE_BYTES), label)
+        layout = codec.decoded(PartLayout, parse_json_object(_member(data, _MAKEUP, MAX_EDITS_BYTES)), "parts")
+        require_fitting(model, layout)
+        rig = rebuild_rig(model, layout)
+        return rig, _project(rig, stored)
+    except InputError as error:
+        raise error.about(label) from None
+
+
+def save_project(path: Path, rig: Rig, document: Document) -> None:
+    """Under any other suffix it would not open again, and might replace a model."""
+    if path.suffix.lower() != PROJECT_SUFFIX:
+        raise InputError(f"a project's name must end in {PROJECT_SUFFIX}", path)
+    write_atomically(path, encode_project(rig, document))
+
+
+def encode_edits(document: Document) -> bytes:
+    """The project without its rig. Only the layers and clips that are new since the last call cost time."""
+    return f'{{"format":"{FORMAT}","version":{VERSION},"project":{codec.encoded(document)}}}\n'.encode()
+
+
+def decode_edits(rig: Rig, data: bytes, label: str) -> Document:
+    try:
+        return _project(rig, _stored_edits(data))
+    except InputError as error:
+        raise error.about(label) from None
+
+
+def _stored_edits(data: bytes) -> Json:
+    stored = parse_json_object(data)
+    version = stored.get("version")
+    if stored.get("format") != FORMAT:
+        raise InputError("it is not a Creature Teacher project")
+    if type(version) is not int or version < 1:
+        raise InputError("it is damaged: it has no version number")
+    if version > VERSION:
+        raise InputError(
+            f"it is a version {version} project, and this program reads up to version {VERSION}; "
+            "update Creature Teacher to open it"
+        )
+    return stored
+
+
+def _project(rig: Rig, stored: Json) -> Document:
+    document = codec.decoded(Document, stored.get("project"), "project")
+    require_sense(rig, document)
+    return document
+
+
+def _member(data: bytes, name: str, most_bytes: int) -> bytes:
+    if not data.startswith(b"PK"):
+        raise InputError("it is not a Creature Teacher project" if data else "it is empty")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            member = archive.getinfo(name)
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"its {name} is compressed by a method other than Deflate")
+            if member.file_size > min(most_bytes, _MOST_INFLATION * len(data)):
+                raise InputError(f"its {name} unpacks to {member.file_size:,} bytes, which is past the limit")
+            with archive.open(member) as file:
+                return file.read(member.file_size)
+    except KeyError:
+        raise InputError(f"it is not a whole Creature Teacher project: it has no {name}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError):
+        raise InputError("it is damaged or cut short") from None

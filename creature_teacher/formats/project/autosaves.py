@@ -1,0 +1,81 @@
+"""Autosaves: a folder for each open creature, holding its rig, written once, and its edits."""
+
+import json
+import shutil
+import uuid
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
+from creature_teacher.errors import InputError
+from creature_teacher.formats.files.json_text import parse_json_object
+from creature_teacher.formats.files.writing import write_atomically
+from creature_teacher.formats.project.archive import decode_edits, decode_project, encode_project
+
+_ABOUT, _RIG, _EDITS = "about.json", "rig.creature", "edits.bin"  # the last two carry the project format's version
+
+
+class Autosave:
+    """Its owner holds a lock, which the system drops if the process dies: that is how a crash is told."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = FileLock(folder / "lock", blocking=False, thread_local=False)
+
+    @staticmethod
+    def new(autosaves: Path) -> "Autosave":
+        return Autosave(autosaves / uuid.uuid4().hex)
+
+    @staticmethod
+    def abandoned(autosaves: Path) -> "Autosave | None":
+        """The newest one that no running studio owns, now owned by the caller."""
+        try:
+            found = sorted(autosaves.glob(f"*/{_EDITS}"), key=lambda edits: -edits.stat().st_mtime)
+        except OSError:
+            return None
+        return next((autosave for edits in found if (autosave := Autosave(edits.parent))._take()), None)
+
+    def write(self, title: str, source: Path | None, rig: Rig, edits: bytes) -> None:
+        """The edits go last, so a folder that has them is whole."""
+        if not self._lock.is_locked:
+            about = {"title": title, "source": source and str(source.absolute())}
+            write_atomically(self.folder / _ABOUT, json.dumps(about).encode())
+            write_atomically(self.folder / _RIG, encode_project(rig, Document.for_rig(rig)))
+            self._take()
+        write_atomically(self.folder / _EDITS, edits)
+
+    def about(self) -> tuple[str, Path | None]:
+        """The work's title, and the model file it began from."""
+        try:
+            fields = parse_json_object(self._read(_ABOUT))
+        except InputError:
+            fields = {}
+        source = fields.get("source")
+        return str(fields.get("title", "a creature")), Path(source) if isinstance(source, str) else None
+
+    def read(self) -> tuple[Rig, Document]:
+        rig, _ = decode_project(self._read(_RIG), str(self.folder / _RIG))
+        return rig, decode_edits(rig, self._read(_EDITS), str(self.folder / _EDITS))
+
+    def leave(self) -> None:
+        """For a later start to offer back."""
+        self._lock.release(force=True)
+
+    def discard(self) -> None:
+        self.leave()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _take(self) -> bool:
+        try:
+            self._lock.acquire()
+        except (Timeout, OSError):
+            return False
+        return True
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise InputError(f"it cannot be read ({error.strerror})", self.folder / name) from None

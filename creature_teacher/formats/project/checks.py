@@ -1,0 +1,123 @@
+"""Checks that a stored project, whose types are right, is one that the studio can work on."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.rig import PartLayout, Rig
+from creature_teacher.document.document import Document
+from creature_teacher.errors import InputError
+from creature_teacher.formats.files.flaws import quoted
+from creature_teacher.formats.files.limits import MAX_CLIP_S
+from creature_teacher.model.model import Model
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.motion.clips.curve import CHANNELS
+from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.motion.layers.performed import Performed
+
+MAX_LAYERS = 4096  # in one clip
+MAX_BEATS = 100_000
+_SPEEDS = (1e-3, 1e3)
+_SHORTEST_S = 1e-4
+_TRIAL_SHARES = np.array([0.0, 0.37, 1.0])
+
+
+def require_fitting(model: Model, layout: PartLayout) -> None:
+    tree, count = layout.parts, len(model.skeleton.parents)
+    shapes = (tree.carriers.shape, tree.radii.shape, tree.anchors.shape, tree.tips.shape, layout.binding_parts.shape)
+    wanted = ((count,), (count,), (count, 3), (count, 3), model.binding_nodes.shape)
+    nodes_exist = all(0 <= node < count for node in (*tree.nodes, *layout.scenery))
+    _require(shapes == wanted and len(tree.names) == count and nodes_exist, "its parts are those of another model")
+    _require(len(tree.members) == len(tree.nodes) > 0 and tree.carriers[tree.root] == -1, "its parts are not a tree")
+    place = {part: index for index, part in enumerate(tree.nodes)}
+    carried = all(place.get(int(tree.carriers[part]), count) < place[part] for part in tree.nodes[1:])
+    _require(carried, "its parts are not a tree")
+    _require_parts(tree, {*tree.carriers.tolist(), *layout.binding_parts.tolist()} - {-1}, "its list of parts")
+    _require((tree.tips != tree.anchors).any(-1)[list(tree.nodes)].all(), "a part of it has no length")
+    _require_anatomy(tree, layout.anatomy)
+
+
+def require_sense(rig: Rig, document: Document) -> None:
+    clips = (document.stance, *document.clips)
+    ids = [clip.id for clip in clips]
+    _require(document.clips, "it has no clips")
+    _require(document.stance.id == STANCE_ID and len(set(ids)) == len(ids), "its clips' ids are not unique")
+    _require(document.current in ids, "its current clip is not there")
+    every_id = ids + [layer.id for clip in clips for layer in clip.layers]
+    _require(min(every_id) >= 0 and max(every_id) < document.next_id, "its ids are out of range")
+    _require_parts(rig.parts, document.hidden | document.locked, "its list of hidden and locked parts")
+    if document.anatomy:
+        _require_anatomy(rig.parts, document.anatomy)
+    for clip in clips:
+        _require_clip(rig, clip, f"the clip {quoted(clip.name)}")
+    for clip in clips:
+        if not clip.untouched:
+            _try_out(rig, document, clip)
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise InputError(f"it is damaged: {fault}")
+
+
+def _require_parts(tree: PartTree, parts: Iterable[int], owner: str) -> None:
+    _require(tree.members.issuperset(parts), f"{owner} names a part that the creature does not have")
+
+
+def _require_anatomy(tree: PartTree, anatomy: Anatomy) -> None:
+    _require(abs(math.hypot(*anatomy.forward) - 1) < 1e-3, "its anatomy has no forward direction")
+    for parts in (*anatomy.pairs, *(leg.parts for leg in anatomy.legs), *(chain.parts for chain in anatomy.chains)):
+        _require(parts, "its anatomy has a limb with no parts")
+        _require_parts(tree, parts, "its anatomy")
+
+
+def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
+    base_there = not clip.imported if clip.base is None else 0 <= clip.base < len(rig.model.clips)
+    _require(base_there, f"{name} lies on a clip that the model does not have")
+    _require(len(clip.layers) <= MAX_LAYERS, f"{name} has more than {MAX_LAYERS:,} layers")
+    older: set[int] = set()
+    for layer in clip.layers:
+        label = f"the layer {quoted(layer.name)} of {name}"
+        _require(layer.id not in older, f"{label} has the id of another")
+        _require(older.issuperset(layer.sources), f"{label} is derived from a layer that does not come before it")
+        _require_layer(rig, layer, label)
+        older.add(layer.id)
+    _require(_SPEEDS[0] <= clip.speed <= _SPEEDS[1], f"{name} has a speed that cannot be played")
+    _require(clip.cycle_s >= _SHORTEST_S and (clip.set_beats is None or clip.set_beats > 0), f"{name} has no length")
+    bounded = clip.span_beats <= MAX_BEATS and clip.span_beats * clip.cycle_s <= MAX_CLIP_S
+    _require(bounded, f"{name} lasts longer than the limit of {MAX_CLIP_S / 3600:g} hours")
+    knots = [(0.0, 0.0), *clip.warp, (1.0, 1.0)]
+    _require(all(a <= c and b <= d for (a, b), (c, d) in pairwise(knots)), f"time runs backwards in {name}")
+
+
+def _require_layer(rig: Rig, layer: Layer, label: str) -> None:
+    _require(0 < layer.repeats <= MAX_BEATS and 0 < layer.cycles <= MAX_BEATS, f"{label} has an impossible ratio")
+    _require_parts(rig.parts, layer.parts, label)
+    if isinstance(layer, Performed):
+        shape = layer.curve.samples.shape
+        _require(shape[0] > 0 and shape[1:] == (CHANNELS,), f"{label} has a curve of the wrong shape")
+        _require(all(grip.parts for grip in layer.grips), f"{label} holds no part")
+        _require(0 <= layer.smoothing <= 1, f"{label} has a smoothing outside 0 to 1")
+        _require(layer.performed_s >= 0, f"{label} has a negative length")
+        _require(layer.once is None or layer.once.length_beats > 0, f"{label} has no length")
+
+
+def _try_out(rig: Rig, document: Document, clip: Clip) -> None:
+    """The last net, for whatever a kind of layer relies on that is not checked above. Muted layers are tried too."""
+    if len(clip.playing_layers()) < len(clip.layers):
+        clip = replace(clip, layers=tuple(replace(layer, muted=False, solo=False) for layer in clip.layers))
+    try:
+        with np.errstate(all="ignore"):
+            plan, times_s = plan_of(rig, document, clip), _TRIAL_SHARES * clip.duration_s
+            pose = plan.nodes_at(times_s)
+            results = (pose.translation, pose.rotation, pose.scale, pose.morph, plan.travel_at(times_s))
+            playable = all(np.isfinite(values.astype(np.float32)).all() for values in results)
+    except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError, RuntimeError, MemoryError):
+        playable = False
+    _require(playable, f"the clip {quoted(clip.name)} cannot be played")

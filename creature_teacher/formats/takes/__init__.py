@@ -1,0 +1,1 @@
+"""Which clips an export holds, baked as every format needs them."""

@@ -1,0 +1,20 @@
+"""What a person can choose about an export."""
+
+from dataclasses import dataclass
+
+from creature_teacher.errors import InputError
+from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
+
+MOST_FPS = 240
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    root_motion: bool = False  # the creature travels; otherwise it moves on the spot
+    fps: int = DEFAULT_FPS
+    clips: tuple[str, ...] | None = None  # the names of those to keep; None keeps all
+    animation_only: bool = False  # the skeleton and the clips, with no meshes
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.fps, int) or not 1 <= self.fps <= MOST_FPS:
+            raise InputError(f"the frame rate must be a whole number from 1 to {MOST_FPS}, not {self.fps}")

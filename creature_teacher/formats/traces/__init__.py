@@ -1,0 +1,1 @@
+"""Hand traces, and their plots."""

@@ -1,0 +1,1 @@
+"""Nodes, meshes, skins and sampled clips; forward kinematics and skinning."""

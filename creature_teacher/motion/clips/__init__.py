@@ -1,0 +1,1 @@
+"""What a clip is, how it keeps time, and the plain effects that its layers expand into."""

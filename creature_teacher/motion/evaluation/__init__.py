@@ -1,0 +1,1 @@
+"""From a clip to poses, as plain functions of time."""

@@ -1,0 +1,36 @@
+"""Stage 2: the file's own motion that a clip's layers lie on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from creature_teacher.anatomy.posing import PartPose, part_pose_of
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.model.clips import rest_poses, sample_clip
+from creature_teacher.model.skeleton import NodePose
+from creature_teacher.motion.clips.clip import Clip
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    """The same poses three ways; nodes keep what the part tree cannot hold, such as morphs and helper bones."""
+
+    nodes: NodePose
+    model_from_node: Floats
+    parts: PartPose
+    at_rest: bool
+
+
+def base_at(rig: Rig, clip: Clip, beats: Floats) -> Base:
+    skeleton = rig.skeleton
+    if clip.base is None:
+        parts = PartPose.at_rest(len(beats), len(skeleton.parents))
+        return Base(rest_poses(skeleton, len(beats)), skeleton.model_from_rest_node, parts, at_rest=True)
+    source = rig.model.clips[clip.base]
+    shares = beats % 1 if clip.loops else np.clip(beats, 0, 1)
+    nodes = sample_clip(skeleton, source, shares * source.duration_s)
+    model_from_node = skeleton.model_from_node(nodes)
+    parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(skeleton.model_from_rest_node))
+    return Base(nodes, model_from_node, parts, at_rest=False)

@@ -1,0 +1,163 @@
+"""How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Bools, Floats, length, unit
+from creature_teacher.model.clips import SampledClip, sample_clip
+from creature_teacher.motion.evaluation.base import Base
+from creature_teacher.motion.evaluation.nodes import with_travel
+from creature_teacher.motion.gaits.stepping import Stepping
+from creature_teacher.motion.ik.legs import Legs, legs_of
+from creature_teacher.motion.slices import Job, Slices
+
+_SAMPLES_A_SECOND = 60
+_SAMPLE_LIMITS = (48, 600)
+_SAMPLES_A_SLICE = 8
+_LOWEST_SHARES = (0.1, 0.3)  # A runner's foot is down only briefly, but a walker's toes may dip lower as they swing.
+_LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
+_LOW = 0.04
+_CLOSES = 0.2
+_NEAR_FLOOR = 0.2
+
+
+@dataclass(frozen=True)
+class Contact:
+    foot: int  # the leg's last part
+    down: float  # a share of the period
+    lasts: float
+
+
+@dataclass(frozen=True, eq=False)
+class Travel:
+    """Steady, in model space."""
+
+    period_beats: float = 1.0
+    each_period: Floats = field(default_factory=lambda: np.zeros(3))
+    contacts: tuple[Contact, ...] = ()
+    keyed: bool = False  # the file's clip moves its root by this much itself
+
+    @staticmethod
+    def of_gait(legs: Legs, stepping: Stepping) -> "Travel":
+        stride = stepping.stride
+        downs = (stride.landings + stepping.start) % 1
+        contacts = zip(legs.last_parts.tolist(), downs.tolist(), stride.on_ground.tolist(), strict=True)
+        return Travel(stepping.period_beats, stride.travel, tuple(Contact(*contact) for contact in contacts))
+
+    def at(self, beats: Floats) -> Floats:
+        return np.outer(beats / self.period_beats, self.each_period)
+
+
+def in_place(rig: Rig, base: Base, travel: Floats) -> Base:
+    """The base poses without the travel (T, 3) that is keyed into them."""
+    nodes, parts = with_travel(rig, base.nodes, -travel), base.parts.copy()
+    parts.shift[:, rig.parts.root] -= travel
+    return Base(nodes, rig.skeleton.model_from_node(nodes), parts, at_rest=False)
+
+
+@lru_cache(maxsize=256)
+def finding_travel(rig: Rig, anatomy: Anatomy, source: int) -> Job[Travel]:
+    """Of one of the file's own clips, which lasts one beat."""
+    return Job(_found, rig, legs_of(rig, anatomy), source)
+
+
+def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
+    clip = rig.model.clips[source]
+    ends = _sampler(rig, clip, list(rig.parts.nodes))(np.array([0.0, 1.0]))
+    keyed = _keyed_travel(rig, ends)
+    yield
+    if legs is None:
+        return Travel(each_period=keyed, keyed=bool(keyed.any()))
+    shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
+    feet_at, pieces = _sampler(rig, clip, legs.last_parts.tolist()), []
+    for start in range(0, len(shares), _SAMPLES_A_SLICE):
+        yield
+        pieces.append(transforms.apply(feet_at(shares[start : start + _SAMPLES_A_SLICE]), legs.soles))
+    yield
+    soles = (np.concatenate(pieces) - shares[:, None, None] * keyed) / legs.lengths[:, None]
+    heights = (soles[1:, :, 1] + soles[:-1, :, 1]) / 2 - legs.soles[:, 1] / legs.lengths
+    velocities = np.diff(soles, axis=0) * (len(shares) - 1) * legs.lengths[:, None] * (1, 0, 1)
+    floors = np.quantile(heights, 0.1, axis=0)
+    lifts = heights.max(0) - floors
+    low = (heights < floors + np.maximum(_LOW, 0.15 * lifts)) & (floors < _NEAR_FLOOR)
+    hips = transforms.apply(ends[:, [rig.parts.nodes.index(hip) for hip in legs.chains.bones[:, 0]]], legs.hips).mean(1)
+    closes = length(hips[1] - hips[0]) < _CLOSES * legs.lengths.mean()
+    travel = keyed if keyed.any() or not closes else _treadmill(legs, velocities, heights, low)
+    # Artists' planted feet slide a little, so any low foot that goes back under the body counts as down.
+    down = low & (velocities @ travel < -0.5 * (travel @ travel)) if travel.any() else heights < floors + _LOW
+    down &= floors < _NEAR_FLOOR
+    contacts = [Contact(foot, *run) for leg, foot in enumerate(legs.last_parts.tolist()) for run in _runs(down[:, leg])]
+    return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
+
+
+def _sampler(rig: Rig, clip: SampledClip, wanted: list[int]) -> Callable[[Floats], Floats]:
+    """From shares of the clip to what takes each wanted node from rest to its place. It skips all other branches,
+    as a file may hold thousands of nodes."""
+    skeleton = rig.skeleton
+    nodes = sorted({above for node in wanted for above in skeleton.lineage(node)})
+    row_of = {node: row for row, node in enumerate(nodes)}
+    jumps = transforms.ancestor_jumps(np.array([row_of.get(parent, -1) for parent in skeleton.parents[nodes].tolist()]))
+    clip = replace(clip, tracks=tuple(track for track in clip.tracks if track.node in row_of))
+    rows, rest_node_from_model = (
+        [row_of[node] for node in wanted],
+        transforms.invert(skeleton.model_from_rest_node[wanted]),
+    )
+
+    def posed_at(shares: Floats) -> Floats:
+        pose = sample_clip(skeleton, clip, shares * clip.duration_s)
+        local = transforms.compose(pose.translation[:, nodes], pose.rotation[:, nodes], pose.scale[:, nodes])
+        return transforms.accumulate(jumps, local)[:, rows] @ rest_node_from_model
+
+    return posed_at
+
+
+def _keyed_travel(rig: Rig, ends: Floats) -> Floats:
+    """How far the clip ends from where it began, if it ends in the same pose: a fall is not travel."""
+    first, last = transforms.apply(ends, rig.parts.anchors[list(rig.parts.nodes)])
+    moved = np.median(last - first, axis=0) * (1, 0, 1)
+    distance = float(length(moved)[0])
+    alike = np.quantile(length(last - first - moved), 0.8) < 0.15 * distance
+    return moved if alike and distance > 0.02 * rig.size else np.zeros(3)
+
+
+def _treadmill(legs: Legs, velocities: Floats, heights: Floats, low: Bools) -> Floats:
+    """The travel that would keep low feet still, if nearly all legs step: far, and all one way while lowest."""
+    for share in _LOWEST_SHARES:
+        levels = np.quantile(heights, share, axis=0)
+        lowest = low & (heights <= levels)
+        pushes = (velocities * lowest[..., None]).sum(0) / np.maximum(lowest.sum(0), 1)[:, None]
+        onward = -unit(pushes.sum(0))
+        speeds = velocities @ onward
+        sweeps = np.ptp(speeds.cumsum(0), axis=0) / len(speeds)
+        stepping = -pushes @ onward > np.maximum(0.25 * speeds.std(0), 0.9 * length(pushes)[:, 0])
+        stepping &= (sweeps > _LEAST_SWEEP * legs.lengths) & (np.ptp(heights, axis=0) > _LOW / 2)
+        if stepping.mean() > 0.7:
+            return _against(legs, velocities[low & (speeds < 0) & stepping & (heights < levels + _LOW)])
+    return np.zeros(3)
+
+
+def _against(legs: Legs, velocities: Floats) -> Floats:
+    """Opposite to the typical one of these velocities, and along one of the creature's axes if it nearly is."""
+    travel = unit(-velocities.mean(0))
+    forward = np.array(legs.anatomy.forward)
+    for axis in (forward, np.array(legs.anatomy.leftward)):
+        if abs(travel @ axis) > 0.98:
+            travel = axis * np.sign(travel @ axis)
+    return travel * np.median(-velocities @ travel)
+
+
+def _runs(down: Bools) -> list[tuple[float, float]]:
+    """The start and length of each stretch, as shares of a cycle. Flickers are dropped; a foot that stays has none."""
+    count = len(down)
+    around = (np.arange(count)[:, None] + np.arange(-3, 4)) % count
+    widened = down[around].sum(1) > 0
+    down = (~widened)[around].sum(1) == 0
+    starts, stops = np.flatnonzero(down & ~np.roll(down, 1)), np.flatnonzero(~down & np.roll(down, 1))
+    runs = [(start / count, int(((stops - start) % count).min()) / count) for start in starts.tolist()]
+    return [run for run in runs if run[1] > 0.4 * max(lasts for _, lasts in runs)]

@@ -1,0 +1,1 @@
+"""Legs on the ground: gaits and planted feet."""

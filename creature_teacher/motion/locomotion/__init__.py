@@ -1,1 +1,0 @@
-"""Legs on the ground: gaits, planted feet and travel."""

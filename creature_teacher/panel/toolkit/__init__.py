@@ -1,0 +1,1 @@
+"""Widgets, text and drawing on ImGui. They know nothing of creatures."""

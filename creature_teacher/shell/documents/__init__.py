@@ -1,0 +1,1 @@
+"""The open document in the window: its files, autosave and long work."""

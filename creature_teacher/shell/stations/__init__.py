@@ -1,0 +1,1 @@
+"""Where the person works: at the desktop or in a headset."""

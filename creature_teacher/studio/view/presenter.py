@@ -1,0 +1,140 @@
+"""From the state to the scene that is drawn, with the fades that make changes easy to follow."""
+
+import math
+
+import numpy as np
+
+from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
+from creature_teacher.model.packed_poses import Skinner
+from creature_teacher.studio.state import State
+from creature_teacher.studio.view import overlays as drawing
+from creature_teacher.studio.view.ball import add_balls
+from creature_teacher.studio.view.drive_presenter import DrivePresenter
+from creature_teacher.studio.view.player import Player
+from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
+from creature_teacher.teaching.picking import Picker
+from creature_teacher.teaching.selection import pointed_part
+
+_FADE_S = 0.15
+_LEFT_ALONE_S = 3.0
+_STIRRING_M_S = 0.2
+_HOVER: Colour = (0.45, 0.75, 1.0, 0.55)
+_SELECTED_SHOWS = 0.7
+
+
+def ground_under(state: State, travelled: Floats) -> Ground:
+    placement, size_m = state.placement, state.rig.size * state.placement.scale
+    middle = state.rig.middle.copy()
+    middle[1] = state.rig.floor_y(state.anatomy)
+    x, _, z = -placement.room_from_model[:3, :3] @ travelled
+    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
+
+
+class Presenter:
+    """One for each open creature."""
+
+    def __init__(self, state: State) -> None:
+        self.player = Player(state)
+        self._skinner = Skinner(state.rig.model)
+        self._driven = DrivePresenter()
+        self._posed: Floats = np.tile(np.eye(4), (len(state.rig.skeleton.parents), 1, 1))  # as last shown
+        self._rest_from_model = transforms.invert(state.rig.skeleton.model_from_rest_node)
+        self._ghost = 0.0
+        self._alone_s = 0.0
+        self._before = state
+
+    def scene(self, state: State, elapsed_s: float, room: bool = False) -> Scene:
+        if state.drive is not None:
+            return self._driven.scene(state, state.drive, room)
+        rig = state.rig
+        pose = self.player.pose(state, elapsed_s)
+        skin_matrices = self._skinner.skin_matrices(pose)
+        self._posed = self._skinner.model_from_node @ self._rest_from_model
+        self.player.follow_travel(state)
+        selecting, moving = (state.last_frame or Frame(0.0)).hands(state.dominant)
+        pointed, pointed_m = self.pointed_by(state, selecting) or (None, None)
+        attention = self._attention(state, elapsed_s)
+        towards = elapsed_s / _FADE_S * (1 if state.selector.pauses else -1)
+        self._ghost = min(max(self._ghost + towards, 0.0), 1.0)
+
+        colour = LOOP_GREEN if state.gesture and state.gesture.detector.loop else SELECTING_BLUE
+        overlays = drawing.Overlays()
+        if state.selected and attention > 0:
+            drawing.add_bars(overlays, state, self._posed, drawing.faded(colour, attention))
+        if selecting is not None:
+            drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
+        if moving is not None:
+            drawing.add_moving_hand(overlays, state, moving)
+        reel = self.player.reel
+        if state.playhead.trails and reel.tracing.done:
+            drawing.add_tip_paths(overlays, state, reel.tracing.finish())
+        add_balls(overlays, state, reel.plan, self._posed)
+
+        tints = self._tints(state, pointed, colour, attention)
+        return Scene(
+            Figure(
+                rig,
+                state.placement.room_from_model,
+                skin_matrices,
+                self._skinner.morph(pose),
+                self._ghost,
+                tints,
+                state.document.hidden,
+            ),
+            ground_under(state, self.player.travelled),
+            tuple(overlays.cursors),
+            tuple(overlays.lines),
+            tuple(overlays.balls),
+            tuple(overlays.labels),
+            room,
+        )
+
+    def pointed_by(self, state: State, hand: Hand | None) -> tuple[int, Vec3] | None:
+        """The part that a hand points at from a distance, in the pose last shown, and where in the room."""
+        if hand is None or hand.aim is None or state.gesture or state.selector.near or not _aims_near(state, hand):
+            return None
+        picker = Picker(state.rig, self._posed, state.document.hidden | state.document.locked)
+        hit = pointed_part(picker, state.placement, hand)
+        return hit and (hit[0], vec3(hand.position + unit(np.array(hand.aim)) * hit[1]))
+
+    def handle_m(self, state: State) -> Floats:
+        """The middle of the selection's tips in the room, in the pose last shown. Something must be selected."""
+        return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._posed)], axis=0)
+
+    def _attention(self, state: State, elapsed_s: float) -> float:
+        """Falls from 1 to 0 once the creature is left alone, so that it plays in its own colours."""
+        before, self._before = self._before, state
+        busy = state.gesture or state.selector.pauses or state.selected != before.selected
+        busy = busy or _stirred(before.last_frame, state.last_frame)
+        self._alone_s = 0.0 if busy else self._alone_s + elapsed_s
+        return min(max(1 + _LEFT_ALONE_S - self._alone_s, 0.0), 1.0)
+
+    def _tints(self, state: State, pointed: int | None, colour: Colour, attention: float) -> Floats:
+        tints = np.zeros((len(state.rig.skeleton.parents), 4))
+        tints[list(state.selected)] = drawing.faded(colour, _SELECTED_SHOWS * attention)
+        hovered = pointed if state.selector.hovered is None else state.selector.hovered
+        if hovered is not None and attention > 0:
+            lit = np.array(drawing.faded(_HOVER, attention))
+            tints[hovered] = 0.35 * lit + 0.65 * tints[hovered] if hovered in state.selected else lit
+        return tints
+
+
+def _aims_near(state: State, hand: Hand) -> bool:
+    """Spares the picker whenever a hand points well away from the creature."""
+    placement = state.placement
+    to_middle_m = placement.to_room(state.rig.middle) - hand.position
+    aim = unit(np.array(hand.aim))
+    passes_m = np.linalg.norm(to_middle_m - aim * max(float(to_middle_m @ aim), 0.0))
+    return bool(passes_m < 1.5 * state.rig.size * placement.scale)
+
+
+def _stirred(before: Frame | None, after: Frame | None) -> bool:
+    if before is None or after is None:
+        return True
+    most_m = _STIRRING_M_S * (after.t_s - before.t_s)
+    for old, new in ((before.left, after.left), (before.right, after.right)):
+        if old and new and (old != new if new.remote else math.dist(old.position, new.position) > most_m):
+            return True
+    return bool(after.actions)
