@@ -6,12 +6,51 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy, Leg
+from creature_teacher.anatomy.detect.girdles import girdle_count
 from creature_teacher.anatomy.detect.symmetry import Plane
 from creature_teacher.anatomy.measures import BLADE_FLATNESS, Measures
 from creature_teacher.maths.arrays import UP, Floats, length, unit, vec3
 
-# Lengths are shares of the limb's own.
-_TOUCHING = 0.12
+# Lengths are shares of the limb's own, unless a name ends in OF_SIZE (the creature's) or a comment says otherwise.
+_TREAD = 0.025  # skin this near the lowest is the sole, so that a rounded paw's is its middle and not one vertex
+_TOUCHING = 0.12  # feet this near the floor stand on it: few models have all their soles level
+_NEAR_FLOOR = 0.35  # as high as a foot is lifted in a stride; a limb that ends higher is an arm or a wing
+_SHORTEST_OF_LONGEST = 0.33  # fangs and palps reach the floor too, but are far shorter than the legs
+
+_WHOLE_LEG = 1.2  # a branch this many times as long as the way to its fork is a leg of its own, and not a toe
+_BRISTLE_AREA = 0.03  # of its carrier's branch: so little skin is a bristle or a spur
+_FOOT_AREA = 0.75  # of all that reaches the floor at a fork: a branch with this much is the foot
+_PADDING_RISE = 0.4  # of its own height over its skin: a muscle bone starts this far above the true next joint
+_PADDING_RISE_OF_SIZE = 0.02  # toes start a little above one another, and are not padding for that
+
+_SHALLOWEST_DROP = 0.08  # even a sprawling leg comes down this far from its highest joint
+_SHALLOWEST_SLOPE = 0.25  # and this steeply, as rise over run; a fin sticks out level
+_SHORTEST_OF_SIZE = 0.03  # anything shorter is a tooth or a claw
+_PILLAR_SLOPE = 3.0  # rise over run: a limb this upright is under the body, as no fin is
+_JOINTED_PILLAR_OF_SIZE, _PLAIN_PILLAR_OF_SIZE = 0.1, 0.2  # with no knee to show for it, it must be taller
+_PILLAR_CLEARANCE = 0.1  # of its height: a pillar ends this near the creature's lowest point
+_HAUNCH_FLATNESS = 2.5  # times a blade's: how flat a pillar may be, as a haunch makes it
+
+_ARM_LONGEST = 0.3  # a leg is at least this share of an arm beside it; a shorter one is a spur on that limb's body
+_SHOULDER_RISE = 0.35  # of the leg: shoulders are this far above hips, while a foreleg starts about level
+_STOPS_SHORT = 0.03  # knuckles this far off the floor bear no weight
+_UPRIGHT_TRUNK = 2.0  # rise over run from hip to shoulder: above it, even hands on the floor are hands
+
+_LIKE_LENGTHS = (0.65, 1.5)  # one creature's legs differ by no more than this
+_NEXT_HIP, _NEXT_HIP_RISE = 0.6, 0.35  # an insect's hips are this close together
+_LEVEL_TRUNK = 0.4  # rise over run: a quadruped's hips are far apart, but about level
+_LEAST_HANG = 0.1  # a raised foot is still this far below its hip
+
+_BELLY_DROP, _NAMED_BELLY_DROP = 0.35, 0.6  # how far the body or a tail may hang below the feet; a name earns trust
+_OFF_BALANCE = 0.7  # feet that are all this far ahead of the body's middle, or behind it, could not hold it up
+_SHORTEST_BEARING_OF_SIZE = 0.06  # shorter legs could not lift the body
+_BIPED_SPLAY = 0.55  # run over rise: a lone pair that splays more is flippers
+
+_HIP_OVER_SOLE = 2.0  # how much more a hip's place says about its row than a foot's
+_ANKLE_HEIGHT = 0.35  # of the hip's: a bend lower than this says nothing of the knee
+_CLEAR_BEND = 0.06  # of the two bones: a joint that juts less is straight, and its direction is noise
+_BEND_ACROSS = 1e-3  # a bend along the leg's own line gives no direction
+_POINTS_FORWARD = 0.8  # cosine: a straight leg that lies along the body can only bend upwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +84,7 @@ def limb_through(measures: Measures, parts: Sequence[int]) -> StandingLimb:
     if not len(points):
         points = measures.tree.tips[[parts[-1]]]
     lowest = points[:, 1].min()
-    tread = points[points[:, 1] <= lowest + 0.025 * length(points - anchors[0]).max()]
+    tread = points[points[:, 1] <= lowest + _TREAD * length(points - anchors[0]).max()]
     x, _, z = (tread.min(0) + tread.max(0)) / 2
     return StandingLimb(tuple(parts), np.vstack([anchors, [x, lowest, z]]))
 
@@ -54,17 +93,17 @@ def find_standing_limbs(measures: Measures, plane: Plane, twins: dict[int, int])
     """Twins come one after the other."""
     tree = measures.tree
     tops = [part for part in tree.nodes if part in twins and int(tree.carriers[part]) not in twins]
-    ways = [_without_girdle(limb_through(measures, way), plane) for top in tops for way in _ways_down(measures, top)]
+    ways = [_past_girdle(limb_through(measures, way), plane) for top in tops for way in _ways_down(measures, top)]
     pairs = [pair for pair in _in_pairs(measures, ways, twins) if _could_be_leg(measures, pair[0])]
     if not pairs:
         return []
     floor = min(lower.sole[1] for lower, _ in pairs)
-    low = [lower for lower, _ in pairs if lower.sole[1] - floor <= 0.35 * lower.span]
+    low = [lower for lower, _ in pairs if lower.sole[1] - floor <= _NEAR_FLOOR * lower.span]
     pairs = [pair for pair in pairs if not any(_hangs_beside(pair[0], leg, plane) for leg in low)]
     floor = min(lower.sole[1] for lower, _ in pairs)
     touching = [pair for pair in pairs if pair[0].sole[1] - floor <= _TOUCHING * pair[0].span]
     longest = max(lower.span for lower, _ in touching)
-    legs = [pair for pair in touching if pair[0].span >= 0.33 * longest]
+    legs = [pair for pair in touching if pair[0].span >= _SHORTEST_OF_LONGEST * longest]
     for pair in sorted(pairs, key=lambda pair: pair[0].sole[1]):
         if pair not in legs and any(_dangles_beside(pair[0], leg, plane) for leg, _ in legs):
             legs.append(pair)
@@ -88,8 +127,8 @@ def _ways_down(measures: Measures, top: int) -> Iterator[list[int]]:
                 break
             way.append(low[0])
             covered += measures.steps[low[0]]
-        whole = [child for child in tree.children[part] if reaches[child] > 1.2 * (covered + measures.steps[child])]
-        whole = [child for child in whole if tree.children[child]]
+        jointed = [child for child in tree.children[part] if tree.children[child]]
+        whole = [child for child in jointed if reaches[child] > _WHOLE_LEG * (covered + measures.steps[child])]
         if len(low) > 1 and len(whole) > 1:
             waiting.extend(whole)
         else:
@@ -100,8 +139,8 @@ def _without_trimmings(measures: Measures, part: int, low: list[int], slack: flo
     """Leaves out the bristles on a shin, and a spur or a guard beside a foot that is far bigger."""
     areas = measures.branch_areas
     if measures.skin.boxes[part, 0, 1] <= measures.branch_lows[part] + slack:
-        low = [child for child in low if areas[child] > 0.03 * areas[part]]
-    return [child for child in low if areas[child] > 0.75 * areas[low].sum()] or low
+        low = [child for child in low if areas[child] > _BRISTLE_AREA * areas[part]]
+    return [child for child in low if areas[child] > _FOOT_AREA * areas[low].sum()] or low
 
 
 def _is_padding(measures: Measures, part: int, siblings: list[int]) -> bool:
@@ -109,39 +148,13 @@ def _is_padding(measures: Measures, part: int, siblings: list[int]) -> bool:
     heights = measures.tree.anchors[:, 1]
     clearance = heights[part] - measures.branch_lows[part]
     is_leaf = not measures.tree.children[part]
-    above = any(heights[part] - heights[other] > max(0.4 * clearance, 0.02 * measures.size) for other in siblings)
-    return is_leaf and above
+    least_rise = max(_PADDING_RISE * clearance, _PADDING_RISE_OF_SIZE * measures.size)
+    return is_leaf and any(heights[part] - heights[other] > least_rise for other in siblings)
 
 
-def _without_girdle(limb: StandingLimb, plane: Plane) -> StandingLimb:
-    """Drops the pelvis, collar and shoulder-blade bones: swinging a leg from those would tear the body."""
-    while len(limb.parts) > 1 and limb.span > 0 and _starts_with_girdle(limb, plane):
-        limb = StandingLimb(limb.parts[1:], limb.joints[1:])
-    return limb
-
-
-def _starts_with_girdle(limb: StandingLimb, plane: Plane) -> bool:
-    first, second, third = np.append(limb.bones, 0)[:3] / limb.span
-    start, end, sole = np.abs(plane.sideways(limb.joints[[0, 1, -1]])) / limb.span
-    first_drop, second_drop = (limb.joints[:2, 1] - limb.joints[1:3, 1]) / limb.span
-    on_spine = start < min(0.02, 0.2 * sole) and first < 0.25
-    if len(limb.parts) == 2:  # what is left will have no knee, so only a plain crossbar goes
-        return bool(on_spine and first_drop < 0.5 * first)
-    if on_spine:
-        return True
-    if first_drop > 0.8 * first:  # it heads down, as a thigh does
-        return False
-    if first < 0.13:
-        return True
-    if (
-        first > 0.22 and first_drop < -0.35 * first and sole > 1.2 * end
-    ):  # it climbs to a high knee, as a spider's thigh does
-        return False
-    # A sprawling thigh also heads outwards, but it is long, and a shin is all that follows it.
-    near_spine = start < 0.7 * end and end - start < 0.3 and (start < 0.12 or end - start > 0.9 * first)
-    upright_below = sole < 1.8 * end and (second_drop > 0.4 * second or second < 0.25)
-    short = first < (0.38 if len(limb.parts) > 3 else 0.3 if third > 0.25 else 0.22)
-    return bool(near_spine and upright_below and short)
+def _past_girdle(limb: StandingLimb, plane: Plane) -> StandingLimb:
+    count = girdle_count(limb.joints, plane)
+    return StandingLimb(limb.parts[count:], limb.joints[count:])
 
 
 def _in_pairs(
@@ -164,32 +177,34 @@ def _in_pairs(
 def _could_be_leg(measures: Measures, limb: StandingLimb) -> bool:
     roles = measures.roles(limb.parts)
     x, rise, z = limb.joints[limb.joints[:, 1].argmax()] - limb.sole
-    descends = rise > max(0.08 * limb.span, 0.25 * np.hypot(x, z))
-    if not descends or limb.span < 0.03 * measures.size:
+    descends = rise > max(_SHALLOWEST_DROP * limb.span, _SHALLOWEST_SLOPE * np.hypot(x, z))
+    if not descends or limb.span < _SHORTEST_OF_SIZE * measures.size:
         return False
     if "leg" in roles:
         return True
     # A leg with a broad haunch is as flat as a fin, but it is long or jointed, and stands straight under the body.
-    tall = (0.1 if len(limb.parts) > 2 else 0.2) * measures.size
-    stands = rise > max(tall, 3 * np.hypot(x, z)) and limb.sole[1] < measures.skin.bounds[0, 1] + 0.1 * rise
-    flattest = BLADE_FLATNESS * (2.5 if stands else 1)
+    tall = (_JOINTED_PILLAR_OF_SIZE if len(limb.parts) > 2 else _PLAIN_PILLAR_OF_SIZE) * measures.size
+    is_lowest = limb.sole[1] < measures.skin.bounds[0, 1] + _PILLAR_CLEARANCE * rise
+    stands = is_lowest and rise > max(tall, _PILLAR_SLOPE * np.hypot(x, z))
+    flattest = BLADE_FLATNESS * (_HAUNCH_FLATNESS if stands else 1)
     return not roles & {"wing", "fin", "tail", "trim"} and measures.flatness(limb.parts) < flattest
 
 
 def _hangs_beside(limb: StandingLimb, leg: StandingLimb, plane: Plane) -> bool:
     """Whether it is a long arm, which starts right above the leg, or far above it and stops short of the floor."""
     rise, ahead = limb.hip[1] - leg.hip[1], abs((limb.hip - leg.hip) @ plane.lengthwise)
-    stops_short = limb.sole[1] - leg.sole[1] > 0.03 * limb.span
-    return bool(leg.span > 0.3 * limb.span and rise > max(0.35 * leg.span, ahead if stops_short else 2 * ahead))
+    stops_short = limb.sole[1] - leg.sole[1] > _STOPS_SHORT * limb.span
+    least_rise = max(_SHOULDER_RISE * leg.span, ahead if stops_short else _UPRIGHT_TRUNK * ahead)
+    return bool(leg.span > _ARM_LONGEST * limb.span and rise > least_rise)
 
 
 def _dangles_beside(limb: StandingLimb, leg: StandingLimb, plane: Plane) -> bool:
     """Whether it is another leg like this one, held off the ground in flight or in mid-stride."""
     apart = (plane.fold(limb.hip) - plane.fold(leg.hip)) / leg.span
-    alike = len(limb.parts) > 1 and 0.65 < limb.span / leg.span < 1.5
-    next_in_row = np.linalg.norm(apart) < 0.6 and abs(apart[1]) < 0.35
-    level = abs(apart[1]) < 0.4 * abs(apart @ plane.lengthwise)
-    hangs = limb.sole[1] < min(leg.sole[1] + 0.35 * leg.span, limb.hip[1] - 0.1 * leg.span)
+    alike = len(limb.parts) > 1 and _LIKE_LENGTHS[0] < limb.span / leg.span < _LIKE_LENGTHS[1]
+    next_in_row = np.linalg.norm(apart) < _NEXT_HIP and abs(apart[1]) < _NEXT_HIP_RISE
+    level = abs(apart[1]) < _LEVEL_TRUNK * abs(apart @ plane.lengthwise)
+    hangs = limb.sole[1] < min(leg.sole[1] + _NEAR_FLOOR * leg.span, limb.hip[1] - _LEAST_HANG * leg.span)
     return bool(alike and hangs and (next_in_row or level))
 
 
@@ -198,17 +213,17 @@ def _bear_the_body(measures: Measures, plane: Plane, limbs: list[StandingLimb]) 
     span = max(limb.span for limb in limbs)
     soles = np.array([limb.sole for limb in limbs])
     named = "leg" in measures.roles(part for limb in limbs for part in limb.parts)
-    if soles[:, 1].min() - measures.skin.bounds[0, 1] > (0.6 if named else 0.35) * span:
+    if soles[:, 1].min() - measures.skin.bounds[0, 1] > (_NAMED_BELLY_DROP if named else _BELLY_DROP) * span:
         return False
     if named:
         return True
     along = (soles - measures.branch_centres[measures.tree.root]) @ plane.lengthwise
-    if along.min() > 0.7 * span or along.max() < -0.7 * span or span < 0.06 * measures.size:
+    if max(along.min(), -along.max()) > _OFF_BALANCE * span or span < _SHORTEST_BEARING_OF_SIZE * measures.size:
         return False
     if len(limbs) > 2:
         return True
     top, sole = limbs[0].joints[limbs[0].joints[:, 1].argmax()], limbs[0].sole
-    return bool(abs(plane.sideways(sole)) - abs(plane.sideways(top)) < 0.55 * (top[1] - sole[1]))
+    return bool(abs(plane.sideways(sole)) - abs(plane.sideways(top)) < _BIPED_SPLAY * (top[1] - sole[1]))
 
 
 def with_legs(anatomy: Anatomy, limbs: Iterable[StandingLimb]) -> Anatomy:
@@ -216,7 +231,7 @@ def with_legs(anatomy: Anatomy, limbs: Iterable[StandingLimb]) -> Anatomy:
     forward, leftward = np.array(anatomy.forward), np.array(anatomy.leftward)
     sides: dict[bool, list[StandingLimb]] = {True: [], False: []}
     # Hips may share one spot while feet fan out, and feet may pass each other in mid-stride.
-    for limb in sorted(limbs, key=lambda limb: -float((2 * limb.hip + limb.sole) @ forward)):
+    for limb in sorted(limbs, key=lambda limb: -float((_HIP_OVER_SOLE * limb.hip + limb.sole) @ forward)):
         sides[bool((limb.joints.mean(0) - anatomy.centre) @ leftward > 0)].append(limb)
     rows = max(map(len, sides.values()))
     legs = []
@@ -232,13 +247,14 @@ def _knee_towards(limb: StandingLimb, forward: Floats, is_foreleg: bool) -> Floa
     joints, bones = limb.joints, limb.bones
     axis = unit(limb.sole - limb.hip)
     for k in range(1, len(joints) - 1):
-        if k > 1 and joints[k, 1] - limb.sole[1] < 0.35 * (limb.hip[1] - limb.sole[1]):  # that is the ankle
+        if k > 1 and joints[k, 1] - limb.sole[1] < _ANKLE_HEIGHT * (limb.hip[1] - limb.sole[1]):
             break
         chord = unit(joints[k + 1] - joints[k - 1])
         jut = joints[k] - joints[k - 1]
         jut = jut - (jut @ chord) * chord
         across = jut - (jut @ axis) * axis
-        if np.linalg.norm(jut) > 0.06 * (bones[k - 1] + bones[k]) and np.linalg.norm(across) > 1e-3 * limb.span:
+        is_bent = np.linalg.norm(jut) > _CLEAR_BEND * (bones[k - 1] + bones[k])
+        if is_bent and np.linalg.norm(across) > _BEND_ACROSS * limb.span:
             return unit(across)
-    guess = UP if abs(forward @ axis) > 0.8 else -forward if is_foreleg else forward
+    guess = UP if abs(forward @ axis) > _POINTS_FORWARD else -forward if is_foreleg else forward
     return unit(guess - (guess @ axis) * axis)
