@@ -38,7 +38,7 @@ def test_a_system_font_is_loaded_only_when_a_name_needs_it(desktop, font, names)
 def test_arabic_is_joined_and_runs_from_the_right():
     names = [unicodedata.name(letter).removeprefix("ARABIC LETTER ") for letter in drawable("ذيل")]
     assert names == ["LAM FINAL FORM", "YEH INITIAL FORM", "THAL ISOLATED FORM"]
-    assert drawable("L_אב 12") == "L_בא 12"
+    assert drawable("L_אב 12.x") == "L_12 בא.x"
 
 
 def test_what_cannot_be_drawn_on_one_line_is_tamed():

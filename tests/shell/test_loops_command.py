@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -33,12 +34,20 @@ def test_the_papers_rule_misses_a_small_loop(traces, capsys):
 
 
 def test_the_plot_shows_green_only_where_there_is_a_loop(traces, tmp_path):
+    traces[1] = traces[1].rename(tmp_path / "$x^$ 点.csv")
     run(traces, False, "adaptive", tmp_path / "plot.png")
     with Image.open(tmp_path / "plot.png") as picture:
-        rows = np.array(picture, dtype=int).reshape(2, 400, 1200, 3)[:, 70:]
+        rows = np.array(picture.convert("RGB"), dtype=int).reshape(2, 400, 1200, 3)[:, 70:]
     green = (rows[..., 1] - rows[..., 0] > 100).sum(axis=(1, 2))
     assert green[0] > 1000
     assert green[1] == 0
+
+
+def test_without_matplotlib_a_plot_says_how_to_get_it(traces, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(InputError, match=r"plot\.png.*pip install matplotlib"):
+        run(traces, False, "adaptive", tmp_path / "plot.png")
+    assert run(traces, False, "adaptive", None) == 0
 
 
 def test_bad_input_leaves_no_output(traces, tmp_path, capsys):

@@ -1,6 +1,5 @@
 """The one JSON parser for every file we read."""
 
-import codecs
 import json
 import math
 import re
@@ -10,6 +9,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.limits import MAX_JSON_DEPTH
+from creature_teacher.formats.files.text import decode_text
 
 Json = dict[str, Any]
 
@@ -19,12 +19,6 @@ _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _DEPTH_STEP = np.zeros(256, np.int8)
 _DEPTH_STEP[list(b"[{")] = 1
 _DEPTH_STEP[list(b"]}")] = -1
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark, as Windows editors save. A stray byte becomes U+FFFD."""
-    wide = data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
 
 
 def parse_json(source: bytes | str) -> Any:

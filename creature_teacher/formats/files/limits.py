@@ -1,5 +1,6 @@
 """The sizes past which input is refused, so that a damaged or hostile file cannot exhaust memory or time."""
 
+from creature_teacher import checking
 from creature_teacher.errors import InputError
 
 MAX_FILE_BYTES = 1 << 30
@@ -17,8 +18,7 @@ MAX_BINDINGS = 65_536
 MAX_TRIANGLES = 2 * MAX_VERTICES
 MAX_DECODED_BYTES = 2 << 30
 
-# The square of a product of a few such numbers still fits a float64.
-MAX_MAGNITUDE = 1e12
+MAX_MAGNITUDE = checking.MAX_MAGNITUDE
 MAX_CLIP_S = MAX_RECORDING_S
 
 

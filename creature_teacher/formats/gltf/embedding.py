@@ -11,7 +11,7 @@ from creature_teacher.formats.files.flaws import Flaws
 from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.side_files import SideFiles
 from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.gltf.schema import checked
+from creature_teacher.formats.gltf.schema import checked_gltf
 
 
 class _Place(NamedTuple):
@@ -27,7 +27,7 @@ def self_contained_glb(gltf_json: Json, binary: bytes, side_files: SideFiles) ->
 
     An image that cannot be found keeps its address, so an export placed beside the image still shows it.
     """
-    sound = checked({key: gltf_json.get(key) for key in ("asset", "buffers", "bufferViews", "images")}, Flaws())
+    sound = checked_gltf({key: gltf_json.get(key) for key in ("asset", "buffers", "bufferViews", "images")}, Flaws())
     for key in [key for key, value in gltf_json.items() if value is None]:
         del gltf_json[key]
     merged = _merge_buffers(gltf_json, sound, binary, side_files)

@@ -21,7 +21,7 @@ from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.gltf.geometry import Geometry, read_geometry
 from creature_teacher.formats.gltf.materials import Materials
 from creature_teacher.formats.gltf.nodes import read_skeleton
-from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, checked
+from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, checked_gltf
 from creature_teacher.formats.gltf.skins import Bindings
 from creature_teacher.maths.arrays import Vec3
 from creature_teacher.model.meshes import Material, Mesh
@@ -46,7 +46,7 @@ def read_glb(data: bytes) -> Model:
     """Every number in the result is finite and every index is in range."""
     original, binary = unpack_glb(data)
     flaws = Flaws()
-    gltf_json = checked(original, flaws)
+    gltf_json = checked_gltf(original, flaws)
     for extension in gltf_json.get("extensionsRequired", ()):
         if not extension.startswith(_UNDERSTOOD_EXTENSIONS):
             flaws.note("it relies on an extension that is kept but not shown, so it may look wrong here", extension)

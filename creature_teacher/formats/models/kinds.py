@@ -3,7 +3,7 @@
 from typing import Literal
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.files.json_text import decode_text
+from creature_teacher.formats.files.text import decode_text
 from creature_teacher.formats.gltf.container import GLB_MAGIC
 
 SNIFF_BYTES = 4096

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import codecs
 import gzip
 import io
 import json
@@ -12,15 +11,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
+from creature_teacher.checking import chain, checked, number, object_of, one_of
 from creature_teacher.controls.frame import Frame
 from creature_teacher.controls.placement import Placement
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.formats.files.json_text import Json, parse_json_object
 from creature_teacher.formats.files.limits import MAX_FILE_BYTES, MAX_RECORDING_S
+from creature_teacher.formats.files.text import text_stream
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import decode_project, encode_project
-from creature_teacher.formats.recording.frames import frame_from_json, number, numbers
+from creature_teacher.formats.recording.frames import POSITION, frame_from_json
 from creature_teacher.studio.state import State
 
 FORMAT = "creature-teacher-recording"
@@ -28,6 +29,13 @@ VERSION = 1
 
 _LONGEST_FRAME_LINE = 1 << 20
 _ROOM_SIZES_M = (1e-6, 1e6)
+_PLACEMENT = chain(
+    object_of(position=POSITION, yaw=number, scale=number),
+    lambda fields, _: Placement(
+        fields.get("position", (0.0, 0.0, 0.0)), fields.get("yaw", 0.0), fields.get("scale", 1.0)
+    ),
+)
+_HEADER = object_of(dominant=one_of("left", "right"), placement=_PLACEMENT)
 
 
 def header_of(state: State, rig_name: str) -> Json:
@@ -102,8 +110,7 @@ class Recording:
         file: Any = self._files.enter_context(self.path.open("rb"))
         if file.peek(2)[:2] == b"\x1f\x8b":
             file = self._files.enter_context(io.BufferedReader(_Salvaged(gzip.GzipFile(fileobj=file), self._cut_off)))
-        wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return self._files.enter_context(io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace"))
+        return self._files.enter_context(text_stream(file))
 
     def _cut_off(self) -> None:
         self._warn(f"{self.path}: its compressed data ends early")
@@ -127,10 +134,8 @@ class Recording:
             raise InputError(
                 f"it is a version {ascii(version)[:20]} recording, and this program reads version {VERSION}"
             )
-        dominant: Any = header.get("dominant") or "right"
-        if dominant not in ("left", "right"):
-            raise InputError('\'dominant\' in the header must be "left" or "right"')
-        placement = _placement_from(header.get("placement"))
+        sound = checked(_HEADER, header | {"dominant": header.get("dominant") or "right"}, "header")
+        placement, dominant = sound.get("placement"), sound["dominant"]
         rig, document = _embedded(header["project"]) if "project" in header else open_file(self._source(header))
         if placement and not _ROOM_SIZES_M[0] < placement.scale * rig.size < _ROOM_SIZES_M[1]:
             raise InputError(
@@ -172,16 +177,6 @@ def _embedded(text: object) -> Any:
         return decode_project(base64.b64decode(str(text), validate=True), "the project in its header")
     except (binascii.Error, ValueError):
         raise InputError("the project in its header is damaged") from None
-
-
-def _placement_from(fields: object) -> Placement | None:
-    if fields is None:
-        return None
-    if not isinstance(fields, dict):
-        raise InputError("'placement' in the header must be an object")
-    x, y, z = numbers(fields.get("position", [0, 0, 0]), 3, "the placement's position")
-    yaw = number(fields.get("yaw", 0), "the placement's yaw")
-    return Placement((x, y, z), yaw, number(fields.get("scale", 1), "the placement's scale"))
 
 
 def _require_timely(t_s: float, first_s: float, last_s: float | None) -> None:

@@ -1,6 +1,8 @@
 """`loops`: feeds hand traces to the studio's loop detector and says what it finds."""
 
 import json
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,10 @@ def run(traces: list[Path], as_json: bool, detector: str, plot: Path | None) -> 
         raise InputError("the plot is a PNG picture, so its name must end in .png", plot)
     if plot is not None and len(traces) > MOST_PLOTTED:
         raise InputError(f"a plot holds at most {MOST_PLOTTED} traces, and {len(traces)} were given", plot)
+    if plot is not None and find_spec("matplotlib") is None:
+        raise InputError(
+            f'plots are drawn by matplotlib; install it with: "{sys.executable}" -m pip install matplotlib', plot
+        )
     # All are read first, so that a bad file leaves no half of an answer.
     read = [(path, read_trace(path)) for path in traces]
     results = [(path, trace, *_detect(trace, detector)) for path, trace in read]
