@@ -10,8 +10,9 @@ from creature_teacher.drive import controllers
 from creature_teacher.drive.controllers import CONTROLLERS
 from creature_teacher.drive.measuring import response_times_s
 from creature_teacher.drive.motions import BlendInput, best_match_s
+from creature_teacher.shell.cli import main
 from tests.support.driver import AHEAD, BACK, LEFT, NOTHING, RIGHT, Driver, opened, walking
-from tests.support.needs import PROJECT, corpus
+from tests.support.needs import PROJECT
 
 pytestmark = pytest.mark.drive
 
@@ -136,10 +137,16 @@ def test_the_measurement_follows_the_controllers(monkeypatch):
     assert (blend["jog_to_stand"], blend["turn_90"]) == pytest.approx((13.5 / 30, 16.5 / 30), abs=0.01)
 
 
-def test_the_command_is_near_the_papers_table_and_loads_no_gl():
+def test_the_command_holds_its_calibration_to_the_papers_table_and_loads_no_gl():
+    """MoveTree's constants were fitted to that table, so this notices a change in them and proves nothing more."""
     script = "import sys; from creature_teacher.shell.cli import main; main(); assert 'moderngl' not in sys.modules"
-    command = [sys.executable, "-c", script, "drive", corpus("rigs/kaykit_knight.glb"), "--measure", "--json"]
+    command = [sys.executable, "-c", script, "drive", "fox", "--measure", "--json"]
     table = json.loads(subprocess.run(command, check=True, capture_output=True, cwd=PROJECT).stdout)
     assert max(table["switch"].values()) < 0.04
     assert list(table["blend"].values()) == pytest.approx([0.37, 0.36, 0.33, 0.36, 0.31], abs=0.04)
     assert list(table["movetree"].values()) == pytest.approx([0.1, 1.3, 0.23, 0.24, 1.41], rel=0.25)
+
+
+def test_the_printed_table_says_that_movetree_is_calibrated(capsys):
+    assert main(["drive", "fox", "--measure"]) == 0
+    assert "MoveTree's constants were fitted to that table" in capsys.readouterr().out

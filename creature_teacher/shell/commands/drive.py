@@ -10,6 +10,10 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 
 _TITLES: dict[ControllerName, str] = {"switch": "Switch", "blend": "Blend", "movetree": "MoveTree"}
+_FOOTNOTE = (
+    "The paper is Normoyle and Joerg's; these are the times of its table 3.\n"
+    "MoveTree's constants were fitted to that table, so its agreement is a calibration, not evidence."
+)
 
 
 def run(
@@ -37,4 +41,4 @@ def _table(times_s: dict[ControllerName, dict[str, float]]) -> str:
     for index, change in enumerate(CHANGES):
         cells = (f"{row[change]:9.2f}{PAPER_S[name][index]:7.2f}" for name, row in times_s.items())
         lines.append(f"{change.replace('_', ' ').capitalize():<14}" + "".join(cells))
-    return "\n".join([*lines, "", "The paper is Normoyle and Joerg's; these are the times of its table 3."])
+    return "\n".join([*lines, "", _FOOTNOTE])

@@ -9,7 +9,7 @@ import pytest
 
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_document, exporting
+from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.gltf.container import pack_glb, unpack_glb
 from creature_teacher.formats.models.reading import open_rig, rig_from_glb
 from creature_teacher.formats.opening import open_file
@@ -233,17 +233,12 @@ def test_a_glb_packed_by_another_program_exports_the_same(tmp_path):
     assert len(set(exports)) == 1
 
 
-def test_nothing_is_written_until_the_returned_function_runs(tmp_path):
-    rig = arm_rig()
+def test_a_long_export_plays_as_it_was_taught_to_its_last_frame(tmp_path):
+    rig, times_s = arm_rig(), np.arange(601) / 30
     document = taught(rig, set_beats=20)
-    slices, pauses = exporting(rig, document, tmp_path / "sliced.glb"), 0
-    with pytest.raises(StopIteration) as stop:
-        while True:
-            next(slices)
-            pauses += 1
-    assert pauses > 20 and not list(tmp_path.iterdir())
-    stop.value.value()
-    assert (tmp_path / "sliced.glb").read_bytes() == Export(rig, document, tmp_path).data
+    played = Export(rig, document, tmp_path).played("Clip-loop", times_s)
+    assert np.allclose(played, as_taught(rig, document, times_s), atol=1e-5)
+    assert np.ptp(played[-30:], axis=0).max() > 0.3
 
 
 @pytest.mark.parametrize(
