@@ -4,7 +4,6 @@ import math
 import statistics
 import sys
 import time
-from itertools import pairwise
 
 from creature_teacher.controls.frame import Frame, Stick
 from creature_teacher.formats.opening import open_file
@@ -13,12 +12,6 @@ from creature_teacher.studio.step import step
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
 
 RATE_HZ, SECONDS = 90, 10
-
-
-def slice_times_ms(state: State) -> list[float]:
-    times_s = [time.process_time()]
-    times_s += [time.process_time() for _ in state.drive_setup.preparing(state.rig, state.document)]
-    return [1000 * (later_s - earlier_s) for earlier_s, later_s in pairwise([*times_s, time.process_time()])]
 
 
 def frame_times_ms(state: State) -> list[float]:
@@ -38,9 +31,9 @@ def main() -> None:
     for file in sys.argv[1:]:
         for controller in ("blend", "movetree", "cape"):
             choice = {"do": "drive_controller", "name": controller}
-            state = step(State.opening(*open_file(file)), Frame(0.0, actions=(choice,)))[0]
-            slices_ms, frames_ms = slice_times_ms(state), frame_times_ms(state)
-            start = f"start {sum(slices_ms):.0f} ms, longest slice {max(slices_ms):.1f} ms"
+            state = step(State.opening(open_file(file)), Frame(0.0, actions=(choice,)))[0]
+            start_ms, *frames_ms = frame_times_ms(state)
+            start = f"start {start_ms:.0f} ms"
             median_ms, slow_ms = statistics.median(frames_ms), statistics.quantiles(frames_ms, n=100)[-1]
             print(f"{file} {controller}: {start}, frame {median_ms:.2f} ms, 99% {slow_ms:.2f} ms")
 

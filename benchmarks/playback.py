@@ -17,29 +17,26 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.model.packed_poses import Skinner
 from creature_teacher.motion.clips.effects import ROTVEC, Turn
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.studio.state import Playhead, State
-from creature_teacher.studio.view.player import Player
+from creature_teacher.studio.view.presenter import shown_pose, work
 
 FRAMES = 90  # one round of the clip, in a headset
 _SIZES = ((60, 8, 2.5), (256, 64, 0.9), (1024, 256, 0.5))  # joints, layers, and the most of three.js's time
 _TURNS = 7
 
 
-def playing(rig: Rig, document: Document) -> Callable[[], Floats]:
+def playing(document: Document) -> Callable[[], Floats]:
     """Plays the clip once as the presenter does, and gives the last skin matrices."""
-    opened = State.opening(rig, document)
+    opened = State.opening(document)
     states = [replace(opened, playhead=Playhead(frame / FRAMES)) for frame in range(FRAMES)]
-    player, skinner = Player(opened), Skinner(rig.model)
-    while player.work(opened):
+    while work(opened):
         pass
 
     def play() -> Floats:
         for state in states:
-            skin_matrices = skinner.skin_matrices(player.pose(state, 1 / FRAMES))
+            skin_matrices = shown_pose(state, 1 / FRAMES).skin_matrices
         return skin_matrices
 
     return play
@@ -50,7 +47,7 @@ def _for_three_js(rig: Rig, document: Document) -> dict[str, Any]:
     times_s = np.linspace(0, 1, DEFAULT_FPS + 1)
     layers = [
         dict(zip(turn.parts.tolist(), turns.swapaxes(0, 1).reshape(len(turn.parts), -1).tolist(), strict=True))
-        for turn in plan_of(rig, document).of_kind(Turn)
+        for turn in document.plan().of_kind(Turn)
         for turns in [quat.from_rotvec(turn.deltas_at(times_s)[..., ROTVEC])]
     ]
     return {
@@ -74,7 +71,7 @@ def measure() -> Iterator[Finding]:
     for joint_count, layer_count, most in _SIZES:
         rig = bush(joint_count)
         document = swinging(rig, layer_count)
-        play, question = playing(rig, document), json.dumps(_for_three_js(rig, document))
+        play, question = playing(document), json.dumps(_for_three_js(rig, document))
         ours_s = theirs_s = np.inf
         for _ in range(_TURNS):
             answer = _mixed(question, environment)

@@ -28,7 +28,7 @@ _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic rend
 
 def frame_ms(ctx: moderngl.Context, frames: int) -> float:
     """The median by the wall clock, waiting each frame for the GPU. A ghost takes the most passes."""
-    state = State.opening(*open_file(str(horse())))
+    state = State.opening(open_file(str(horse())))
     scene = Presenter(state).scene(state, 0.0, room=True)
     scene = replace(scene, figure=replace(scene.figure, ghost=1.0))
     renderer, views = Renderer(ctx), []

@@ -12,6 +12,9 @@ class InputError(Exception):
         self.cause = cause
         self.file = file
 
+    def __reduce__(self) -> tuple[type, tuple[str, object]]:
+        return type(self), (self.cause, self.file)
+
     def about(self, file: object) -> "InputError":
         """This error, naming the file unless it names one already."""
         return self if self.file is not None else InputError(self.cause, file)

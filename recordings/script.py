@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.document.document import Document
 from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.formats.recording.frames import frame_to_json
 from creature_teacher.formats.recording.lines import FORMAT, VERSION, line_of
@@ -28,7 +29,9 @@ def oval(first: Vec3, second: Vec3 = (0, 0, 0)) -> Callable[[Floats], Floats]:
 class Script:
     def __init__(self, creature: str) -> None:
         self._creature, self._rig = creature, open_rig(creature)
-        self._state = State.opening(self._rig)  # Followed as the script goes, so that the hands can keep its beat.
+        self._state = State.opening(
+            Document.for_rig(self._rig)
+        )  # Followed as the script goes, so that the hands can keep its beat.
         self._placement = self._state.placement
         self._at_m: dict[str, Floats] = {side: np.array(at) for side, at in _REST_M.items()}
         self._frames: list[Frame] = []

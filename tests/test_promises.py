@@ -20,7 +20,7 @@ def test_saved_work_plays_as_it_did_to_a_millimetre():
 
 
 def test_the_samples_hold_every_kind_of_layer():
-    projects = [open_file(path)[1] for path in promises.SAMPLES.glob("*.creature")]
+    projects = [open_file(path) for path in promises.SAMPLES.glob("*.creature")]
     assert {layer.kind for document in projects for clip in document.clips for layer in clip.layers} == set(
         layer_kinds()
     )

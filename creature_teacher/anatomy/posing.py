@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import TINY, Floats, Ints
+from creature_teacher.model.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,14 @@ class PartPose:
     def __getitem__(self, times: int | slice | Ints | None) -> "PartPose":
         return PartPose(self.rotation[times], self.shift[times], self.scale[times])
 
+    @staticmethod
+    def of_rows(rows: Floats) -> "PartPose":
+        return PartPose(rows[..., :4], rows[..., 4:7], rows[..., 7:])
+
+    def rows(self) -> Floats:
+        """(..., N, 8): all three channels in one array."""
+        return np.concatenate([self.rotation, self.shift, self.scale], axis=-1)
+
     def copy(self) -> "PartPose":
         return PartPose(self.rotation.copy(), self.shift.copy(), self.scale.copy())
 
@@ -43,25 +52,26 @@ class PartPose:
         return PartPose(quat.mean(self.rotation), self.shift.mean(0), self.scale.mean(0))
 
 
-def posed_from_rest(tree: PartTree, pose: PartPose) -> Floats:
-    """(..., N, 4, 4): for each node, what takes a model-space point that it carries from rest to its posed place."""
-    nodes, jumps, rows = _without_riders(tree)
+def posed_from_rest(tree: PartTree, pose: PartPose, wanted: Ints | None = None) -> Floats:
+    """(..., N, 4, 4): for each node, or each wanted one, what takes a model-space point that it carries from rest to
+    its posed place."""
+    nodes, hierarchy, rows = _without_riders(tree)
     anchors = tree.anchors.take(nodes, 0)
     shift, rotation, scale = (channel.take(nodes, -2) for channel in (pose.shift, pose.rotation, pose.scale))
     local = transforms.compose(anchors + shift, rotation, scale)
     local[..., :3, 3] -= np.einsum("...ij,...j->...i", local[..., :3, :3], anchors)
-    return transforms.accumulate(jumps, local).take(rows, -3)
+    return hierarchy.root_from_node(local).take(rows if wanted is None else rows[wanted], -3)
 
 
-@lru_cache(maxsize=4)
-def _without_riders(tree: PartTree) -> tuple[Ints, tuple[Ints, ...], Ints]:
-    """The nodes worth posing, their jumps, and which of them each node moves as: a file may have thousands of nodes
+@derived
+def _without_riders(tree: PartTree) -> tuple[Ints, Hierarchy, Ints]:
+    """The nodes worth posing, their hierarchy, and which of them each node moves as: a file may have thousands of nodes
     that only ride on a part. One that rides on nothing stands for all such."""
     nodes = np.append(tree.nodes, np.flatnonzero(tree.owners < 0)[:1])
     rows = np.full(len(tree.owners) + 1, len(nodes) - 1)
     rows[nodes] = np.arange(len(nodes))
     carriers = tree.carriers[nodes]
-    return nodes, transforms.ancestor_jumps(np.where(carriers < 0, -1, rows[carriers])), rows[tree.owners]
+    return nodes, Hierarchy(np.where(carriers < 0, -1, rows[carriers])), rows[tree.owners]
 
 
 def rotations_of(posed: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """A model with its body parts worked out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,7 @@ class Rig:
     model: Model
     layout: PartLayout
     skin: RestSkin
+    correction: Anatomy | None = None  # the person's, in place of what was found
 
     @cached_property
     def parts(self) -> PartTree:
@@ -40,8 +41,13 @@ class Rig:
 
     @cached_property
     def anatomy(self) -> Anatomy:
-        """As found; a project may hold a corrected one."""
-        return self.layout.anatomy
+        return self.correction or self.layout.anatomy
+
+    def with_anatomy(self, correction: Anatomy | None) -> "Rig":
+        """None goes back to what was found. All that does not depend on the anatomy is shared."""
+        rig = replace(self, correction=correction)
+        vars(rig).update({name: vars(self)[name] for name in ("measures", "surface") if name in vars(self)})
+        return rig
 
     @cached_property
     def bounds(self) -> Floats:
@@ -63,9 +69,10 @@ class Rig:
         """The diagonal of the bounds, in model units: what every tolerance is a share of."""
         return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
 
-    def floor_y(self, anatomy: Anatomy) -> float:
+    @property
+    def floor_y(self) -> float:
         """Where the ground is. A legless creature that its maker lifted off the floor hovers above it."""
-        return 0.0 if not anatomy.legs and 0 < anatomy.ground_y < self.size else anatomy.ground_y
+        return 0.0 if not self.anatomy.legs and 0 < self.anatomy.ground_y < self.size else self.anatomy.ground_y
 
     @cached_property
     def middle(self) -> Floats:

@@ -4,25 +4,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip, base_cycle_s, free_name
+from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.clips.names import free_name
+from creature_teacher.motion.evaluation.plan import Plan, plan_of
 
 Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right"]  # of a clip in the test drive
 
 
-_NO_STANCE = Clip(id=STANCE_ID, name="Stance")
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Document:
+    rig: Rig  # the model, its parts and its anatomy
     clips: tuple[Clip, ...]
     current: int  # the id of the clip being worked on, or STANCE_ID
     next_id: int  # for the next clip or layer
-    stance: Clip = _NO_STANCE  # poses that lie under every clip that has no base
-    anatomy: Anatomy | None = None  # the person's correction of what was found
+    stance: Clip = NO_STANCE  # poses that lie under every clip that has no base
     hidden: frozenset[int] = frozenset()  # parts; neither of these changes an export
     locked: frozenset[int] = frozenset()
     stored_poses: tuple[Floats, ...] = ()  # each (N, DELTA_WIDTH): waiting to be joined into a clip
@@ -32,15 +30,20 @@ class Document:
     def for_rig(rig: Rig) -> "Document":
         """The file's own clips, and an empty one to teach."""
         clips = [
-            Clip(id=index + 1, name=source.name, base=index, imported=True, cycle_s=base_cycle_s(rig, index))
-            for index, source in enumerate(rig.model.clips)
+            Clip(id=number, name=own.name, base=own, imported=True, loops=own.loops, cycle_s=base_cycle_s(own))
+            for number, own in enumerate(rig.model.clips, 1)
         ]
         first = Clip(id=len(clips) + 1, name=free_name("Clip", [clip.name for clip in clips]))
-        return Document(clips=(*clips, first), current=first.id, next_id=first.id + 1)
+        return Document(rig=rig, clips=(*clips, first), current=first.id, next_id=first.id + 1)
 
     @cached_property
     def clip(self) -> Clip:
         return self.clip_by_id(self.current)
+
+    @property
+    def moving_clips(self) -> list[Clip]:
+        """Those that have something to give, compare or draw."""
+        return [clip for clip in self.clips if clip.base is not None or clip.layers]
 
     def clip_by_id(self, clip_id: int) -> Clip:
         for clip in (self.stance, *self.clips):
@@ -57,5 +60,6 @@ class Document:
             return replace(self, clips=(*self.clips, clip), next_id=next_id)
         return replace(self, clips=tuple(clip if old.id == clip.id else old for old in self.clips), next_id=next_id)
 
-    def anatomy_of(self, rig: Rig) -> Anatomy:
-        return self.anatomy or rig.anatomy
+    def plan(self, clip: Clip | None = None) -> Plan:
+        """Of the current clip unless another is given. It is made afresh: the studio asks its playback instead."""
+        return plan_of(self.rig, clip or self.clip, self.stance)

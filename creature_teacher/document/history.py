@@ -1,4 +1,4 @@
-"""Undo and redo. Projects share what they have in common, so a step costs only what it changed."""
+"""Undo and redo. Documents share what they have in common, so a step costs only what it changed."""
 
 from dataclasses import dataclass, replace
 
@@ -16,7 +16,7 @@ class UndoStep:
 @dataclass(frozen=True, eq=False)
 class History:
     present: Document
-    past: tuple[UndoStep, ...] = ()  # each with the project as it was before that step
+    past: tuple[UndoStep, ...] = ()  # each with the document as it was before that step
     future: tuple[UndoStep, ...] = ()  # the next to redo is last
     drag: int | None = None  # edits that carry the same number are one step
     revision: int = 0  # counts every edit, undo and redo

@@ -116,7 +116,6 @@ class MoveTree(Blend):
     """Turns only as its turn clips do, starts gradually, and finishes whatever it has begun."""
 
     def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
-        _ = repertoire.turns  # Made on first use; now is better than in the middle of the first turn.
         body = super().decided(body, intent, repertoire)
         turn_rad = shortest_turn(body.heading_rad, body.aim_rad)
         if abs(turn_rad) > _ABOUT_TURN_FROM_RAD and body.track.behaviour != "jump" and self._may_change(body):

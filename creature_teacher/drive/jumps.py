@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.drive.motions import FPS, Motion
-from creature_teacher.drive.runs import fill, key_runs
 from creature_teacher.maths.arrays import UP, Floats, Ints
-from creature_teacher.motion.slices import Slices
 
 _HEIGHT = 0.25  # of the creature's size; a clip that rises less is lifted to this
 _OFF_THE_GROUND, _TRAVELS = 0.003, 0.1
@@ -38,7 +36,7 @@ def jump_in(clip: Motion) -> Jump:
     return _flown(clip, takeoff, takeoff + len(flight) - 1, max(_HEIGHT * size - max(float(clearance[peak]), 0), 0))
 
 
-def making_hop(cycle: Motion) -> Slices[Jump]:
+def hop_from(cycle: Motion) -> Jump:
     """A crouch, a ballistic flight with the feet drawn up, and a landing."""
     takeoff, landing = _MADE_CROUCH, _MADE_CROUCH + _MADE_AIR
     last = landing + 2 * _MADE_CROUCH
@@ -49,10 +47,7 @@ def making_hop(cycle: Motion) -> Slices[Jump]:
         parts = hop.parts.copy()
         parts.shift[:, hop.rig.parts.root, 1] -= _CROUCH * hips * crouch
         soles = hop.soles + _TUCK * hips * _arc(keys, takeoff, landing)[:, None, None] * UP
-        for run in key_runs(hop.rig, len(keys)):
-            yield
-            fill(parts, run, hop.legs.planted(parts[run], soles[run]))
-        hop = replace(hop, parts=parts)
+        hop = replace(hop, parts=hop.legs.planted(parts, soles))
     return _flown(hop, takeoff, landing, _HEIGHT * hop.rig.size)
 
 

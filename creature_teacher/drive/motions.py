@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
-from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
@@ -30,7 +29,6 @@ class Motion:
     """
 
     rig: Rig
-    anatomy: Anatomy
     parts: PartPose
     rest_from_bound: Floats  # (K, B, 4, 4): what the skin does beyond its parts, such as a squash along one axis
     morph: Floats
@@ -51,15 +49,15 @@ class Motion:
 
     @property
     def legs(self) -> Legs | None:
-        return legs_of(self.rig, self.anatomy)
+        return legs_of(self.rig)
 
-    @cached_property
-    def _posed(self) -> Floats:
-        return posed_parts(self.rig.parts, self.parts)
+    @property
+    def anatomy(self) -> Anatomy:
+        return self.rig.anatomy
 
     def posed(self, parts: Sequence[int] | Ints) -> Floats:
         """(K, parts, 4, 4), as `posed_from_rest` gives them."""
-        return self._posed[:, part_rows(self.rig.parts, parts)]
+        return posed_from_rest(self.rig.parts, self.parts, np.array(parts))
 
     @cached_property
     def soles(self) -> Floats:
@@ -126,29 +124,6 @@ class Mixed(NamedTuple):
 
 def yaw_of(direction: Floats | Sequence[float]) -> float:
     return math.atan2(direction[0], direction[2])
-
-
-def parents_among(parents: Ints, nodes: Ints) -> Ints:
-    """For sorted nodes that include all their ancestors: each one's parent, by its place among them."""
-    return np.where(parents[nodes] < 0, -1, np.searchsorted(nodes, parents[nodes]))
-
-
-def posed_parts(tree: PartTree, pose: PartPose) -> Floats:
-    """`posed_from_rest` for the parts alone, in the order of their nodes: a file may have a hundred nodes for each."""
-    parts = np.sort(tree.nodes)
-    few = PartPose(pose.rotation[:, parts], pose.shift[:, parts], pose.scale[:, parts])
-    return posed_from_rest(_parts_alone(tree), few)
-
-
-@lru_cache(maxsize=2)
-def _parts_alone(tree: PartTree) -> PartTree:
-    parts, rows = np.sort(tree.nodes), tuple(part_rows(tree, tree.nodes).tolist())
-    return replace(tree, nodes=rows, carriers=parents_among(tree.carriers, parts), anchors=tree.anchors[parts])
-
-
-def part_rows(tree: PartTree, parts: Sequence[int] | Ints) -> Ints:
-    """Where `posed_parts` has each of these."""
-    return np.sort(tree.nodes).searchsorted(parts)
 
 
 def mixed(blend_inputs: Sequence[BlendInput]) -> Mixed:

@@ -30,7 +30,7 @@ class Posture:
 class Puppet:
     def __init__(self, repertoire: Repertoire) -> None:
         self.repertoire = repertoire
-        legs = legs_of(repertoire.rig, repertoire.anatomy)
+        legs = legs_of(repertoire.rig)
         masses = repertoire.masses if repertoire.live_springs else None
         self.locks = None if legs is None else FootLocks(legs)
         self._springs = None if masses is None else LiveSprings(masses)

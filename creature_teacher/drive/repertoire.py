@@ -1,23 +1,23 @@
 """All that a creature can do in the test drive. Only clips with a role are baked, and an empty role is made up."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.document.document import Document, Role
-from creature_teacher.drive.baking import baking_motion
-from creature_teacher.drive.jumps import Jump, jump_in, making_hop
+from creature_teacher.drive.baking import motion_of
+from creature_teacher.drive.jumps import Jump, hop_from, jump_in
 from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, cast_of, rank_in
-from creature_teacher.drive.turns import Turning, making_turn, own_turn
+from creature_teacher.drive.turns import Turning, bent_turn, own_turn
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.evaluation.plan import plan_of, planning
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.trailing import Masses, Trailing
-from creature_teacher.motion.slices import Job, Slices
 
 Behaviour = Literal["stand", "walk", "move", "jump"]
 
@@ -29,14 +29,17 @@ _LOOSE = {"stiffness": 0.35, "damping": 0.4, "drag": 0.25, "strength": 1.0}
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:
-    rig: Rig
     document: Document
     cast: Cast
     live_springs: bool  # the clips are baked without their own
 
     @property
     def anatomy(self) -> Anatomy:
-        return self.document.anatomy_of(self.rig)
+        return self.rig.anatomy
+
+    @property
+    def rig(self) -> Rig:
+        return self.document.rig
 
     @cached_property
     def motions(self) -> dict[Behaviour, Motion]:
@@ -44,42 +47,17 @@ class Repertoire:
         walking: dict[Behaviour, Motion] = {"walk": self._travelling("walk")} if "walk" in self.cast else {}
         return {"stand": self._stand, **walking, "move": self._move, "jump": self.jump.motion}
 
-    @property
-    def jump(self) -> Jump:
-        return self._making_jump.finish()
-
-    @property
+    @cached_property
     def turns(self) -> dict[tuple[Behaviour, float], Turning]:
         """By side, 1 being left. A turn clip that travels serves the move, and one that does not serves the stand."""
-        return self.making_turns.finish()
-
-    def preparing(self) -> Slices[None]:
-        """Makes all but the turns. Whatever has not been prepared is made at once when it is first needed."""
-        for role in ("move", "walk", "stand", "jump"):
-            if role in self.cast:
-                yield from self._baking(self.cast[role]).slices()
-        if "stand" not in self.cast:
-            yield from self._baking(self.document.stance).slices()
-        _ = self._move
-        yield
-        yield from self._making_jump.slices()
-        for motion in self.motions.values():
-            yield
-            _ = motion.features
-
-    @cached_property
-    def making_turns(self) -> Job[dict[tuple[Behaviour, float], Turning]]:
-        return Job(self._turns)
-
-    def _turns(self) -> Slices[dict[tuple[Behaviour, float], Turning]]:
         turns: dict[tuple[Behaviour, float], Turning] = {}
         sides: dict[Role, float] = {"turn_left": 1.0, "turn_right": -1.0}
         for role, side in sides.items():
             for name, motion in self.motions.items():
                 if motion.loops:
-                    turns[name, side] = yield from making_turn(motion, side)
+                    turns[name, side] = bent_turn(motion, side)
             if clip := self.cast.get(role):
-                own = yield from self._baking(clip).slices()
+                own = self._baked(clip)
                 travels = own.speed or rank_in(clip.name, (*STEPPING_WORDS, *AFLOAT_WORDS)) is not None
                 name = "move" if travels else "stand"
                 if travels and "walk" in self.motions and rank_in(clip.name, ("walk",)) is not None:
@@ -88,12 +66,9 @@ class Repertoire:
         return turns
 
     @cached_property
-    def _making_jump(self) -> Job[Jump]:
-        return Job(self._jump)
-
-    def _jump(self) -> Slices[Jump]:
+    def jump(self) -> Jump:
         if "jump" not in self.cast:
-            return (yield from making_hop(self._move if self._move.afloat else self._stand))
+            return hop_from(self._move if self._move.afloat else self._stand)
         clip = self._baked(self.cast["jump"])
         return jump_in(replace(clip, lift=clip.lift + self._stand.lift[0]))
 
@@ -101,7 +76,7 @@ class Repertoire:
     def masses(self) -> Masses | None:
         """The clips' follow-through chains; if they have none, tails and parts that are named as loose."""
         taught = [clip for clip in self.cast.values() if clip.layers]
-        chains = [effect for clip in taught for effect in plan_of(self.rig, self.document, clip).of_kind(Trailing)]
+        chains = [effect for clip in taught for effect in self._plan(clip).of_kind(Trailing)]
         if not chains:
             tree = self.rig.parts
             named = [part for part in tree.nodes if rank_in(tree.names[part], _LOOSE_WORDS) is not None]
@@ -109,9 +84,11 @@ class Repertoire:
             chains = [Trailing((*named, *tails), **_LOOSE)]
         return Masses.of(self.rig.parts, self.anatomy, chains)
 
-    def has_stride(self, role: Role) -> bool:
-        """Whether its speed was measured from its clip."""
-        return role in self.cast and self._travelling(role).speed == self._baked(self.cast[role]).speed
+    @cached_property
+    def strides(self) -> frozenset[Role]:
+        """The roles whose speed was measured from their clips."""
+        gaits: list[Role] = [role for role in _GLIDING_SPEEDS if role in self.cast]
+        return frozenset(role for role in gaits if self._travelling(role).speed == self._baked(self.cast[role]).speed)
 
     @cached_property
     def _move(self) -> Motion:
@@ -130,31 +107,28 @@ class Repertoire:
         motion = self._stand if clip is None else self._baked(clip)
         if clip is not None and _floats(clip, motion):
             # Feet that dangle can look like a stride, so only root motion sets a flyer's speed.
-            keyed = plan_of(self.rig, self.document, clip).travel.keyed
+            keyed = self._plan(clip).travel.keyed
             return replace(_floated(motion), speed=motion.speed if keyed else gliding_speed)
         if motion.speed:
             return motion.turned(-motion.course_rad)
         return replace(motion, speed=gliding_speed, down=np.zeros_like(motion.down))
 
+    @derived
+    def _plan(self, clip: Clip) -> Plan:
+        return self.document.plan(clip)
+
+    @derived
     def _baked(self, clip: Clip) -> Motion:
-        return self._baking(clip).finish()
-
-    def _baking(self, clip: Clip) -> Job[Motion]:
-        return _baking(self.rig, self.document, clip, self.live_springs and bool(clip.layers))
+        return motion_of(self._plan(clip).without_springs() if self.live_springs else self._plan(clip))
 
 
-@lru_cache(maxsize=3)
-def repertoire_of(rig: Rig, document: Document, live_springs: bool = False) -> Repertoire:
-    return Repertoire(rig, document, cast_of(rig, document), live_springs)
-
-
-@lru_cache(maxsize=12)
-def _baking(rig: Rig, document: Document, clip: Clip, without_springs: bool) -> Job[Motion]:
-    def slices() -> Slices[Motion]:
-        plan = yield from planning(rig, document, clip).slices()
-        return (yield from baking_motion(plan.without_springs() if without_springs else plan))
-
-    return Job(slices)
+def repertoire_of(document: Document, live_springs: bool = False) -> Repertoire:
+    """With all that driving needs worked out, so that no frame has to."""
+    repertoire = Repertoire(document, cast_of(document), live_springs)
+    _ = repertoire.masses, repertoire.strides
+    for motion in (*repertoire.motions.values(), *(turn.motion for turn in repertoire.turns.values())):
+        _ = motion.features, motion.clearance
+    return repertoire
 
 
 def _floats(clip: Clip, motion: Motion) -> bool:

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 
-from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document, Role
 from creature_teacher.motion.clips.clip import STANCE_ID, Clip
-from creature_teacher.motion.evaluation.plan import Plan, planning
-from creature_teacher.motion.slices import Job, Slices
+from creature_teacher.motion.evaluation.plan import Plan
 
 Cast = Mapping[Role, Clip]  # an empty role is left out
 
@@ -43,10 +40,9 @@ def rank_in(name: str, starts: tuple[str, ...]) -> int | None:
     return next((rank for rank, start in enumerate(starts) if any(word.startswith(start) for word in words)), None)
 
 
-@lru_cache(maxsize=4)
-def cast_of(rig: Rig, document: Document) -> Cast:
+def cast_of(document: Document) -> Cast:
     """A choice of a clip that has since been deleted, or made too long, is passed over."""
-    cast = dict(casting(rig, document).finish())
+    cast = dict(found_roles(document))
     by_id = {clip.id: clip for clip in document.clips if clip.duration_s <= LONGEST_S}
     for role, clip_id in document.roles:
         if clip_id in by_id:
@@ -56,13 +52,8 @@ def cast_of(rig: Rig, document: Document) -> Cast:
     return cast
 
 
-@lru_cache(maxsize=4)
-def casting(rig: Rig, document: Document) -> Job[Cast]:
+def found_roles(document: Document) -> Cast:
     """Before the person's own choices."""
-    return Job(_casting, rig, document)
-
-
-def _casting(rig: Rig, document: Document) -> Slices[Cast]:
     named: dict[Role | None, list[Clip]] = {}
     for clip in sorted(document.clips, key=lambda clip: _unlikeliness(clip, document)):
         busy = any(_OTHER_BUSINESS.fullmatch(word) for word in words_of(clip.name))
@@ -73,10 +64,7 @@ def _casting(rig: Rig, document: Document) -> Slices[Cast]:
     runs, walks = (named.get(role, [])[:_MOST_MEASURED] for role in ("move", "walk"))
     # Where the file names its cycles, its other clips are something else; a taught clip could be anything.
     unnamed = [clip for clip in unnamed if not (clip.untouched and (runs or walks))][: 2 * _MOST_MEASURED]
-    speeds: dict[Clip, float] = {}
-    for clip in (*runs, *walks, *unnamed):
-        yield
-        speeds[clip] = _forward_speed((yield from planning(rig, document, clip).slices()))
+    speeds = {clip: _forward_speed(document.plan(clip)) for clip in (*runs, *walks, *unnamed)}
     travelling = sorted((clip for clip in unnamed if speeds[clip] > 0), key=lambda clip: -speeds[clip])
     still = [clip for clip in unnamed if speeds[clip] <= 0 and not (clip.untouched and "stand" in cast)]
 

@@ -6,10 +6,8 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.drive.motions import BlendInput, Motion, best_match_s
-from creature_teacher.drive.runs import fill, key_runs, unfilled_poses
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats
-from creature_teacher.motion.slices import Slices
 
 _LEAN_RAD = 0.2
 _BENDS_RAD = {"spine": 0.4, "neck": 0.5, "tail": -0.8}  # a tail points backwards, so it curls the other way
@@ -38,14 +36,10 @@ def own_turn(straight: Motion, clip: Motion) -> Turning:
     return Turning(replace(clip, speed=straight.speed), clip.duration_s / straight.duration_s, offset_s)
 
 
-def making_turn(straight: Motion, side: float) -> Slices[Turning]:
+def bent_turn(straight: Motion, side: float) -> Turning:
     """`side` is 1 for left and -1 for right. The feet stay on their paths."""
-    parts, legs = unfilled_poses(straight.rig, straight.frames + 1), None if straight.afloat else straight.legs
-    for run in key_runs(straight.rig, straight.frames + 1):
-        yield
-        bent = _bent(straight, straight.parts[run].copy(), side)
-        fill(parts, run, bent if legs is None else legs.planted(bent, straight.soles[run]))
-    return Turning(replace(straight, parts=parts))
+    bent, legs = _bent(straight, straight.parts.copy(), side), None if straight.afloat else straight.legs
+    return Turning(replace(straight, parts=bent if legs is None else legs.planted(bent, straight.soles)))
 
 
 def _bent(straight: Motion, parts: PartPose, side: float) -> PartPose:

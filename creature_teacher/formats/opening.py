@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.limits import require_file_size
@@ -14,12 +13,11 @@ def is_project(source: str | Path) -> bool:
     return Path(source).suffix.lower() == PROJECT_SUFFIX
 
 
-def open_file(source: str | Path) -> tuple[Rig, Document]:
-    """A model comes with a new project: its own clips, and an empty one to teach."""
+def open_file(source: str | Path) -> Document:
+    """A model comes with a new document: its own clips, and an empty one to teach."""
     if is_project(source):
         return decode_project(_read(Path(source)), str(source))
-    rig = open_rig(source)
-    return rig, Document.for_rig(rig)
+    return Document.for_rig(open_rig(source))
 
 
 def _read(path: Path) -> bytes:

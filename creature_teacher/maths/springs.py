@@ -39,3 +39,14 @@ class Springs:
             settled + self._offset_terms[0] * away + self._offset_terms[1] * relative,
             target_velocities + self._velocity_terms[0] * away + self._velocity_terms[1] * relative,
         )
+
+    def run(self, start: SpringState, target_velocities: Floats) -> SpringState:
+        """The start and the state after each step, on a leading axis. Steps are linear, so this takes log(n) passes."""
+        driven = self.step(SpringState(np.zeros(1), np.zeros(1)), target_velocities)
+        pairs = ((start.offsets, driven.offsets), (start.velocities, driven.velocities))
+        states = np.stack([np.concatenate([first[None], rest]) for first, rest in pairs], axis=-2)
+        carried, lag = np.moveaxis(np.array([self._offset_terms, self._velocity_terms])[..., 0], -1, 0), 1
+        while lag < len(states):
+            states[lag:] += carried @ states[:-lag]
+            carried, lag = carried @ carried, 2 * lag
+        return SpringState(states[..., 0, :], states[..., 1, :])

@@ -1,9 +1,9 @@
-"""4x4 matrices that act on column vectors, and trees of them."""
+"""4x4 matrices that act on column vectors."""
 
 import numpy as np
 
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import TINY, Floats, Ints
+from creature_teacher.maths.arrays import TINY, Floats
 
 IDENTITY = np.eye(4)
 # Numpy is slow over axes of three or four, so the work is done on a matrix's 16 entries in a row. These index them.
@@ -65,30 +65,3 @@ def invert(matrix: Floats) -> Floats:
 def apply(matrix: Floats, points: Floats) -> Floats:
     """Points (..., 3) moved by matrices (..., 4, 4)."""
     return (matrix[..., :3, :3] @ points[..., None])[..., 0] + matrix[..., :3, 3]
-
-
-def ancestor_jumps(parents: Ints) -> tuple[Ints, ...]:
-    """For a forest (-1 marks a root): each node's ancestor 1, 2, 4... levels up, or N where there is none.
-
-    Each array has N + 1 entries, the last standing for the space above the roots.
-    """
-    count = len(parents)
-    jump = np.append(np.where(parents < 0, count, parents), count).astype(np.intp)
-    jumps: list[Ints] = []
-    while (jump != count).any():
-        if len(jumps) > count.bit_length():
-            raise ValueError("a node is its own ancestor")
-        jumps.append(jump)
-        jump = jump[jump]
-    return tuple(jumps)
-
-
-def accumulate(jumps: tuple[Ints, ...], parent_from_node: Floats) -> Floats:
-    """Root-space matrices (..., N, 4, 4) from parent-space ones, in log(depth) array products."""
-    *batch, count, _, _ = parent_from_node.shape
-    world = np.empty((*batch, count + 1, 4, 4), parent_from_node.dtype)
-    world[..., :count, :, :] = parent_from_node
-    world[..., count, :, :] = IDENTITY
-    for jump in jumps:
-        world = world.take(jump, axis=-3) @ world
-    return world[..., :count, :, :]

@@ -1,11 +1,11 @@
 """Clips as keys on nodes, sampled as glTF defines it."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from creature_teacher.derived import derived
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.model.skeleton import NodePose, Skeleton
@@ -28,6 +28,7 @@ class SampledClip:
     duration_s: float
     tracks: tuple[Track, ...]
     taught: bool = False  # we exported it, so a new export of the same name replaces it
+    loops: bool = True
 
 
 def rest_poses(skeleton: Skeleton, count: int) -> NodePose:
@@ -49,7 +50,7 @@ def sample_clip(skeleton: Skeleton, clip: SampledClip, times_s: Floats) -> NodeP
     return pose
 
 
-@lru_cache(maxsize=16)
+@derived
 def _stacked(clip: SampledClip) -> list[tuple[Track, list[int]]]:
     """Tracks joined along a second axis, and their nodes. Exporters give most tracks of a clip the same key times."""
     groups: dict[object, list[Track]] = {}

@@ -1,10 +1,53 @@
 """Trees of nodes, given as each node's parent or -1."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """The one forward kinematics, for a file's nodes and for the part tree alike."""
+
+    parents: Ints
+
+    @cached_property
+    def jumps(self) -> tuple[Ints, ...]:
+        """Each node's ancestor 1, 2, 4... levels up, or N where there is none. Entry N is the space above the roots."""
+        count = len(self.parents)
+        jump = np.append(np.where(self.parents < 0, count, self.parents), count).astype(np.intp)
+        jumps: list[Ints] = []
+        while (jump != count).any():
+            if len(jumps) > count.bit_length():
+                raise ValueError("a node is its own ancestor")
+            jumps.append(jump)
+            jump = jump[jump]
+        return tuple(jumps)
+
+    def root_from_node(self, parent_from_node: Floats) -> Floats:
+        """Matrices (..., N, 4, 4), in log(depth) array products."""
+        *batch, count, _, _ = parent_from_node.shape
+        world = np.empty((*batch, count + 1, 4, 4), parent_from_node.dtype)
+        world[..., :count, :, :] = parent_from_node
+        world[..., count, :, :] = transforms.IDENTITY
+        for jump in self.jumps:
+            world = world.take(jump, axis=-3) @ world
+        return world[..., :count, :, :]
+
+    def pruned(self, wanted: Sequence[int] | Ints) -> tuple["Hierarchy", Ints]:
+        """Of the wanted nodes and their ancestors alone, and those nodes in order: a file may hold thousands more."""
+        kept = np.zeros(len(self.parents) + 1, bool)
+        kept[list(wanted)] = True
+        for jump in self.jumps:
+            kept[jump[kept]] = True
+        nodes = np.flatnonzero(kept[:-1])
+        return Hierarchy(np.where(self.parents[nodes] < 0, -1, nodes.searchsorted(self.parents[nodes]))), nodes
 
 
 def top_down(parents: Ints) -> list[int]:

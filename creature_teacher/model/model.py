@@ -1,6 +1,7 @@
 """A loaded model, whatever file it came from: nodes, meshes, materials and its own clips."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,11 @@ class Model:
     source_glb: bytes = b""  # the whole file as one self-contained GLB: projects hold it, exports extend it
     forward_hint: Vec3 | None = None  # where the format fixes it, as VRM does
     warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def clip_indices(self) -> dict[SampledClip | None, int]:
+        """Tells the file's own clips from those that came from elsewhere."""
+        return {clip: index for index, clip in enumerate(self.clips)}
 
     def skin_matrices(self, model_from_node: Floats) -> Floats:
         """(..., B, 4, 4), from a mesh's own positions to model space."""

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints
+from creature_teacher.model.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,10 @@ class NodePose:
     def __getitem__(self, times: int | slice | Ints | None) -> "NodePose":
         return NodePose(self.translation[times], self.rotation[times], self.scale[times], self.morph[times])
 
+    def __setitem__(self, times: int | slice, poses: "NodePose") -> None:
+        self.translation[times], self.rotation[times] = poses.translation, poses.rotation
+        self.scale[times], self.morph[times] = poses.scale, poses.morph
+
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
@@ -31,16 +37,25 @@ class Skeleton:
     morph_spans: dict[int, tuple[int, int]] = field(default_factory=dict)  # node: start and stop in NodePose.morph
 
     @cached_property
-    def jumps(self) -> tuple[Ints, ...]:
-        return transforms.ancestor_jumps(self.parents)
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.parents)
 
     @cached_property
     def model_from_rest_node(self) -> Floats:
         return self.model_from_node(self.rest)
 
-    def model_from_node(self, pose: NodePose) -> Floats:
-        """(..., N, 4, 4)"""
-        return transforms.accumulate(self.jumps, transforms.compose(pose.translation, pose.rotation, pose.scale))
+    def model_from_node(self, pose: NodePose, wanted: tuple[int, ...] | None = None) -> Floats:
+        """(..., N, 4, 4), or a row for each wanted node."""
+        channels = (pose.translation, pose.rotation, pose.scale)
+        if wanted is None:
+            return self.hierarchy.root_from_node(transforms.compose(*channels))
+        hierarchy, nodes, rows = self._pruned(wanted)
+        return hierarchy.root_from_node(transforms.compose(*(each.take(nodes, -2) for each in channels))).take(rows, -3)
+
+    @derived
+    def _pruned(self, wanted: tuple[int, ...]) -> tuple[Hierarchy, Ints, Ints]:
+        hierarchy, nodes = self.hierarchy.pruned(wanted)
+        return hierarchy, nodes, nodes.searchsorted(wanted)
 
     def lineage(self, node: int) -> list[int]:
         """The node, its parent, and so on to the top."""

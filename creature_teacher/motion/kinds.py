@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 
 from creature_teacher.motion import layers
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.gaits.gait import Gait
 
 

@@ -78,8 +78,8 @@ def _over_the_scene(ui: Ui, free: Box) -> None:
             messages.notice(ui, shell.notice, widest)
             y -= imgui.get_window_height() + theme.GAP
     if shell.busy is not None:
-        with floating(ui, "busy", (x, y), (0.5, 1), (14, 11), solid=False):
-            messages.progress(ui, *shell.busy, min(max(measure(ui, shell.busy[0]) + 20, 240), widest))
+        with floating(ui, "busy", (x, y), (0.5, 1), (14, 11)):
+            messages.progress(ui, *shell.busy, min(max(measure(ui, shell.busy[0]) + 100, 280), widest))
     if shell.frame_ms is not None:
         with floating(ui, "frames", (free[2] - _MARGIN, free[1] + 52), (1, 0), (10, 8), width=215, solid=False):
             messages.frame_time(ui, shell.frame_ms)

@@ -140,7 +140,7 @@ class Panel:
             theme.apply(theme.HEADSET if shell.in_headset else theme.DESKTOP)
             text.forget_widths()
             self._builds_owed += 1
-        if self._ui is None or self._ui.state.rig is not state.rig:
+        if self._ui is None or self._ui.state.playback is not state.playback:
             # A large font takes several frames' time to load: better now than when a tab is first opened.
             self._fonts.need("".join((*state.rig.parts.names, *(clip.name for clip in state.document.clips))))
         self._shown, self._moving, self._scale = shown, moving, scale

@@ -6,7 +6,6 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 
-from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.placement import Placement
 from creature_teacher.formats.pictures import Pixels
@@ -31,7 +30,6 @@ def film(
     size_px: tuple[int, int] = (640, 480),
     view: str = "three-quarter",
     *,
-    anatomy: Anatomy | None = None,
     ctx: moderngl.Context | None = None,
 ) -> list[Pixels]:
     """Evenly spaced frames (by default, each of the table's) from one camera that holds the whole motion.
@@ -39,9 +37,9 @@ def film(
     With no table the creature is at rest. With no context it makes one, and releases it.
     """
     view_angles_rad(view)
-    anatomy = anatomy or rig.anatomy
+    anatomy = rig.anatomy
     # Scaled to the studio's size and turned to face +Z, so that views and shadows suit any file.
-    placement = Placement.within_reach(replace(rig, layout=replace(rig.layout, anatomy=anatomy)))
+    placement = Placement.within_reach(rig)
     shares = _shares(table, frames or (table.frames if table else 1))
     with ExitStack() as made:
         ctx = ctx or _released_by(made, headless_context())

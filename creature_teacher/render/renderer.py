@@ -97,7 +97,7 @@ class Renderer:
         return body
 
     def _body_of(self, rig: Rig) -> CreaturePass:
-        if self._body is None or self._body.rig is not rig:
+        if self._body is None or (self._body.rig.model, self._body.rig.layout) != (rig.model, rig.layout):
             self._body = None
             self._rig_resources.release()
             self._body = CreaturePass(self._rig_resources, self._programs, rig)

@@ -79,7 +79,7 @@ class Studio:
 
     def save(self, path: FilePath) -> None:
         """Writes a `.creature` project."""
-        save_project(Path(path), self._state.rig, self._state.document)
+        save_project(Path(path), self._state.document)
 
     def export(
         self,
@@ -96,7 +96,7 @@ class Studio:
             require_source_spared(Path(path), self._source, self._state.rig)
         kept = None if clips is None else tuple(clips)
         options = ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
-        export_document(self._state.rig, self._state.document, Path(path), options)
+        export_document(self._state.document, Path(path), options)
 
     def _step(self, elapsed_s: float, hand: Hand | None, given: tuple[Action, ...] = ()) -> None:
         state = self._state
@@ -115,10 +115,10 @@ def _warn(text: str) -> None:
 def open_studio(source: FilePath) -> Studio:
     """Opens a model, a project or a built-in creature."""
     named = source if isinstance(source, str) else Path(source)
-    rig, document = open_file(named)
-    for warning in rig.model.warnings:
+    document = open_file(named)
+    for warning in document.rig.model.warnings:
         _warn(warning)
-    return Studio(State.opening(rig, document), named)
+    return Studio(State.opening(document), named)
 
 
 def replay(recording: FilePath) -> Studio:

@@ -70,7 +70,7 @@ def _studio(parser: Parser) -> None:
 
 
 def _info(parser: Parser) -> None:
-    parser.add_argument("rig", metavar="RIG", help=_RIG_HELP)
+    parser.add_argument("rig", metavar="RIG", help=_FILE_HELP)
     _json(parser)
 
 

@@ -26,7 +26,8 @@ from creature_teacher.studio.view.shell_status import ShellStatus
 
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
-# How far into a frame planning, baking and exporting may go on. On the desktop it is a share of a slow frame.
+CANCEL: Action = {"do": "cancel"}
+# How far into a frame planning and baking may go on. On the desktop it is a share of a slow frame.
 _HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0024, (0.01, 0.1), 0.3
 _LEAST_SPARE_S = 0.0007
 _FRAMES_TIMED = 120
@@ -92,8 +93,10 @@ class FrameLoop:
             workspace.state, shell, sensed.panel_events, sensed.panel_size_px, sensed.panel_scale, elapsed_s
         )
         first, files.first_actions = files.first_actions, []
-        passed = workspace.drive_start.passed(workspace.state, (*first, *sensed.frame.actions, *actions))
-        workspace.step(replace(sensed.frame, actions=passed))
+        given = (*first, *sensed.frame.actions, *actions)
+        if CANCEL in given and files.worker.busy and workspace.state.gesture is None:
+            given = tuple({"do": "stop_work"} if action == CANCEL else action for action in given)
+        workspace.step(replace(sensed.frame, actions=given))
         if workspace.state.dominant != self.preferences.settings.dominant:
             self.preferences.change(dominant=workspace.state.dominant)
 
@@ -116,7 +119,7 @@ class FrameLoop:
         if self._skipped_work:
             return
         until_s = max(until_s, least_s)
-        while (workspace.work() or self.files.work()) and time.perf_counter() < until_s:
+        while workspace.work() and time.perf_counter() < until_s:
             pass
 
     def _draw(self, elapsed_s: float) -> None:
@@ -128,13 +131,12 @@ class FrameLoop:
 
     def _status(self) -> ShellStatus:
         workspace, settings = self.files.workspace, self.preferences.settings
-        busy = self.files.busy or workspace.drive_start.busy
         return ShellStatus(
             title=workspace.title,
             unsaved=workspace.unsaved,
             built_in=BUILT_IN_CREATURES,
             recent=settings.recent,
-            busy=None if busy is None else (busy, None),
+            busy=self.files.busy,
             notice=self.dialogue.notice,
             question=self.dialogue.question,
             show_help=self._shows_help,
@@ -180,6 +182,8 @@ class FrameLoop:
                 files.open("pendulum", (START_LESSON,))
             case "quit":
                 files.when_work_is_safe(lambda: setattr(self, "quitting", True))
+            case "stop_work":
+                files.stop_work()
             case "answer":
                 self.dialogue.answer(fields["choice"])
             case _:
@@ -208,4 +212,4 @@ class FrameLoop:
         self.station = station
         self.window.wait_for_display(not station.in_room)
         if self.files.workspace.state.gesture is not None:
-            self.files.first_actions.append({"do": "cancel"})
+            self.files.first_actions.append(CANCEL)

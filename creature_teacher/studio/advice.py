@@ -48,7 +48,7 @@ def after_gesture(before: State, after: State) -> State:
 
 def next_step(state: State) -> State:
     """What people most often want after the gesture that made the newest layer."""
-    clip, anatomy, legs = state.clip, state.anatomy, legs_of(state.rig, state.anatomy)
+    clip, anatomy, legs = state.clip, state.anatomy, legs_of(state.rig)
     layer = clip.layers[-1]
     if not isinstance(layer, Performed):
         return state

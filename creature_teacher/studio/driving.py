@@ -7,7 +7,7 @@ import numpy as np
 
 from creature_teacher.controls.frame import Action, Frame, Head
 from creature_teacher.drive.controllers import Intent
-from creature_teacher.drive.repertoire import Repertoire
+from creature_teacher.drive.repertoire import Repertoire, repertoire_of
 from creature_teacher.drive.ride import Ride
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import unit
@@ -17,7 +17,17 @@ NO_EDITS = "Stop the test drive to make changes."
 
 
 def repertoire_in(state: State) -> Repertoire:
-    return state.drive_setup.repertoire(state.rig, state.document)
+    """During a drive."""
+    assert state.repertoire is not None
+    return state.repertoire
+
+
+def prepared(state: State, starting: bool = False) -> State:
+    """With the clips that the drive needs, baked."""
+    have, wanted = state.repertoire, (state.document, state.drive_setup.controller.live_springs)
+    if (state.drive is None and not starting) or (have is not None and (have.document, have.live_springs) == wanted):
+        return state
+    return replace(state, repertoire=state.playback.long("Preparing the test drive", repertoire_of, *wanted))
 
 
 def driven(state: State, ride: Ride, frame: Frame) -> State:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.studio.state import State
 
 

@@ -1,16 +1,14 @@
 """The moving hand's part in a step: gestures begin, are followed, and end as layers."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
 from creature_teacher.document.document import Document
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip, free_name
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
+from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.ratios import ratio_label
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import close_gesture
 from creature_teacher.studio.state import Posed, Refusal, State
@@ -19,7 +17,6 @@ from creature_teacher.teaching.gesture import Gesture, GestureStart
 from creature_teacher.teaching.handle_bar import take_hold
 
 
-@lru_cache(maxsize=2)
 def _muted(document: Document, layer_id: int) -> Document:
     clip = document.clip.without_layer(layer_id)
     # Without the layer the clip might lose its cycle or shorten; the beat that is being matched must go on.
@@ -29,8 +26,8 @@ def _muted(document: Document, layer_id: int) -> Document:
 
 
 def playing_document(state: State) -> Document:
-    """The project as it is shown: a layer that is being retaken is silent."""
-    return state.document if state.retake is None else _muted(state.document, state.retake)
+    """The document as it is shown: a layer that is being retaken is silent."""
+    return state.document if state.retake is None else state.playback.remembered(_muted, state.document, state.retake)
 
 
 def clip_to_join(state: State) -> Clip:
@@ -73,7 +70,7 @@ def _begun(state: State, t_s: float, hand: Hand) -> State:
     if state.retake is not None:
         old = state.clip.layer(state.retake)
         tools = replace(tools, kind=old.kind, mirror_phase=None, once=isinstance(old, Performed) and bool(old.once))
-    mean_pose = plan_of(state.rig, playing_document(state)).mean_posed_from_rest
+    mean_pose = state.playback.mean_pose(playing_document(state))
     grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
     start = GestureStart(grips, tools, state.placement, t_s, state.beats, state.playhead.rate)
     return replace(state, gesture=Gesture(start, hand, state.anatomy), posed=None).saying("")

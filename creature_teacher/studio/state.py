@@ -1,5 +1,6 @@
 """The studio's state. It holds data; the rules that change it are in `actions` and `step`."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -11,11 +12,13 @@ from creature_teacher.controls.frame import Frame, Side
 from creature_teacher.controls.placement import Placement
 from creature_teacher.document.document import Document
 from creature_teacher.document.history import History
+from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.setup import Setup
-from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.timing import beats_at, times_at
+from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.playback.playback import Playback
 from creature_teacher.teaching.gesture import Gesture
 from creature_teacher.teaching.selection import Selector
 from creature_teacher.teaching.tools import Tools
@@ -49,24 +52,15 @@ class Posed:
 
 
 @dataclass(frozen=True, eq=False)
-class Met:
-    """The project that the selecting hand meets, which follows edits a moment later."""
-
-    document: Document
-    newest: Document
-    edited_s: float  # when the newest came, by the frames' clock
-
-
-@dataclass(frozen=True, eq=False)
 class State:
-    rig: Rig
     history: History
     placement: Placement
     dominant: Side = "right"
+    playback: Playback = field(default_factory=Playback)  # shared by all the states of one open document
     tools: Tools = field(default_factory=Tools)
     playhead: Playhead = Playhead()
     selector: Selector = field(default_factory=Selector)
-    met: Met | None = None
+    edited_s: float = -math.inf  # when the document last changed, by the frames' clock
     gesture: Gesture | None = None
     pinch_is_spent: bool = False  # the moving hand must let go before it can start another gesture
     posed: Posed | None = None
@@ -74,18 +68,15 @@ class State:
     lesson_step: int | None = None
     drive: Ride | None = None  # the test drive, while it lasts
     drive_setup: Setup = field(default_factory=Setup)
+    repertoire: Repertoire | None = None  # of the latest test drive
     status: str = ""
     status_since_s: float | None = None  # by the frames' clock, from the frame after it was said
     offer: str | None = None  # an action that the status line suggests; it needs no fields
     last_frame: Frame | None = None
 
     @staticmethod
-    def opening(
-        rig: Rig, document: Document | None = None, placement: Placement | None = None, dominant: Side = "right"
-    ) -> "State":
-        return State(
-            rig, History(document or Document.for_rig(rig)), placement or Placement.within_reach(rig), dominant
-        )
+    def opening(document: Document, placement: Placement | None = None, dominant: Side = "right") -> "State":
+        return State(History(document), placement or Placement.within_reach(document.rig), dominant)
 
     @property
     def document(self) -> Document:
@@ -97,7 +88,15 @@ class State:
 
     @property
     def anatomy(self) -> Anatomy:
-        return self.document.anatomy_of(self.rig)
+        return self.rig.anatomy
+
+    @property
+    def rig(self) -> Rig:
+        return self.document.rig
+
+    @property
+    def plan(self) -> Plan:
+        return self.playback.plan(self.document)
 
     @property
     def selected(self) -> frozenset[int]:
@@ -129,6 +128,8 @@ class State:
     def with_history(self, history: History) -> "State":
         """The playhead stays on its beat, so that a change of tempo makes no jump."""
         changed = replace(self, history=history)
+        if changed.rig.parts is not self.rig.parts:
+            changed = replace(changed, selector=Selector(self.selected & changed.rig.parts.members), posed=None)
         return changed.at_beats(self.beats if changed.clip.id == self.clip.id else 0.0)
 
     def with_document(self, document: Document) -> "State":

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, other_side
-from creature_teacher.studio import advice, driving, lesson, meeting, performing
+from creature_teacher.studio import advice, driving, lesson, performing, selecting
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
-from creature_teacher.teaching import grabbing, selection
+from creature_teacher.teaching import grabbing
 
 
 def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
-    """A state is stepped once. A malformed action raises InputError before the hands are looked at."""
+    """A state is stepped once. Actions go first: a malformed one raises InputError, and a long one `Pending`."""
     before = state = advice.faded(state, frame.t_s)
     requests: list[Request | Haptic] = []
     for given in frame.actions:
@@ -20,7 +20,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
         return driving.driven(state, state.drive, frame), requests
     elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
     loop_before = state.gesture and state.gesture.detector.loop
-    state = _handled(_played(meeting.followed(state, frame), elapsed_s), frame, elapsed_s)
+    state = _handled(_played(_dated(before, state, frame), elapsed_s), frame, elapsed_s)
+    state = _dated(before, state, frame)
     state = lesson.followed(before, replace(state, last_frame=frame))
     if state.selector.hovered not in (None, before.selector.hovered):
         requests.append(Haptic(other_side(state.dominant), "part"))
@@ -39,7 +40,11 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
         after = performing.dropped(after)  # What it took hold of has changed under it.
     if after.document is not state.document:
         after = replace(after, retake=None)
-    return after, request
+    return driving.prepared(after), request
+
+
+def _dated(before: State, after: State, frame: Frame) -> State:
+    return after if after.document is before.document else replace(after, edited_s=frame.t_s)
 
 
 def _played(state: State, elapsed_s: float) -> State:
@@ -60,5 +65,5 @@ def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
     state = advice.after_gesture(state, performing.follow(state, frame))
     if was_teaching or state.gesture is not None:
         return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
-    selector = selection.follow(state.selector, selecting_hand, frame.t_s, elapsed_s, meeting.target(state))
+    selector = selecting.follow(state, selecting_hand, frame.t_s, elapsed_s)
     return replace(state, selector=selector)

@@ -24,7 +24,7 @@ _MOST_SAMPLES = 4096
 _LEVER_M = 0.15  # weighs turns against distances for the detector: about how far a hand goes to make a radian
 _MOST_LOG_GROWTH = 3.0
 
-Outcome = Literal["held", "released", "cancelled", "lost"]
+Phase = Literal["held", "released", "cancelled", "lost"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Gesture:
         self._other_is_armed = False
         self._note(start.start_s, hand)
 
-    def follow(self, t_s: float, hand: Hand | None, other: Hand | None, tools: Tools) -> Outcome:
+    def follow(self, t_s: float, hand: Hand | None, other: Hand | None, tools: Tools) -> Phase:
         elapsed_s = t_s - self._seen_s
         if hand is None:
             return "lost" if elapsed_s > BRIDGED_LOSS_S else "held"

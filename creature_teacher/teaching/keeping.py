@@ -8,9 +8,8 @@ import numpy as np
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip
+from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip, Layer
 from creature_teacher.motion.clips.curve import Curve
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.motion.layers.mirror import Mirror

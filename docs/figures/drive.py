@@ -36,7 +36,7 @@ def scenes(state: State, controller: str, camera: Camera) -> Iterator[Scene]:
 
 def main() -> None:
     taught = replayed(bundled("recordings", "fox-trot.jsonl.gz"), print)[0]
-    state, camera, (width, height) = State.opening(taught.rig, taught.document), Camera(), TILE_PX
+    state, camera, (width, height) = State.opening(taught.document), Camera(), TILE_PX
     camera.size_px, camera.free_area_px = TILE_PX, (0, 0, width, height)
     camera.greet(state)
     camera.pitch = 0.5

@@ -5,7 +5,6 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.shell.replaying import replayed
 
@@ -18,7 +17,7 @@ SECONDS, FPS = 2.4, 20
 def tile_frames(name: str) -> list[Image.Image]:
     """Each clip is fitted a whole number of times into the picture's own loop."""
     state, _ = replayed(DOCS.parent / "recordings" / f"{name}.jsonl.gz", print)
-    table = bake(plan_of(state.rig, state.document))
+    table = bake(state.plan)
     count, laps = round(SECONDS * FPS), max(round(SECONDS / table.duration_s), 1)
     pictures = film(state.rig, table, count, (2 * TILE_PX[0], 2 * TILE_PX[1]))
     tiles = [Image.fromarray(pictures[frame * laps % count]).reduce(2) for frame in range(count)]

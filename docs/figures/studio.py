@@ -11,7 +11,7 @@ from creature_teacher.devices.desktop.mouse import Mouse
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
 from creature_teacher.studio.state import State
-from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter, work
 from creature_teacher.studio.view.shell_status import ShellStatus
 from tests.support.panel_driver import HEADSET, PanelDriver
 from tests.support.performer import Performer, ellipse
@@ -35,7 +35,7 @@ def window_picture(driver: PanelDriver) -> Image.Image:
     camera.size_px, camera.free_area_px = driver.size_px, driver.panel.free_area_px
     camera.greet(state)
     driver.tell(hints=mouse_help.hints(Mouse(camera), state), controls=mouse_help.CONTROLS)
-    while presenter.player.work(state):
+    while work(state):
         pass
     renderer, target = Renderer(driver.ctx), Target(driver.ctx, driver.size_px)
     renderer.prepare(presenter.scene(state, 0.0))

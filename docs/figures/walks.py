@@ -5,7 +5,6 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.shell.replaying import replayed
 from creature_teacher.studio.actions.table import perform
@@ -22,7 +21,7 @@ def main() -> None:
     for row, (pattern, gain) in enumerate(GAINS.items()):
         state, _ = perform(state, {"do": "gait", "pattern": pattern})
         state, _ = perform(state, {"do": "tune_gait", "stride": gain, "lift": gain})
-        pictures = film(state.rig, bake(plan_of(state.rig, state.document)), FRAMES, (2 * width, 2 * height), "side")
+        pictures = film(state.rig, bake(state.plan), FRAMES, (2 * width, 2 * height), "side")
         for column, picture in enumerate(pictures):
             sheet.paste(Image.fromarray(picture).reduce(2), (column * width, row * height))
         ImageDraw.Draw(sheet).text((8, row * height + 6), pattern, "#dde3ee", ImageFont.load_default(14))

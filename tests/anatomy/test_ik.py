@@ -70,7 +70,7 @@ def test_targets_at_the_hip_behind_it_and_far_away_give_unit_rotations(points):
 
 def test_planted_legs_put_soles_in_place_and_leave_feet_turned_as_they_were():
     rig = rig_named("fox")
-    legs, pose = legs_of(rig, rig.anatomy), PartPose.at_rest(1, len(rig.parts.carriers))
+    legs, pose = legs_of(rig), PartPose.at_rest(1, len(rig.parts.carriers))
     pose.shift[:, rig.parts.root] = np.array([0.1, -0.15, 0.05]) * legs.lengths[0]
     pose.rotation[:, rig.parts.root] = quat.from_rotvec(np.array([0.05, 0.1, 0.1]))
     posed = posed_from_rest(rig.parts, legs.planted(pose, legs.soles[None]))

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from creature_teacher.document.document import Document
 from creature_teacher.drive.motions import FPS
 from creature_teacher.drive.puppet import Puppet
 from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.studio.state import State
 from tests.support.driver import AHEAD, BACK, LEFT, NOTHING, RIGHT, Driver, opened, walking
 from tests.support.walkers import Walker
@@ -89,7 +89,7 @@ def test_a_made_turn_bends_head_and_tail_into_the_curve(push, side):
 def test_the_skin_is_the_clips_own_where_no_foot_is_held(name):
     driver = Driver(opened(name), "switch", 30, draws=True).hold(AHEAD, 0.3)
     rig, move = driver.state.rig, driver.repertoire.motions["move"]
-    table = bake(plan_of(rig, driver.state.document, driver.repertoire.cast["move"]))
+    table = bake(driver.state.document.plan(driver.repertoire.cast["move"]))
     posture = Puppet(driver.repertoire).posture(driver.body, driver.state.drive_setup.controller)
     pose = table.poses[round(driver.body.track.time_s * FPS) % move.frames]
     assert posture.skin_matrices == pytest.approx(rig.model.skin_matrices(rig.skeleton.model_from_node(pose)), abs=0.02)
@@ -97,9 +97,12 @@ def test_the_skin_is_the_clips_own_where_no_foot_is_held(name):
 
 def test_root_motion_is_played_in_place(tmp_path):
     rig = walking("fox").rig
-    export_document(rig, walking("fox").document, tmp_path / "fox.glb", ExportOptions(root_motion=True))
+    export_document(walking("fox").document, tmp_path / "fox.glb", ExportOptions(root_motion=True))
     exported = open_rig(tmp_path / "fox.glb")
-    keyed, taught = (Driver(state, draws=True).hold(AHEAD, 1.5) for state in (State.opening(exported), walking("fox")))
+    keyed, taught = (
+        Driver(state, draws=True).hold(AHEAD, 1.5)
+        for state in (State.opening(Document.for_rig(exported)), walking("fox"))
+    )
     assert keyed.body.z == pytest.approx(taught.body.z, rel=0.01) and keyed.body.z > 0.1 * rig.size
     assert np.abs(keyed.tips() - taught.tips()).max() < 0.02
 
@@ -117,7 +120,7 @@ def test_a_cape_trails_survives_sudden_turns_and_long_frames_and_settles(taught)
     chain = next(chain.parts for chain in state.anatomy.chains if chain.kind == ("neck" if taught else "tail"))
     if taught:
         walker = Walker(state.rig, document=state.document).select(*chain).act("follow_through")
-        state = State.opening(state.rig, walker.state.document)
+        state = State.opening(walker.state.document)
     cape, blend = (Driver(state, name, 30, draws=True) for name in ("cape", "blend"))
     for driver in (cape, blend):
         for turn in range(10):

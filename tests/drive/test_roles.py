@@ -35,20 +35,20 @@ def test_clips_whose_names_say_nothing_go_by_speed():
     state = opened("khronos_fox/Fox.gltf")
     names = {"Survey": "Eins", "Walk": "Zwei", "Run": "Drei"}
     clips = tuple(replace(clip, name=names.get(clip.name, clip.name)) for clip in state.document.clips)
-    cast = cast_of(state.rig, replace(state.document, clips=clips))
+    cast = cast_of(replace(state.document, clips=clips))
     assert {role: clip.name for role, clip in cast.items()} == {"stand": "Eins", "walk": "Zwei", "move": "Drei"}
 
 
 def test_the_clip_being_taught_is_the_one_driven():
     taught = Walker(opened("m2m_fox.glb").rig).step().act("gait").state
-    driver = Driver(State.opening(taught.rig, taught.document))
+    driver = Driver(State.opening(taught.document))
     assert (driver.roles["move"], driver.roles["stand"]) == (taught.clip.name, "Idle")
 
 
 def test_starting_looks_into_few_of_many_clips(monkeypatch):
-    rig, looked_into, finding = opened("kaykit_knight.glb").rig, set(), evaluate.finding_travel
-    monkeypatch.setattr(evaluate, "finding_travel", lambda *given: looked_into.add(given[-1]) or finding(*given))
-    Driver(State.opening(rig, Document.for_rig(rig))).hold(AHEAD, 0.1)
+    rig, looked_into, finding = opened("kaykit_knight.glb").rig, set(), evaluate.travel_in
+    monkeypatch.setattr(evaluate, "travel_in", lambda *given: looked_into.add(given[-1]) or finding(*given))
+    Driver(State.opening(Document.for_rig(rig))).hold(AHEAD, 0.1)
     assert 3 <= len(looked_into) <= 8 < len(rig.model.clips)
 
 
@@ -66,8 +66,8 @@ def test_a_role_can_be_given_emptied_and_found_again():
 
 def test_a_role_is_saved_and_undone():
     driver = Driver(walking("roach")).act("drive_role", role="move", clip=0)
-    reopened = decode_project(encode_project(driver.state.rig, driver.state.document), "a.creature")
-    assert cast_of(*reopened) == driver.roles == {}
+    reopened = decode_project(encode_project(driver.state.document), "a.creature")
+    assert cast_of(reopened) == driver.roles == {}
     assert "move" in driver.act("undo").roles
 
 
@@ -80,4 +80,4 @@ def test_a_very_long_clip_gets_no_role():
 
 def test_the_choice_of_a_deleted_clip_is_forgotten():
     state = walking("roach")
-    assert cast_of(state.rig, replace(state.document, roles=(("move", 999),))) == {"move": state.clip}
+    assert cast_of(replace(state.document, roles=(("move", 999),))) == {"move": state.clip}

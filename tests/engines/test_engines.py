@@ -13,7 +13,6 @@ from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.fbx.blender import BLENDER_VARIABLE
 from creature_teacher.formats.opening import open_file
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from tests.support.judges import Posing, blender_poses, bpy_python, three_poses, validator_errors
 from tests.support.needs import corpus
 from tests.support.taught import taught
@@ -53,12 +52,12 @@ class Case:
         """With the taught clip and the first of the file's own, unless told otherwise."""
         path = self.stem.with_name(self.stem.name + ending)
         clips = (CLIP, *(clip.name for clip in self.rig.model.clips[:1] if ending != ".bvh"))
-        export_document(self.rig, self.document, path, ExportOptions(**{"clips": clips} | options))
+        export_document(self.document, path, ExportOptions(**{"clips": clips} | options))
         return path
 
     def ours(self):
         """Node matrices, and each mesh's vertices, at the judged frames."""
-        model, poses = self.rig.model, bake(plan_of(self.rig, self.document)).poses[FRAMES]
+        model, poses = self.rig.model, bake(self.document.plan()).poses[FRAMES]
         matrices = model.skeleton.model_from_node(poses)
         skins = list(zip(model.skin_matrices(matrices), poses.morph, strict=True))
         return matrices, [np.array([model.skinned_positions(mesh, *skin) for skin in skins]) for mesh in model.meshes]
@@ -83,7 +82,8 @@ def cases(tmp_path_factory):
     """Every other rig is taught on top of one of its own clips."""
     folder, made = tmp_path_factory.mktemp("exports"), {}
     for number, (kind, name) in enumerate(RIGS.items()):
-        rig, document = open_file(name if kind == "built-in" else corpus(f"rigs/{name}"))
+        document = open_file(name if kind == "built-in" else corpus(f"rigs/{name}"))
+        rig = document.rig
         document = taught(rig, document, base=0 if number % 2 and rig.model.clips else None, cycle_s=0.5)
         made[kind] = Case(rig, document, folder / Path(name).stem)
     return made
@@ -96,7 +96,8 @@ def test_the_validator_finds_no_error_that_the_source_lacks(cases):
         paths[-1].write_bytes(case.rig.model.source_glb)
         paths += [case.export("-all.glb", clips=None), case.export("-some.gltf", fps=24)]
         paths += [case.export("-bare.glb", animation_only=True)]
-        rig, document = open_file(paths[-2])
+        document = open_file(paths[-2])
+        rig = document.rig
         again = taught(rig, replace(document, current=document.clips[-2].id))
         paths += [replace(case, rig=rig, document=again).export("-again.glb", fps=12)]
     errors = validator_errors(*paths)

@@ -48,7 +48,7 @@ def test_teach_a_roach_drive_it_and_go_back_to_teaching():
         assert taught.clip.grounded and taught.selected >= set(leg)
 
         repertoire = repertoire_in(window.key("F5").until(lambda: window.state.drive).state)
-        assert repertoire.cast["move"] is taught.clip and repertoire.has_stride("move")
+        assert repertoire.cast["move"] is taught.clip and "move" in repertoire.strides
         speed = repertoire.motions["move"].speed / taught.rig.size
         right, _ = gone(window, "a", 14)
         assert -right == pytest.approx(0.8 * speed, rel=0.25)

@@ -4,6 +4,7 @@ from scipy.spatial.transform import Rotation
 
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import unit
+from creature_teacher.model.hierarchy import Hierarchy
 
 RANDOM = np.random.default_rng(0)
 A, B = unit(RANDOM.normal(size=(2, 200, 4)))
@@ -42,4 +43,6 @@ def test_pointer_doubling_equals_walking_up_the_tree():
     def walked(node):
         return np.eye(4) if node < 0 else walked(parents[node]) @ local[node]
 
-    assert np.allclose(transforms.accumulate(transforms.ancestor_jumps(parents), local), [walked(n) for n in range(8)])
+    assert np.allclose(Hierarchy(parents).root_from_node(local), [walked(n) for n in range(8)])
+    pruned, nodes = Hierarchy(parents).pruned([5])
+    assert np.allclose(pruned.root_from_node(local[nodes]), [walked(n) for n in nodes])

@@ -17,7 +17,7 @@ def _no_system_dialog(monkeypatch):
 @cache
 def _taught_fox():
     rig = open_rig("fox")
-    return State.opening(rig, taught(rig, parts=rig.parts.nodes[3:6]))
+    return State.opening(taught(rig, parts=rig.parts.nodes[3:6]))
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from creature_teacher.controls.pointer import KeyPress, PointerButton, PointerMove
+from creature_teacher.document.document import Document
 from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.state import State
@@ -88,9 +89,9 @@ def test_clips_are_made_named_timed_copied_and_deleted(either):
 def test_the_last_of_a_files_many_clips_plays_and_can_be_the_base():
     rig = open_rig(corpus("rigs/kaykit_knight.glb"))
     last = len(rig.model.clips) - 1
-    with PanelDriver(State.opening(rig), size_px=(700, 1100)) as driver:
+    with PanelDriver(State.opening(Document.for_rig(rig)), size_px=(700, 1100)) as driver:
         driver.click("tab:clips", "base", f"base:{last}")
-        assert driver.state.clip.base == last
+        assert driver.state.clip.base is rig.model.clips[last]
         driver.click(f"switch_clip:{last + 1}")
         assert driver.state.clip.imported
 
@@ -157,7 +158,7 @@ def test_a_long_tree_builds_only_what_is_in_sight_and_follows_the_selection():
     sketch = Sketch()
     sketch.chain("Link", -1, [(0, 1, 0.05 * number) for number in range(841)], radius=0.02)
     rig = sketch.rig()
-    with PanelDriver(State.opening(rig)) as driver:
+    with PanelDriver(State.opening(Document.for_rig(rig))) as driver:
         driver.click("tab:parts")
         assert len(driver.panel.widgets) < 130
         driver.do("select", parts=[rig.parts.nodes[800]])
@@ -172,6 +173,6 @@ def test_the_offer_and_the_lesson_have_buttons(either):
 
 
 def test_a_file_with_clips_of_its_own_says_so():
-    with PanelDriver(State.opening(open_rig(corpus("rigs/khronos_fox/Fox.gltf")))) as driver:
+    with PanelDriver(State.opening(Document.for_rig(open_rig(corpus("rigs/khronos_fox/Fox.gltf"))))) as driver:
         driver.click("file_clips", "switch_clip:1")
         assert driver.state.clip.imported

@@ -97,7 +97,7 @@ def test_trying_another_donor_replaces_the_splice():
 
 def test_descriptors_of_a_known_motion():
     skull = with_path("skull", "Skull", np.sin(2 * np.pi * np.arange(60)[:, None] / 60) * [0, 0.1, 0])
-    rig, found = skull.rig, descriptors_of(skull.rig, skull.state.document, skull.clip)
+    rig, found = skull.rig, descriptors_of(skull.plan)
     top = len(rig.parts.nodes) * (0.1 * 2 * np.pi / rig.size) ** 2
     assert (found.energy_mean, found.energy_variance) == pytest.approx((top / 2, top**2 / 8), rel=0.01)
     assert found.space_mean == pytest.approx(np.ptp(rig.parts.tips[list(rig.parts.nodes)] / rig.size, axis=0).prod())
@@ -123,7 +123,7 @@ def test_the_fox_clips_rank_calm_with_calm_and_wild_with_wild(capsys):
 
 def test_compare_prints_one_clips_donors_and_names_what_is_wrong(capsys, tmp_path):
     skull, path = flapping().act("duplicate_clip").act("rename_clip", name="Wild\x1b[2J"), tmp_path / "two.creature"
-    save_project(path, skull.rig, skull.act("strength", value=2).state.document)
+    save_project(path, skull.act("strength", value=2).state.document)
     compare.run(str(path), "Clip", as_json=False)
     compare.run(str(path), None, as_json=False)
     printed = capsys.readouterr().out

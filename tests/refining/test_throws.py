@@ -116,7 +116,7 @@ def test_the_ball_is_drawn_in_the_hand_and_then_on_its_arc():
 
 def test_the_release_and_the_flight_are_exported(tmp_path):
     skull = thrower()
-    ball, export = flight(skull), Export(skull.rig, skull.state.document, tmp_path)
+    ball, export = flight(skull), Export(skull.state.document, tmp_path)
     (stored,) = export.animations[0]["extras"]["creature_teacher"]["throws"]
     assert (stored["name"], export.gltf_json["nodes"][stored["ball_node"]]["name"]) == ("WingTip.L", "Ball")
     assert stored["velocity"] == pytest.approx(ball.velocity, abs=1e-4)
@@ -130,15 +130,15 @@ def test_the_release_and_the_flight_are_exported(tmp_path):
 
 def test_a_clip_with_no_ball_adds_no_node(tmp_path):
     skull = flapping()
-    assert len(Export(skull.rig, skull.state.document, tmp_path).gltf_json["nodes"]) == len(skull.rig.skeleton.names)
+    assert len(Export(skull.state.document, tmp_path).gltf_json["nodes"]) == len(skull.rig.skeleton.names)
 
 
 @pytest.mark.engines
 def test_an_export_that_is_opened_again_keeps_one_valid_ball(tmp_path):
     skull = thrower()
     (tmp_path / "again").mkdir()
-    first = Export(skull.rig, skull.state.document, tmp_path)
+    first = Export(skull.state.document, tmp_path)
     again = Performer(first.reopened()).act("switch_clip", clip=1).select("WingTip.R").act("hold_ball")
-    second = Export(again.rig, again.state.document, tmp_path / "again", root_motion=True)
+    second = Export(again.state.document, tmp_path / "again", root_motion=True)
     assert len(second.gltf_json["nodes"]) == len(first.gltf_json["nodes"])
     assert judges.validator_errors(first.path, second.path) == [set(), set()]

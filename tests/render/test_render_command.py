@@ -12,7 +12,6 @@ from creature_teacher.formats.export import export_document
 from creature_teacher.formats.pictures import write_picture
 from creature_teacher.formats.project.archive import encode_project
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.render.framing import VIEWS, eye_framing
 from creature_teacher.shell.commands.render import run
@@ -61,8 +60,8 @@ def test_a_plain_rig_is_at_rest_in_a_still_and_plays_its_first_clip_in_a_strip(s
 def test_the_taught_clip_is_drawn_as_one_seamless_loop(arm, tmp_path, capsys, name, out):
     rig = arm_rig(arm)
     document = taught(rig, parts=[ELBOW], name="Wave", cycle_s=0.6)
-    export_document(rig, document, tmp_path / "taught.glb")
-    (tmp_path / "taught.creature").write_bytes(encode_project(rig, document))
+    export_document(document, tmp_path / "taught.glb")
+    (tmp_path / "taught.creature").write_bytes(encode_project(document))
     run(str(tmp_path / name), tmp_path / out, None, SIZE_PX)
     assert "Wave" in capsys.readouterr().err
     frames, duration_ms = frames_and_duration_ms(tmp_path / out)
@@ -116,7 +115,7 @@ def test_the_camera_holds_every_point_and_wastes_little_room(view):
 
 def test_the_floor_slides_with_travel_and_meets_itself_after_a_lap():
     rig = arm_rig()
-    still = bake(plan_of(rig, taught(rig, parts=[ELBOW])))
+    still = bake(taught(rig, parts=[ELBOW]).plan())
     travel = np.linspace(0, 0.77, still.frames + 1)[:, None] * rig.anatomy.forward
     start, later, *_, end = np.array(film(rig, replace(still, travel=travel, loops=False), 8, (160, 120), "top"), int)
     unmoved = film(rig, replace(still, loops=False), 8, (160, 120), "top")

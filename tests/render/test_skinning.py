@@ -10,7 +10,6 @@ from creature_teacher.formats.models.reading import open_rig, read_model
 from creature_teacher.maths import transforms
 from creature_teacher.model.meshes import Mesh
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.renderer import Renderer
 from tests.render.stage import figure_of
 from tests.support.gl import gl  # noqa: F401
@@ -63,8 +62,8 @@ def test_three_js_puts_the_vertices_of_an_exported_clip_in_the_same_places(rende
     tables, posings = [], []
     for number, rig in enumerate(rigs):
         document, path = taught(rig), tmp_path / f"{number}.glb"
-        export_document(rig, document, path)
-        tables.append(bake(plan_of(rig, document)))
+        export_document(document, path)
+        tables.append(bake(document.plan()))
         posings.append(Posing(path, read_model(path).clips[-1].name, tuple(shares * tables[-1].duration_s)))
 
     for rig, table, judged in zip(rigs, tables, three_poses(*posings), strict=True):

@@ -13,7 +13,6 @@ import numpy as np
 import creature_teacher
 from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import transforms
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.shell.cli import COMMANDS, parser_for
 from creature_teacher.studio.actions.table import action_table
 
@@ -69,8 +68,8 @@ def poses():
     """For each clip of each sample project: its length, and its travel and poses at a few times."""
     opened = {path.name: open_file(path) for path in sorted(SAMPLES.glob("*.creature"))}
     return {
-        f"{name} {clip.name}": _played(plan_of(rig, document, clip))
-        for name, (rig, document) in opened.items()
+        f"{name} {clip.name}": _played(document.plan(clip))
+        for name, document in opened.items()
         for clip in document.clips
     }
 

@@ -3,6 +3,7 @@ import json
 from dataclasses import replace
 
 from creature_teacher.anatomy.detect.build import build_rig
+from creature_teacher.document.document import Document
 from creature_teacher.model.clips import SampledClip
 from creature_teacher.shell.cli import main
 from creature_teacher.shell.commands import info
@@ -25,7 +26,7 @@ def test_text_lists_every_part(capsys):
     text = capsys.readouterr().out
     assert "Legs (4)" in text
     assert "Faces    +Z" in text
-    parts = info.open_rig("fox").parts
+    parts = info.open_file("fox").rig.parts
     assert all(parts.names[part] in text for part in parts.nodes)
 
 
@@ -34,7 +35,7 @@ def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch
     sketch.chain("\x1b[2J尾\n", -1, [(0, 0, 0), (0, 1, 0), (0, 2, 0)])
     model = replace(sketch.model(), clips=(SampledClip("ring\a", 1.0, ()),), warnings=("odd \x1b]0;",))
     stream = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
-    monkeypatch.setattr(info, "open_rig", lambda _: build_rig(model))
+    monkeypatch.setattr(info, "open_file", lambda _: Document.for_rig(build_rig(model)))
     monkeypatch.setattr("sys.stdout", stream)
     assert main(["info", "odd.glb"]) == 0
     text = stream.buffer.getvalue().decode("cp1252")

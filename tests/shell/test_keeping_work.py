@@ -10,40 +10,13 @@ import time
 
 import pytest
 
-from creature_teacher.controls.frame import Frame
 from creature_teacher.formats.export import ExportOptions
 from creature_teacher.formats.files.bundled import bundled
 from creature_teacher.formats.opening import open_file
-from creature_teacher.formats.project.autosaves import Autosave
+from creature_teacher.formats.project.autosaves import Autosave, read_autosave
 from creature_teacher.formats.settings import Folders, Settings, read_settings
-from creature_teacher.shell.documents.dialogue import Dialogue
-from creature_teacher.shell.documents.file_actions import FileActions
-from creature_teacher.shell.documents.preferences import Preferences
 from tests.support.needs import PROJECT
-
-
-class Sitting:
-    def __init__(self, source="pendulum"):
-        self.dialogue = Dialogue()
-        self.preferences = Preferences(Folders.of_user(), self.dialogue.complain)
-        self.files = FileActions(str(source), open_file(source), self.preferences, self.dialogue, None)
-
-    @property
-    def clip_names(self):
-        return [clip.name for clip in self.files.workspace.state.document.clips]
-
-    def edit(self, name):
-        self.files.workspace.step(Frame(0.0, actions=({"do": "new_clip", "name": name},)))
-        return self
-
-    def until(self, holds):
-        deadline_s = time.monotonic() + 60
-        while not holds():
-            assert time.monotonic() < deadline_s
-            self.files.work()
-            self.files.follow(time.monotonic())
-            time.sleep(0.001)
-        return self
+from tests.support.sitting import Sitting
 
 
 def test_unsaved_work_is_offered_back_but_never_a_running_studios():
@@ -66,7 +39,7 @@ def test_opening_over_unsaved_work_asks_first():
         sitting.files.open("fish")
         sitting.until(lambda: sitting.dialogue.question).dialogue.answer(choice)
         sitting.until(lambda title=title: sitting.files.workspace.title == title)
-    _, document = open_file(Folders.of_user().documents / "pendulum.creature")
+    document = open_file(Folders.of_user().documents / "pendulum.creature")
     assert document.clip.name == "Walk"
 
 
@@ -121,10 +94,10 @@ def test_being_killed_during_saves_loses_at_most_the_last_edit(tmp_path, seed):
         time.sleep(random.Random(seed).uniform(0, 0.05))
         studio.kill()
         edits += studio.stdout.readlines()
-    saved = len(open_file(path)[1].clips) - 1
+    saved = len(open_file(path).clips) - 1
     assert saved >= len(edits) - 1
     if autosave := Autosave.abandoned(Folders.of_user().autosaves):
-        assert len(autosave.read()[1].clips) - 1 >= len(edits) - 2
+        assert len(read_autosave(autosave.folder).clips) - 1 >= len(edits) - 2
 
 
 def test_the_sample_settings_of_version_1_open():

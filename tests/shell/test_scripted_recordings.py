@@ -3,7 +3,6 @@ import pytest
 
 from creature_teacher.maths import transforms
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.shell.replaying import replayed
 from recordings.__main__ import SCRIPTS
@@ -34,7 +33,7 @@ def test_each_makes_its_loop_from_at_most_four_gestures(script, tmp_path):
     state, _ = replayed(path, pytest.fail)
     gestures = [layer for layer in state.clip.layers if isinstance(layer, Performed)]
     assert 1 <= len(gestures) <= 4 and all(layer.keeps_time for layer in gestures)
-    table = bake(plan_of(state.rig, state.document))
+    table = bake(state.plan)
     cycle_s, name, axis = MOTIONS[script.__name__]
     assert state.clip.duration_s == pytest.approx(cycle_s, rel=0.05)
     sweep = np.ptp(tip_path(state.rig, table, name), axis=0) / state.rig.size
@@ -44,5 +43,5 @@ def test_each_makes_its_loop_from_at_most_four_gestures(script, tmp_path):
 
     (tmp_path / "afresh.jsonl.gz").write_bytes(script().encoded())
     afresh, _ = replayed(tmp_path / "afresh.jsonl.gz", pytest.fail)
-    as_scripted = tip_path(afresh.rig, bake(plan_of(afresh.rig, afresh.document)), name)
+    as_scripted = tip_path(afresh.rig, bake(afresh.document.plan()), name)
     assert tip_path(state.rig, table, name) == pytest.approx(as_scripted, abs=0.005 * state.rig.size)

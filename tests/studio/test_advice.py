@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from creature_teacher.formats.export import ExportOptions, exporting
+from creature_teacher.formats.export.files import export_document
 from creature_teacher.formats.takes.choosing import choose_clips
-from creature_teacher.motion.slices import Job
 from creature_teacher.studio.advice import STATUS_LASTS_S
 from tests.support.needs import corpus
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
@@ -99,8 +98,8 @@ def test_a_jump_on_the_ground_crouches_on_its_feet_and_leaves_with_them():
 
 def test_a_clip_given_the_name_of_one_exported_earlier_takes_its_place(tmp_path):
     fox = Walker("fox").step().act("rename_clip", name="Walk")
-    Job(exporting, fox.rig, fox.state.document, tmp_path / "fox.glb", ExportOptions()).finish()()
+    export_document(fox.state.document, tmp_path / "fox.glb")
     again = Walker(tmp_path / "fox.glb").act("new_clip", name="Walk").step()
-    choice = choose_clips(again.rig, again.state.document, None)
+    choice = choose_clips(again.state.document, None)
     assert (choice.kept, [(each.name, each.replaces) for each in choice.taught]) == ((), [("Walk-loop", 0)])
     assert "Walk-loop" in [clip.name for clip in again.act("undo").state.document.clips]

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from creature_teacher.model.packed_poses import unpacked
-from creature_teacher.motion.evaluation.baking import Bake, bake
-from creature_teacher.studio.view.player import Player
+from creature_teacher.motion.evaluation.baking import bake
+from creature_teacher.playback.baked import BakedClip
+from creature_teacher.studio.view.presenter import shown_pose
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
 
 
@@ -41,9 +41,9 @@ def test_ratios_never_take_a_clip_past_twelve_seconds():
 @given(st.floats(0.4, 2.2), st.floats(3.0, 4.0))
 def test_what_plays_after_release_goes_on_from_the_hand(period_s, cycles):
     performer = Performer("skull").select("Wing.L").perform(flap(1.0)).select("Wing.R").move(flap(period_s, cycles))
-    count = len(performer.state.rig.skeleton.parents)
-    in_hand = unpacked(Player(performer.state).pose(performer.state, 0), count)
-    played = unpacked(Player(performer.frame().state).pose(performer.state, 0), count)
+    in_hand = shown_pose(performer.state, 0).nodes
+    state = performer.frame().state
+    played = BakedClip(state.plan).pose_at(state.playhead.time_s / state.clip.duration_s).nodes
     one_frame_of_the_flap = 2 * np.pi / (period_s * RATE_HZ) * 0.08 / 0.15 / 2
     assert np.abs(played.rotation - in_hand.rotation)[performer.part("Wing.R")].max() < 2 * one_frame_of_the_flap + 0.01
 
@@ -81,12 +81,10 @@ def test_a_one_shot_clip_keeps_the_gesture_as_performed():
     assert table.poses.translation[-1, 0, 1] - table.poses.translation[0, 0, 1] == pytest.approx(0.3, abs=0.01)
 
 
-def test_slicing_never_changes_a_bake_and_its_last_pose_is_its_first():
-    plan = two_wings(2.1).plan
-    sliced = Bake(plan)
-    sliced.packed_at(0.4)
-    while not sliced.done:
-        sliced.advance(0.7)
-    rotation = sliced.table().poses.rotation
-    assert np.array_equal(rotation, bake(plan).poses.rotation)
+def test_the_order_of_baking_never_changes_a_pose_and_the_last_pose_is_the_first():
+    plan, shares = two_wings(2.1).plan, np.linspace(0, 1, 9)
+    forwards, backwards = BakedClip(plan), BakedClip(plan)
+    late = [backwards.pose_at(share).skin_matrices for share in shares[::-1]]
+    assert np.array_equal([forwards.pose_at(share).skin_matrices for share in shares], late[::-1])
+    rotation = bake(plan).poses.rotation
     assert np.array_equal(rotation[0], rotation[-1])

@@ -14,7 +14,7 @@ from creature_teacher.formats.project.archive import decode_edits, encode_edits
 from creature_teacher.motion.evaluation.baking import bake
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.table import action_table
-from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter, work
 from tests.support.performer import Performer, ellipse, stroke
 
 
@@ -81,7 +81,7 @@ def test_no_exception_no_nan_and_undo_is_exact(seed):
             with contextlib.suppress(InputError):  # It may name a layer or a clip that is not there.
                 performer.frame(actions=[random_action(performer.state, random)])
         for _ in range(20):
-            presenter.player.work(performer.state)
+            work(performer.state)
         assert np.isfinite(presenter.scene(performer.state, 0.02).figure.skin_matrices).all()
 
     state = performer.act("drive", on=False).frame(2).state

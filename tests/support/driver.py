@@ -22,14 +22,14 @@ AHEAD, LEFT, RIGHT, BACK, NOTHING = (0, -1), (1, 0), (-1, 0), (0, 1), (0, 0)
 @cache
 def opened(name):
     """A file of the corpus, or a built-in creature."""
-    return State.opening(*open_file(corpus(f"rigs/{name}") if "." in name else name))
+    return State.opening(open_file(corpus(f"rigs/{name}") if "." in name else name))
 
 
 @cache
 def walking(name):
     """A built-in creature that has been taught a walk."""
     taught = Walker(name).step(0.25).act("gait").state
-    return State.opening(taught.rig, taught.document)
+    return State.opening(taught.document)
 
 
 class Driver:
@@ -84,7 +84,7 @@ class Driver:
 
     def soles(self):
         """(frames, legs, 3) over the ground, in lengths of each leg."""
-        legs = legs_of(self.state.rig, self.state.anatomy)
+        legs = legs_of(self.state.rig)
         posed = np.array([posture.ground_from_model @ posture.posed for posture in self.postures])
         return legs.soles_in(posed) / legs.lengths[:, None]
 

@@ -6,13 +6,12 @@ from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.models.reading import rig_from_glb
 from creature_teacher.model.clips import sample_clip
-from creature_teacher.motion.evaluation.plan import plan_of
 
 
 class Export:
-    def __init__(self, rig, document, folder, **options):
+    def __init__(self, document, folder, **options):
         self.path = folder / "out.glb"
-        export_document(rig, document, self.path, ExportOptions(**options))
+        export_document(document, self.path, ExportOptions(**options))
         self.data = self.path.read_bytes()
         self.gltf_json, self.binary = unpack_glb(self.data)
         self.animations = self.gltf_json.get("animations", [])
@@ -32,6 +31,6 @@ class Export:
         return model.skeleton.model_from_node(pose)
 
 
-def as_taught(rig, document, times_s):
+def as_taught(document, times_s):
     """(T, N, 4, 4) of the current clip, evaluated without baking."""
-    return rig.skeleton.model_from_node(plan_of(rig, document).nodes_at(np.asarray(times_s, float)))
+    return document.rig.skeleton.model_from_node(document.plan().nodes_at(np.asarray(times_s, float)))

@@ -7,10 +7,10 @@ import numpy as np
 from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.document.document import Document
 from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import vec3
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
 from creature_teacher.teaching.picking import pick_point
@@ -35,8 +35,9 @@ def stroke(offset, seconds=0.5):
 class Performer:
     """`rig` is a Rig, a built-in name or a path. Offsets are in model space; parts go by name or node."""
 
-    def __init__(self, rig, **opening):
-        self.state = State.opening(rig if isinstance(rig, Rig) else rig_named(rig), **opening)
+    def __init__(self, rig, document=None, **opening):
+        document = document or Document.for_rig(rig if isinstance(rig, Rig) else rig_named(rig))
+        self.state = State.opening(document, **opening)
         self.frames = []
         self.requests = []
         self.selecting_m, self.moving_m = FAR_LEFT_M, np.array([3.0, 1.2, 0.0])
@@ -51,7 +52,7 @@ class Performer:
 
     @property
     def plan(self):
-        return plan_of(self.rig, self.state.document)
+        return self.state.document.plan()
 
     def part(self, part):
         return self.rig.parts.names.index(part) if isinstance(part, str) else part

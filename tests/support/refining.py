@@ -50,7 +50,7 @@ def soles_at(performer, times_s):
     """(T, legs, 3) over the ground."""
     plan = performer.plan
     posed = posed_from_rest(performer.rig.parts, plan.parts_at(times_s))
-    return legs_of(performer.rig, plan.anatomy).soles_in(posed) + plan.travel_at(times_s)[:, None]
+    return legs_of(performer.rig).soles_in(posed) + plan.travel_at(times_s)[:, None]
 
 
 def worst_slide(performer):

@@ -36,4 +36,6 @@ def taught(rig, document=None, parts=None, **clip_fields):
     nodes = rig.parts.nodes
     parts = parts or sorted({*nodes[:: max(1, len(nodes) // 5)], nodes[-1]})
     layers = tuple(swing(rig, part, document.next_id + number) for number, part in enumerate(parts))
+    if isinstance(base := clip_fields.get("base"), int):
+        clip_fields["base"] = rig.model.clips[base]
     return document.with_clip(replace(document.clip, layers=document.clip.layers + layers, **clip_fields))

@@ -20,7 +20,7 @@ class Walker(Performer):
 
     @property
     def legs(self):
-        return legs_of(self.rig, self.state.anatomy)
+        return legs_of(self.rig)
 
     def teach(self, kind, parts, offsets):
         """One cycle of offsets, or a single one for a pose."""
@@ -28,7 +28,7 @@ class Walker(Performer):
         samples = np.zeros((len(offsets), CHANNELS))
         samples[:, OFFSET] = offsets
         parts = [self.part(part) for part in parts]
-        grips = take_hold(self.rig.parts, self.plan.mean_posed_from_rest, parts, state.tools, 1e9)
+        grips = take_hold(self.rig.parts, state.playback.mean_pose(state.document), parts, state.tools, 1e9)
         layer = layer_kinds()[kind](id=state.document.next_id, name=kind, grips=grips, curve=Curve(samples))
         self.state = state.with_layer(replace(layer, performed_s=1.0))
         return self

@@ -11,8 +11,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.formats.takes.baking import Take
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints
-from creature_teacher.motion.key_slices import key_slices
-from creature_teacher.motion.slices import Slices
+from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 _ANGLES = "Zrotation Xrotation Yrotation"
 _PLACES = "Xposition Yposition Zposition"
@@ -30,16 +29,14 @@ class _Joints:
     offsets: Floats  # (J, 3) from the parent at rest, model axes
 
 
-def bvh_of(rig: Rig, take: Take) -> Slices[bytes]:
+def bvh_of(rig: Rig, take: Take) -> bytes:
     joints = _joints(rig)
     count = take.table.frames + 1
     places, angles = np.empty((2, count, len(joints.nodes), 3))
-    for keys in key_slices(rig, count):
+    for keys in runs(count, poses_at_once(rig)):
         places[keys], angles[keys] = _local_motion(rig, joints, take, keys)
-        yield
     for key in range(1, count):
         angles[key] = _nearest_angles(angles[key], angles[key - 1])
-        yield
     slides = np.abs(places - joints.offsets).max((0, 2)) > _STILL * rig.size
     slides[0] = True
     digits = max(6, 6 - math.floor(math.log10(rig.size)))
@@ -48,7 +45,6 @@ def bvh_of(rig: Rig, take: Take) -> Slices[bytes]:
     written = np.repeat(np.column_stack([slides, np.ones_like(slides)]), 3, axis=1)
     for row in np.concatenate([places, np.degrees(angles)], axis=2):
         lines.append(_numbers(row[written], digits))
-        yield
     return "\n".join([*lines, ""]).encode()
 
 

@@ -1,6 +1,6 @@
 """Writes a project's clips for an engine: `.glb`, `.gltf`, `.vrm`, `.bvh` or `.fbx`."""
 
-from creature_teacher.formats.export.files import EXPORT_SUFFIXES, export_document, export_paths, exporting
+from creature_teacher.formats.export.files import EXPORT_SUFFIXES, export_document, export_paths, exported_files
 from creature_teacher.formats.export.guard import overwrites, require_source_spared
 from creature_teacher.formats.takes.options import ExportOptions
 
@@ -9,7 +9,7 @@ __all__ = [
     "ExportOptions",
     "export_document",
     "export_paths",
-    "exporting",
+    "exported_files",
     "overwrites",
     "require_source_spared",
 ]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
+from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.formats.models.reading import MODEL_SUFFIXES, read_model
 
 
@@ -17,7 +18,7 @@ def overwrites(path: Path, source: str | Path | None) -> bool:
 
 def require_source_spared(path: Path, source: str | Path | None, rig: Rig | None = None) -> None:
     """A project does not say where its model came from. Given the rig, that file is known by its contents."""
-    if overwrites(path, source) or (rig is not None and _holds(path, rig)):
+    if overwrites(path, source) or (rig is not None and source not in BUILT_IN_CREATURES and _holds(path, rig)):
         raise InputError(
             "it is the source of this export; choose another name, or pass --overwrite to replace it", path
         )

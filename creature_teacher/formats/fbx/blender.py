@@ -8,11 +8,9 @@ import tempfile
 from pathlib import Path
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.files.writing import write_atomically
 from creature_teacher.formats.gltf.compression import decode_meshopt
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.schema import MESHOPT
-from creature_teacher.motion.slices import Slices
 
 BLENDER_VARIABLE = "CREATURE_TEACHER_BLENDER"
 
@@ -49,7 +47,7 @@ def find_blender() -> Path:
     return max(installed, key=lambda program: [int(number) for number in re.findall(r"\d+", program.parent.name)])
 
 
-def prepare(gltf: Appender) -> Slices[None]:
+def prepare(gltf: Appender) -> None:
     """Changes a document so that Blender's importer takes it, and leaves it at rest."""
     gltf_json = gltf.gltf_json
     for number, animation in enumerate(gltf_json.get("animations", ()), 1):
@@ -65,20 +63,12 @@ def prepare(gltf: Appender) -> Slices[None]:
             start = int(settings.get("byteOffset") or 0)
             data = decode_meshopt(compressed[start : start + int(settings["byteLength"])], settings)
             view |= {"buffer": 0, "byteOffset": gltf.add_bytes(bytes(data))}
-            yield
     del gltf_json["buffers"][1:]
     for listing in ("extensionsUsed", "extensionsRequired"):
         gltf_json[listing] = [name for name in gltf_json.get(listing, ()) if name not in MESHOPT]
 
 
-def write_fbx(path: Path, glb: bytes, fps: int) -> None:
-    try:
-        write_atomically(path, _converted(find_blender(), glb, fps))
-    except InputError as error:
-        raise error.about(path) from None
-
-
-def _converted(program: Path, glb: bytes, fps: int) -> bytes:
+def converted(program: Path, glb: bytes, fps: int) -> bytes:
     is_python = program.name.lower().startswith("python")  # with the bpy package
     launch = ["-I"] if is_python else ["--background", "--factory-startup", "--python-exit-code", "1", "--python"]
     try:

@@ -10,6 +10,7 @@ from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.limits import MAX_JOINTS, MAX_MAGNITUDE, MAX_MORPH_WEIGHTS, require_at_most
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Ints, length
+from creature_teacher.model.hierarchy import Hierarchy
 from creature_teacher.model.skeleton import NodePose, Skeleton
 
 
@@ -42,7 +43,7 @@ def _parents(nodes: list[Json]) -> Ints:
                 doubled = child
             parents[child] = parent
     try:
-        transforms.ancestor_jumps(parents)
+        _ = Hierarchy(parents).jumps
     except ValueError:
         raise InputError("it is damaged: a node is its own ancestor") from None
     if doubled is not None:

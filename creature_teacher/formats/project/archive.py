@@ -5,8 +5,10 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.detect.build import rebuild_rig
 from creature_teacher.anatomy.rig import PartLayout, Rig
+from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json, parse_json_object
@@ -15,6 +17,7 @@ from creature_teacher.formats.files.writing import write_atomically
 from creature_teacher.formats.models.reading import model_from_glb
 from creature_teacher.formats.project import codec
 from creature_teacher.formats.project.checks import require_fitting, require_sense
+from creature_teacher.motion.clips.clip import Clip
 
 PROJECT_SUFFIX = ".creature"
 FORMAT = "creature-teacher-project"
@@ -26,9 +29,9 @@ _EDITS, _RIG, _MAKEUP = "project.json", "rig.glb", "parts.json"
 _MOST_INFLATION = 200
 
 
-def encode_project(rig: Rig, document: Document) -> bytes:
+def encode_project(document: Document) -> bytes:
     """The same bytes for the same project, at any time and on any system."""
-    packed = io.BytesIO()
+    packed, rig = io.BytesIO(), document.rig
     members = {_EDITS: encode_edits(document), _RIG: rig.model.source_glb, _MAKEUP: codec.encoded(rig.layout).encode()}
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in members.items():
@@ -38,7 +41,7 @@ def encode_project(rig: Rig, document: Document) -> bytes:
     return packed.getvalue()
 
 
-def decode_project(data: bytes, label: str) -> tuple[Rig, Document]:
+def decode_project(data: bytes, label: str) -> Document:
     """`label` names the file in errors."""
     try:
         require_file_size(len(data))
@@ -47,26 +50,39 @@ def decode_project(data: bytes, label: str) -> tuple[Rig, Document]:
         layout = codec.decoded(PartLayout, parse_json_object(_member(data, _MAKEUP, MAX_EDITS_BYTES)), "parts")
         require_fitting(model, layout)
         rig = rebuild_rig(model, layout)
-        return rig, _project(rig, stored)
+        return _document(rig, stored)
     except InputError as error:
         raise error.about(label) from None
 
 
-def save_project(path: Path, rig: Rig, document: Document) -> None:
+def save_project(path: Path, document: Document) -> None:
     """Under any other suffix it would not open again, and might replace a model."""
     if path.suffix.lower() != PROJECT_SUFFIX:
         raise InputError(f"a project's name must end in {PROJECT_SUFFIX}", path)
-    write_atomically(path, encode_project(rig, document))
+    write_atomically(path, encode_project(document))
 
 
 def encode_edits(document: Document) -> bytes:
     """The project without its rig. Only the layers and clips that are new since the last call cost time."""
-    return f'{{"format":"{FORMAT}","version":{VERSION},"project":{codec.encoded(document)}}}\n'.encode()
+    rig = document.rig
+    stance, *clips = (
+        _clip_text(clip, rig.model.clip_indices.get(clip.base)) for clip in (document.stance, *document.clips)
+    )
+    text = codec.record_text(
+        document, rig=None, clips=f"[{','.join(clips)}]", stance=stance, anatomy=codec.encoded(rig.correction)
+    )
+    return f'{{"format":"{FORMAT}","version":{VERSION},"project":{text}}}\n'.encode()
+
+
+@derived
+def _clip_text(clip: Clip, own_base: int | None) -> str:
+    """A base that is one of the model's own clips is stored as its index, and any other whole."""
+    return codec.record_text(clip) if own_base is None else codec.record_text(clip, base=str(own_base))
 
 
 def decode_edits(rig: Rig, data: bytes, label: str) -> Document:
     try:
-        return _project(rig, _stored_edits(data))
+        return _document(rig, _stored_edits(data))
     except InputError as error:
         raise error.about(label) from None
 
@@ -86,9 +102,20 @@ def _stored_edits(data: bytes) -> Json:
     return stored
 
 
-def _project(rig: Rig, stored: Json) -> Document:
-    document = codec.decoded(Document, stored.get("project"), "project")
-    require_sense(rig, document)
+def _document(rig: Rig, stored: Json) -> Document:
+    fields = stored.get("project")
+    if isinstance(fields, dict):
+        if (correction := fields.pop("anatomy", None)) is not None:
+            rig = rig.with_anatomy(codec.decoded(Anatomy, correction, "project.anatomy"))
+        fields["rig"] = rig
+        clips = fields.get("clips")
+        for clip in (fields.get("stance"), *(clips if isinstance(clips, list) else ())):
+            if isinstance(clip, dict) and type(index := clip.get("base")) is int:
+                if not 0 <= index < len(rig.model.clips):
+                    raise InputError("it is damaged: one of its clips lies on a clip that the model does not have")
+                clip["base"] = rig.model.clips[index]
+    document = codec.decoded(Document, fields, "project")
+    require_sense(document)
     return document
 
 

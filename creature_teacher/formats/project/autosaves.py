@@ -42,22 +42,18 @@ class Autosave:
         if not self._lock.is_locked:
             about = {"title": title, "source": source and str(source.absolute())}
             write_atomically(self.folder / _ABOUT, json.dumps(about).encode())
-            write_atomically(self.folder / _RIG, encode_project(rig, Document.for_rig(rig)))
+            write_atomically(self.folder / _RIG, encode_project(Document.for_rig(rig)))
             self._take()
         write_atomically(self.folder / _EDITS, edits)
 
     def about(self) -> tuple[str, Path | None]:
         """The work's title, and the model file it began from."""
         try:
-            fields = parse_json_object(self._read(_ABOUT))
+            fields = parse_json_object(_read(self.folder / _ABOUT))
         except InputError:
             fields = {}
         source = fields.get("source")
         return str(fields.get("title", "a creature")), Path(source) if isinstance(source, str) else None
-
-    def read(self) -> tuple[Rig, Document]:
-        rig, _ = decode_project(self._read(_RIG), str(self.folder / _RIG))
-        return rig, decode_edits(rig, self._read(_EDITS), str(self.folder / _EDITS))
 
     def leave(self) -> None:
         """For a later start to offer back."""
@@ -74,8 +70,14 @@ class Autosave:
             return False
         return True
 
-    def _read(self, name: str) -> bytes:
-        try:
-            return (self.folder / name).read_bytes()
-        except OSError as error:
-            raise InputError(f"it cannot be read ({error.strerror})", self.folder / name) from None
+
+def read_autosave(folder: Path) -> Document:
+    rig = decode_project(_read(folder / _RIG), str(folder / _RIG)).rig.with_anatomy(None)
+    return decode_edits(rig, _read(folder / _EDITS), str(folder / _EDITS))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})", path) from None

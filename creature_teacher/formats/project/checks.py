@@ -14,11 +14,11 @@ from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
 from creature_teacher.formats.files.limits import MAX_CLIP_S
+from creature_teacher.model.clips import Track
 from creature_teacher.model.model import Model
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.model.skeleton import Skeleton
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.curve import CHANNELS
-from creature_teacher.motion.clips.layer import Layer
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.performed import Performed
 
 MAX_LAYERS = 4096  # in one clip
@@ -43,8 +43,8 @@ def require_fitting(model: Model, layout: PartLayout) -> None:
     _require_anatomy(tree, layout.anatomy)
 
 
-def require_sense(rig: Rig, document: Document) -> None:
-    clips = (document.stance, *document.clips)
+def require_sense(document: Document) -> None:
+    rig, clips = document.rig, (document.stance, *document.clips)
     ids = [clip.id for clip in clips]
     _require(document.clips, "it has no clips")
     _require(document.stance.id == STANCE_ID and len(set(ids)) == len(ids), "its clips' ids are not unique")
@@ -52,13 +52,12 @@ def require_sense(rig: Rig, document: Document) -> None:
     every_id = ids + [layer.id for clip in clips for layer in clip.layers]
     _require(min(every_id) >= 0 and max(every_id) < document.next_id, "its ids are out of range")
     _require_parts(rig.parts, document.hidden | document.locked, "its list of hidden and locked parts")
-    if document.anatomy:
-        _require_anatomy(rig.parts, document.anatomy)
+    _require_anatomy(rig.parts, rig.anatomy)
     for clip in clips:
         _require_clip(rig, clip, f"the clip {quoted(clip.name)}")
     for clip in clips:
         if not clip.untouched:
-            _try_out(rig, document, clip)
+            _try_out(document, clip)
 
 
 def _require(holds: object, fault: str) -> None:
@@ -78,8 +77,9 @@ def _require_anatomy(tree: PartTree, anatomy: Anatomy) -> None:
 
 
 def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
-    base_there = not clip.imported if clip.base is None else 0 <= clip.base < len(rig.model.clips)
-    _require(base_there, f"{name} lies on a clip that the model does not have")
+    _require(clip.base or not clip.imported, f"{name} lies on a clip that the model does not have")
+    if clip.base is not None and clip.base not in rig.model.clip_indices:
+        _require(all(_fits(rig.skeleton, track) for track in clip.base.tracks), f"{name} has keys that do not fit")
     _require(len(clip.layers) <= MAX_LAYERS, f"{name} has more than {MAX_LAYERS:,} layers")
     older: set[int] = set()
     for layer in clip.layers:
@@ -96,28 +96,33 @@ def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
     _require(all(a <= c and b <= d for (a, b), (c, d) in pairwise(knots)), f"time runs backwards in {name}")
 
 
+def _fits(skeleton: Skeleton, track: Track) -> bool:
+    start, stop = skeleton.morph_spans.get(track.node, (0, 0))
+    width = {"weights": stop - start, "rotation": 4}.get(track.path, 3)
+    shape = (*track.times_s.shape, *(3,) * (track.interpolation == "CUBICSPLINE"), width)
+    in_order = track.times_s.ndim == 1 and bool((np.diff(track.times_s) >= 0).all())
+    return 0 <= track.node < len(skeleton.parents) and in_order and track.values.shape == shape and all(shape)
+
+
 def _require_layer(rig: Rig, layer: Layer, label: str) -> None:
     _require(0 < layer.repeats <= MAX_BEATS and 0 < layer.cycles <= MAX_BEATS, f"{label} has an impossible ratio")
     _require_parts(rig.parts, layer.parts, label)
     if isinstance(layer, Performed):
         shape = layer.curve.samples.shape
         _require(shape[0] > 0 and shape[1:] == (CHANNELS,), f"{label} has a curve of the wrong shape")
-        _require(all(grip.parts for grip in layer.grips), f"{label} holds no part")
+        _require(layer.grips and all(grip.parts for grip in layer.grips), f"{label} holds no part")
         _require(0 <= layer.smoothing <= 1, f"{label} has a smoothing outside 0 to 1")
         _require(layer.performed_s >= 0, f"{label} has a negative length")
         _require(layer.once is None or layer.once.length_beats > 0, f"{label} has no length")
 
 
-def _try_out(rig: Rig, document: Document, clip: Clip) -> None:
-    """The last net, for whatever a kind of layer relies on that is not checked above. Muted layers are tried too."""
+def _try_out(document: Document, clip: Clip) -> None:
+    """Numbers that are each in range may still multiply past it. Muted layers are tried too."""
     if len(clip.playing_layers()) < len(clip.layers):
         clip = replace(clip, layers=tuple(replace(layer, muted=False, solo=False) for layer in clip.layers))
-    try:
-        with np.errstate(all="ignore"):
-            plan, times_s = plan_of(rig, document, clip), _TRIAL_SHARES * clip.duration_s
-            pose = plan.nodes_at(times_s)
-            results = (pose.translation, pose.rotation, pose.scale, pose.morph, plan.travel_at(times_s))
-            playable = all(np.isfinite(values.astype(np.float32)).all() for values in results)
-    except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError, RuntimeError, MemoryError):
-        playable = False
+    with np.errstate(all="ignore"):
+        plan, times_s = document.plan(clip), _TRIAL_SHARES * clip.duration_s
+        pose = plan.nodes_at(times_s)
+        results = (pose.translation, pose.rotation, pose.scale, pose.morph, plan.travel_at(times_s))
+        playable = all(np.isfinite(values.astype(np.float32)).all() for values in results)
     _require(playable, f"the clip {quoted(clip.name)} cannot be played")

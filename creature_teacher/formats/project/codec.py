@@ -8,16 +8,16 @@ import types
 import typing
 from functools import cache
 from typing import Any, Literal, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
 from creature_teacher.formats.files.limits import MAX_MAGNITUDE
-from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.model.clips import SampledClip
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.kinds import layer_kinds
 
 Value = TypeVar("Value")
@@ -26,18 +26,14 @@ _ARRAY_TYPES = {np.dtype(code).name: np.dtype(code) for code in ("<f8", "<f4", "
 _MOST_AXES = 4
 _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "text", types.NoneType: "null"}
 _json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-# An edit makes one new layer and one new clip, so autosave finds all the rest here.
-_texts: WeakKeyDictionary[Layer | Clip, str] = WeakKeyDictionary()
 
 
 def encoded(value: Any) -> str:
     """JSON text from which every float comes back exactly. An array is held as the base64 of its bytes."""
-    if isinstance(value, Layer | Clip):
-        if value not in _texts:
-            _texts[value] = _record_text(value)
-        return _texts[value]
+    if isinstance(value, Layer | SampledClip):
+        return _kept_text(value)
     if dataclasses.is_dataclass(value):
-        return _record_text(value)
+        return record_text(value)
     if isinstance(value, tuple | list | frozenset):
         return f"[{','.join(map(encoded, sorted(value) if isinstance(value, frozenset) else value))}]"
     if isinstance(value, np.ndarray):
@@ -46,10 +42,15 @@ def encoded(value: Any) -> str:
     return _json(value.item() if isinstance(value, np.generic) else value)
 
 
-def _record_text(record: Any) -> str:
+def record_text(record: Any, **texts: str | None) -> str:
+    """`texts` stand in for fields, or add some; None leaves a field out."""
     names = {_stored_name(field): field.name for field in dataclasses.fields(record) if field.init}
     names = {"kind": "kind", **names} if isinstance(record, Layer) else names
-    return "{" + ",".join(f'"{key}":{encoded(getattr(record, name))}' for key, name in names.items()) + "}"
+    texts = {key: texts[key] if key in texts else encoded(getattr(record, name)) for key, name in names.items()} | texts
+    return "{" + ",".join(f'"{key}":{text}' for key, text in texts.items() if text is not None) + "}"
+
+
+_kept_text = derived(record_text)  # An edit makes one new layer, so autosave finds all the rest done.
 
 
 def _stored_name(field: dataclasses.Field[Any]) -> str:
@@ -136,6 +137,8 @@ def _array(floating: bool, stored: Any, place: str) -> NDArray[Any]:
 
 
 def _record(kind: Any, stored: Any, place: str) -> Any:
+    if isinstance(stored, kind):  # The caller has put it in place of a reference.
+        return stored
     if not isinstance(stored, dict):
         raise _damaged(place, "is not an object")
     if issubclass(kind, Layer):
@@ -155,7 +158,7 @@ def _record(kind: Any, stored: Any, place: str) -> Any:
 @cache
 def _fields(kind: Any) -> tuple[dict[str, Any], set[str]]:
     """The attribute and hint of each stored field, and the names of those that have no default."""
-    hints = typing.get_type_hints(kind, localns={"Clip": Clip})
+    hints = typing.get_type_hints(kind)
     fields = [field for field in dataclasses.fields(kind) if field.init]
     required = {
         _stored_name(f) for f in fields if f.default is dataclasses.MISSING and f.default_factory is dataclasses.MISSING

@@ -47,7 +47,7 @@ def header_of(state: State, rig_name: str) -> Json:
         "rig": rig_name,
         "placement": {"position": list(placement.position), "yaw": placement.yaw, "scale": placement.scale},
         "dominant": state.dominant,
-        "project": base64.b64encode(encode_project(state.rig, state.document)).decode(),
+        "project": base64.b64encode(encode_project(state.document)).decode(),
     }
 
 
@@ -136,12 +136,12 @@ class Recording:
             )
         sound = checked(_HEADER, header | {"dominant": header.get("dominant") or "right"}, "header")
         placement, dominant = sound.get("placement"), sound["dominant"]
-        rig, document = _embedded(header["project"]) if "project" in header else open_file(self._source(header))
-        if placement and not _ROOM_SIZES_M[0] < placement.scale * rig.size < _ROOM_SIZES_M[1]:
+        document = _embedded(header["project"]) if "project" in header else open_file(self._source(header))
+        if placement and not _ROOM_SIZES_M[0] < placement.scale * document.rig.size < _ROOM_SIZES_M[1]:
             raise InputError(
                 "the placement's scale must be positive, and give the creature a size that a room can hold"
             )
-        return State.opening(rig, document, placement, dominant)
+        return State.opening(document, placement, dominant)
 
     def _source(self, header: Json) -> str | Path:
         name = header.get("rig")

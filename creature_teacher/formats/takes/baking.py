@@ -1,21 +1,19 @@
-"""Clips baked for export, a little at a time."""
+"""Clips baked for export."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
 from creature_teacher.formats.takes.options import ExportOptions
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.evaluation.baking import Bake, Table
+from creature_teacher.motion.evaluation.baking import Table, bake
 from creature_teacher.motion.evaluation.nodes import with_travel
-from creature_teacher.motion.evaluation.plan import Plan, planning
-from creature_teacher.motion.key_slices import key_slices
-from creature_teacher.motion.slices import Slices
+from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 MAX_NODE_KEYS = 10_000_000  # frames times nodes in one clip; each takes 80 bytes, several times over
 
@@ -31,18 +29,15 @@ class Take:
         return self.poses is not self.table.poses
 
 
-def baked(rig: Rig, document: Document, clip: Clip, name: str, options: ExportOptions) -> Slices[Take]:
+def baked(document: Document, clip: Clip, name: str, options: ExportOptions) -> Take:
+    rig = document.rig
     if clip.duration_s * options.fps * len(rig.skeleton.names) > MAX_NODE_KEYS:
         raise InputError(f"the clip {quoted(clip.name)} is too long to export; shorten it or lower the frame rate")
-    bake = Bake((yield from planning(rig, document, clip).slices()), options.fps)
-    while bake.advance(0.0):
-        yield
-    table = replace(bake.table(), name=name)
-    yield
+    plan = document.plan(clip)
+    table = replace(bake(plan, options.fps), name=name)
     if not options.root_motion or not table.travel.any():
-        return Take(bake.plan, table, table.poses)
+        return Take(plan, table, table.poses)
     translation = np.empty_like(table.poses.translation)
-    for keys in key_slices(rig, table.frames + 1):
+    for keys in runs(table.frames + 1, poses_at_once(rig)):
         translation[keys] = with_travel(rig, table.poses[keys], table.travel[keys]).translation
-        yield
-    return Take(bake.plan, table, replace(table.poses, translation=translation))
+    return Take(plan, table, replace(table.poses, translation=translation))

@@ -1,12 +1,18 @@
-"""A clip: layers over a base, and how it is timed."""
+"""A clip, its layers, and what they may consult while they expand into effects. Each refers to the others."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.maths.time_curve import TimeCurve
+from creature_teacher.model.clips import SampledClip
+from creature_teacher.motion.clips.effects import Effect
 
 STANCE_ID = 0
 POSE_ONLY_S = 1.0
@@ -15,11 +21,57 @@ LONGEST_CLIP_S = 600.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Layer:
+    """Time within a clip is counted in beats: one beat is one of the clip's cycles.
+
+    Fields are stored in projects by name, so a new one needs a default, and an old one keeps its meaning.
+    """
+
+    kind: ClassVar[str]
+
+    id: int  # unique in its clip; a copy of the clip has the same ones
+    name: str
+    muted: bool = False
+    solo: bool = False
+    strength: float = 1.0
+    phase: float = 0.0  # delay, as a share of its own period
+    repeats: int = 1  # it plays `repeats` times in `cycles` beats
+    cycles: int = 1
+
+    @property
+    def period_beats(self) -> float:
+        return self.cycles / self.repeats
+
+    @property
+    def parts(self) -> tuple[int, ...]:
+        """The parts that were chosen for it."""
+        return ()
+
+    @property
+    def sources(self) -> tuple[int, ...]:
+        """The ids of the layers it is derived from; it goes when they do."""
+        return ()
+
+    @property
+    def keeps_time(self) -> bool:
+        """Whether it moves by itself, and so needs the clip to have a cycle."""
+        return False
+
+    @property
+    def end_beats(self) -> float:
+        """How long a one-shot clip must be to hold it."""
+        return 0.0
+
+    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Clip:
     id: int
     name: str
     layers: tuple[Layer, ...] = ()  # oldest first
-    base: int | None = None  # the file's clip that plays under the layers, once a beat; otherwise the stance
+    base: SampledClip | None = None  # plays under the layers, once a beat; otherwise the stance does
     imported: bool = False  # it stands for its base in the list of clips
     loops: bool = True
     cycle_s: float = POSE_ONLY_S  # one beat at normal speed
@@ -54,6 +106,10 @@ class Clip:
         edited = self.layers or self.warp or self.grounded or self.speed != 1 or self.set_beats is not None
         return self.imported and not edited
 
+    @cached_property
+    def time_curve(self) -> TimeCurve:
+        return TimeCurve(self.warp, self.loops)
+
     def layer(self, layer_id: int) -> Layer:
         for layer in self.layers:
             if layer.id == layer_id:
@@ -79,17 +135,25 @@ class Clip:
         return soloed or [layer for layer in self.layers if not layer.muted]
 
 
-def base_cycle_s(rig: Rig, base: int) -> float:
+NO_STANCE = Clip(id=STANCE_ID, name="Stance")
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    rig: Rig
+    clip: Clip
+    stance: Clip = NO_STANCE
+
+    @property
+    def anatomy(self) -> Anatomy:
+        return self.rig.anatomy
+
+    @derived
+    def effects_of(self, layer: Layer) -> tuple[Effect, ...]:
+        """Whether or not it is muted, so that a derived layer can play alone."""
+        return tuple(layer.expand(self))
+
+
+def base_cycle_s(base: SampledClip) -> float:
     """A file's clip may be a single key; it still needs a cycle to play in."""
-    duration_s = rig.model.clips[base].duration_s
-    return min(duration_s, LONGEST_CLIP_S) if duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S
-
-
-def free_name(wanted: str, taken: list[str]) -> str:
-    """The name, numbered if need be. Engines drop `-loop` and some ignore case, so neither tells names apart."""
-    used = {name.removesuffix("-loop").casefold() for name in taken}
-    name, number = wanted, 1
-    while name.removesuffix("-loop").casefold() in used:
-        number += 1
-        name = f"{wanted.removesuffix('-loop')} {number}"
-    return name
+    return min(base.duration_s, LONGEST_CLIP_S) if base.duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S

@@ -1,4 +1,4 @@
-"""Stage 2: the file's own motion that a clip's layers lie on."""
+"""Stage 2: the sampled motion that a clip's layers lie on."""
 
 from dataclasses import dataclass
 
@@ -28,9 +28,8 @@ def base_at(rig: Rig, clip: Clip, beats: Floats) -> Base:
     if clip.base is None:
         parts = PartPose.at_rest(len(beats), len(skeleton.parents))
         return Base(rest_poses(skeleton, len(beats)), skeleton.model_from_rest_node, parts, at_rest=True)
-    source = rig.model.clips[clip.base]
     shares = beats % 1 if clip.loops else np.clip(beats, 0, 1)
-    nodes = sample_clip(skeleton, source, shares * source.duration_s)
+    nodes = sample_clip(skeleton, clip.base, shares * clip.base.duration_s)
     model_from_node = skeleton.model_from_node(nodes)
     parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(skeleton.model_from_rest_node))
     return Base(nodes, model_from_node, parts, at_rest=False)

@@ -6,7 +6,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -14,29 +14,26 @@ import numpy as np
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.document.document import Document
+from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.skeleton import NodePose
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect, Replacement, Restyling, Turn
-from creature_teacher.motion.clips.expansion import Expansion
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.clips.timing import beats_at, times_at
 from creature_teacher.motion.evaluation.base import Base, base_at
 from creature_teacher.motion.evaluation.nodes import node_pose
-from creature_teacher.motion.evaluation.travel import Travel, finding_travel, in_place
+from creature_teacher.motion.evaluation.sampling import Sampling
+from creature_teacher.motion.evaluation.travel import Travel, in_place, travel_in
 from creature_teacher.motion.gaits.footing import Footing
 from creature_teacher.motion.gaits.gait import Gait
-from creature_teacher.motion.ik.legs import Legs, legs_of
-from creature_teacher.motion.ik.reaching import TipPath, following_paths
-from creature_teacher.motion.layers.trailing import Masses, Trailing, settled
-from creature_teacher.motion.slices import Job, Slices
+from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.motion.ik.reaching import TipPath, follow_paths
+from creature_teacher.motion.layers.trailing import Masses, Trailing, settled, spring_times_s
 
 Kind = TypeVar("Kind", bound=Effect)
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
 _CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
-_NODE_POSES_A_SLICE, _MOST_POSES_A_SLICE = 512, 8
 
 
 @dataclass(frozen=True)
@@ -53,9 +50,9 @@ class Plan:
     """All that can be worked out about a clip before knowing which times are wanted."""
 
     rig: Rig
-    document: Document
     clip: Clip
-    stance: PartPose | None = None  # one pose, in place of the rest pose
+    stance: Clip = NO_STANCE
+    stance_pose: PartPose | None = None  # one pose, in place of the rest pose
     effects: tuple[Effect, ...] = ()
     base_travel: Travel = field(default_factory=Travel)
     footing: Footing | None = None
@@ -63,33 +60,17 @@ class Plan:
 
     @property
     def anatomy(self) -> Anatomy:
-        return self.document.anatomy_of(self.rig)
+        return self.rig.anatomy
 
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
         return [effect for effect in self.effects if isinstance(effect, kind)]
 
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
-        return Job(self.posing_nodes, times_s).finish()
+        return node_pose(self.rig, *self._posed(beats_at(self.clip, times_s)))
 
     def parts_at(self, times_s: Floats) -> PartPose:
-        return Job(self.posing_parts, times_s).finish()
-
-    def posing_nodes(self, times_s: Floats) -> Slices[NodePose]:
-        base, pose = yield from self._posing(beats_at(self.clip, times_s))
-        yield
-        return node_pose(self.rig, base, pose)
-
-    def posing_parts(self, times_s: Floats) -> Slices[PartPose]:
-        return (yield from self._posing(beats_at(self.clip, times_s)))[1]
-
-    @property
-    def poses_a_slice(self) -> int:
-        """How many times to pose at once, for no stage to take much more than a millisecond."""
-        return min(max(_NODE_POSES_A_SLICE // len(self.rig.skeleton.parents), 2), _MOST_POSES_A_SLICE)
-
-    def in_slices(self, times: Floats) -> list[Floats]:
-        return np.array_split(times, -(-len(times) // self.poses_a_slice))
+        return self._posed(beats_at(self.clip, times_s))[1]
 
     @cached_property
     def travel(self) -> Travel:
@@ -125,36 +106,28 @@ class Plan:
         """For a game that steps the springs itself, with `LiveSprings`."""
         return replace(self, springs=None)
 
-    @cached_property
-    def averaging(self) -> Job[Floats]:
-        return Job(self._averaged)
-
-    @property
-    def mean_posed_from_rest(self) -> Floats:
-        return self.averaging.finish()
+    def mean_pose(self) -> Sampling[Floats]:
+        """Gives matrices as `posed_from_rest` does."""
+        return Sampling(
+            np.arange(_MEAN_POSE_SAMPLES) * (self.clip.duration_s / _MEAN_POSE_SAMPLES),
+            lambda times_s: self.parts_at(times_s).rows(),
+            lambda rows: posed_from_rest(self.rig.parts, PartPose.of_rows(rows).mean()),
+        )
 
     def with_live(self, layers: Iterable[Layer]) -> "Plan":
         """With the layers of a gesture in progress on top. It is called every frame, so it re-plans nothing."""
         clip, layers = self.clip, list(layers)
         for layer in layers:
             clip = clip.with_layer(layer)
-        expansion = Expansion(self.rig, self.document, clip)
+        expansion = Expansion(self.rig, clip, self.stance)
         live = tuple(effect for layer in layers for effect in expansion.effects_of(layer))
         return replace(self, effects=self.effects + live, footing=self.footing and self.footing.with_live(live))
 
-    def _averaged(self) -> Slices[Floats]:
-        poses = []
-        for times_s in self.in_slices(np.arange(_MEAN_POSE_SAMPLES) * (self.clip.duration_s / _MEAN_POSE_SAMPLES)):
-            poses.append((yield from self.posing_parts(times_s)))
-            yield
-        return posed_from_rest(self.rig.parts, PartPose.joined(poses).mean())
-
-    def _posing(self, beats: Floats) -> Slices[tuple[Base, PartPose]]:
+    def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
         base, untaught = self._untaught(beats)
-        pose = yield from self._taught(untaught, beats)
+        pose = self._taught(untaught, beats)
         if self.footing is not None and not self.footing.idle:
-            yield
-            yield from self.footing.applying(pose, beats, self._standing(untaught))
+            self.footing.apply(pose, beats, self._standing(untaught))
         if self.springs is not None:
             self.springs.apply(pose, beats)
         return base, pose
@@ -163,86 +136,90 @@ class Plan:
         base = base_at(self.rig, self.clip, beats)
         if self.base_travel.keyed:
             base = in_place(self.rig, base, self.base_travel.at(beats % 1 if self.clip.loops else np.clip(beats, 0, 1)))
-        pose = base.parts.copy() if self.stance is None else self.stance[np.zeros(len(beats), int)]
+        pose = base.parts.copy() if self.stance_pose is None else self.stance_pose[np.zeros(len(beats), int)]
         for replacement in self.of_kind(Replacement):
             if not isinstance(replacement, Restyling):
                 replacement.apply(pose, beats)
         return base, pose
 
-    def _taught(self, untaught: PartPose, beats: Floats) -> Slices[PartPose]:
+    def _taught(self, untaught: PartPose, beats: Floats) -> PartPose:
         """All but the legs' reach, and springs."""
         pose = untaught.copy()
         for restyling in self.of_kind(Restyling):
             restyling.apply(pose, beats)
         for turn in self.of_kind(Turn):
-            yield
             turn.apply(pose, beats)
         in_legs = self.footing.legs.index_of if self.footing else {}
         paths = [path for path in self.of_kind(TipPath) if path.parts[-1] not in in_legs]
-        yield from following_paths(self.rig.parts, self.anatomy, paths, pose, beats)
+        follow_paths(self.rig.parts, self.anatomy, paths, pose, beats)
         return pose
 
     def _standing(self, untaught: PartPose) -> Floats:
         """Where pinned feet stay: as the base has them, unless a gait has taken them from it."""
         taken = self.clip.base is not None and self.footing is not None and self.footing.stepping is not None
-        if taken or not (self.clip.base is not None or self.stance or self.of_kind(Replacement)):
+        if taken or not (self.clip.base is not None or self.stance_pose or self.of_kind(Replacement)):
             return np.tile(transforms.IDENTITY, (*untaught.scale.shape[:2], 1, 1))
         return posed_from_rest(self.rig.parts, untaught)
 
-    def _crouched(self, footing: Footing) -> Slices["Plan"]:
-        count = min(round(_CROUCH_SAMPLES_A_BEAT * self.clip.span_beats), _MOST_CROUCH_SAMPLES)
-        crouch = 0.0
-        for beats in self.in_slices(np.arange(count) * (self.clip.span_beats / count)):
+    def crouched(self) -> "Sampling[Plan] | None":
+        """Finds how much lower the body must be for its legs to reach."""
+        footing, clip = self.footing, self.clip
+        if footing is None or not (footing.pinned.any() and clip.loops and self.effects):
+            return None
+
+        def needed_at(beats: Floats) -> Floats:
             untaught = self._untaught(beats)[1]
-            pose = yield from self._taught(untaught, beats)
-            crouch = max(crouch, footing.crouch_for(pose, beats, self._standing(untaught)))
-            yield
-        return replace(self, footing=replace(footing, crouch=crouch))
+            return np.array([footing.crouch_for(self._taught(untaught, beats), beats, self._standing(untaught))])
 
-
-def _planned(rig: Rig, document: Document, clip: Clip) -> Slices[Plan]:
-    plan = Plan(rig, document, clip)
-    legs = legs_of(rig, plan.anatomy)
-    if clip.base is not None:
-        plan = replace(plan, base_travel=(yield from finding_travel(rig, plan.anatomy, clip.base).slices()))
-    elif clip.id != STANCE_ID and document.stance.layers:
-        stance = yield from _planned(rig, document, document.stance)
-        plan = replace(plan, stance=stance.parts_at(np.zeros(1)))
-    effects = yield from _expanded(Expansion(rig, document, clip), legs)
-    footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
-    if footing is not None and footing.stepping is None and not clip.loops:
-        footing = replace(footing, leaps=True)
-    plan = replace(plan, effects=effects, footing=footing)
-    if footing is not None and footing.pinned.any() and clip.loops and effects:
-        plan = yield from plan._crouched(footing)
-    if plan.masses is not None:
-        springs = yield from settled(
-            plan.masses, clip, lambda t: posed_from_rest(rig.parts, plan.parts_at(t)), plan.travel_at
+        count = min(round(_CROUCH_SAMPLES_A_BEAT * clip.span_beats), _MOST_CROUCH_SAMPLES)
+        return Sampling(
+            np.arange(count) * (clip.span_beats / count),
+            needed_at,
+            lambda needed: replace(self, footing=replace(footing, crouch=float(needed.max()))),
         )
-        return replace(plan, springs=springs)
+
+    def sprung(self) -> "Sampling[Plan] | None":
+        """Runs the follow-through springs through the clip."""
+        masses, times_s = self.masses, spring_times_s(self.clip)
+        if masses is None:
+            return None
+        return Sampling(
+            times_s,
+            lambda some_s: masses.frames_in(posed_from_rest(self.rig.parts, self.parts_at(some_s))),
+            lambda frames: replace(self, springs=settled(masses, self.clip, frames, self.travel_at(times_s))),
+        )
+
+
+# Each looks at the whole of a drafted clip, as those before it have left it.
+PASSES = (Plan.crouched, Plan.sprung)
+
+
+def plan_of(rig: Rig, clip: Clip, stance: Clip = NO_STANCE) -> Plan:
+    plan = drafted(rig, clip, stance, Travel() if clip.base is None else travel_in(rig, clip.base).result(rig))
+    for make in PASSES:
+        if sampling := make(plan):
+            plan = sampling.result(rig)
     return plan
 
 
-def _expanded(expansion: Expansion, legs: Legs | None) -> Slices[tuple[Effect, ...]]:
-    clip, layers = expansion.clip, expansion.clip.playing_layers()
+def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
+    """The plan before its `PASSES`."""
+    on_stance = clip.base is None and clip.id != STANCE_ID and stance.layers
+    effects, legs = _expanded(Expansion(rig, clip, stance)), legs_of(rig)
+    footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
+    if footing is not None and footing.stepping is None and not clip.loops:
+        footing = replace(footing, leaps=True)
+    return Plan(rig, clip, stance, _pose_of(rig, stance) if on_stance else None, effects, base_travel, footing)
+
+
+@derived
+def _pose_of(rig: Rig, stance: Clip) -> PartPose:
+    return plan_of(rig, stance, stance).parts_at(np.zeros(1))
+
+
+def _expanded(expansion: Expansion) -> tuple[Effect, ...]:
+    clip, layers, legs = expansion.clip, expansion.clip.playing_layers(), legs_of(expansion.rig)
     gait = next((layer for layer in reversed(layers) if isinstance(layer, Gait)), None)
-    walking: tuple[Effect, ...] = ()
-    if gait is not None and legs is not None:
-        walking = yield from gait.expanding(expansion)
-        layers = [layer for layer in layers if not (walking and gait.takes_over(legs, clip, layer))]
-    effects: list[Effect] = []
-    for layer in layers:
-        effects += walking if layer is gait else expansion.effects_of(layer)
-        yield
-    return tuple(effects)
-
-
-@lru_cache(maxsize=4)
-def planning(rig: Rig, document: Document, clip: Clip) -> Job[Plan]:
-    """Remembered, so that the step and the display share the work, whichever needs it first."""
-    return Job(_planned, rig, document, clip)
-
-
-def plan_of(rig: Rig, document: Document, clip: Clip | None = None) -> Plan:
-    """Of the current clip unless another is given."""
-    return planning(rig, document, clip or document.clip).finish()
+    if gait is not None and legs is not None and expansion.effects_of(gait):
+        layers = [layer for layer in layers if not gait.takes_over(legs, clip, layer)]
+    return tuple(effect for layer in layers for effect in expansion.effects_of(layer))

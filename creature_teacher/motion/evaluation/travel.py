@@ -1,25 +1,21 @@
 """How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.nodes import with_travel
+from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.ik.legs import Legs, legs_of
-from creature_teacher.motion.slices import Job, Slices
 
 _SAMPLES_A_SECOND = 60
 _SAMPLE_LIMITS = (48, 600)
-_SAMPLES_A_SLICE = 8
 _LOWEST_SHARES = (0.1, 0.3)  # A runner's foot is down only briefly, but a walker's toes may dip lower as they swing.
 _LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
 _LOW = 0.04
@@ -61,28 +57,24 @@ def in_place(rig: Rig, base: Base, travel: Floats) -> Base:
     return Base(nodes, rig.skeleton.model_from_node(nodes), parts, at_rest=False)
 
 
-@lru_cache(maxsize=256)
-def finding_travel(rig: Rig, anatomy: Anatomy, source: int) -> Job[Travel]:
-    """Of one of the file's own clips, which lasts one beat."""
-    return Job(_found, rig, legs_of(rig, anatomy), source)
-
-
-def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
-    clip = rig.model.clips[source]
-    ends = _sampler(rig, clip, list(rig.parts.nodes))(np.array([0.0, 1.0]))
+def travel_in(rig: Rig, clip: SampledClip) -> Sampling[Travel]:
+    """Of a clip that lasts one beat."""
+    legs, ends = legs_of(rig), _posed_at(rig, clip, rig.parts.nodes, np.array([0.0, 1.0]))
     keyed = _keyed_travel(rig, ends)
-    yield
     if legs is None:
-        return Travel(each_period=keyed, keyed=bool(keyed.any()))
+        return Sampling(np.zeros(1), lambda rows: rows, lambda _: Travel(each_period=keyed, keyed=bool(keyed.any())))
     shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
-    feet_at, pieces = _sampler(rig, clip, legs.last_parts.tolist()), []
-    for start in range(0, len(shares), _SAMPLES_A_SLICE):
-        yield
-        pieces.append(transforms.apply(feet_at(shares[start : start + _SAMPLES_A_SLICE]), legs.soles))
-    yield
-    soles = (np.concatenate(pieces) - shares[:, None, None] * keyed) / legs.lengths[:, None]
+    return Sampling(
+        shares,
+        lambda some: transforms.apply(_posed_at(rig, clip, tuple(legs.last_parts.tolist()), some), legs.soles),
+        lambda soles: _found(rig, legs, ends, keyed, soles - shares[:, None, None] * keyed),
+    )
+
+
+def _found(rig: Rig, legs: Legs, ends: Floats, keyed: Floats, soles: Floats) -> Travel:
+    soles = soles / legs.lengths[:, None]
     heights = (soles[1:, :, 1] + soles[:-1, :, 1]) / 2 - legs.soles[:, 1] / legs.lengths
-    velocities = np.diff(soles, axis=0) * (len(shares) - 1) * legs.lengths[:, None] * (1, 0, 1)
+    velocities = np.diff(soles, axis=0) * (len(soles) - 1) * legs.lengths[:, None] * (1, 0, 1)
     floors = np.quantile(heights, 0.1, axis=0)
     lifts = heights.max(0) - floors
     low = (heights < floors + np.maximum(_LOW, 0.15 * lifts)) & (floors < _NEAR_FLOOR)
@@ -96,25 +88,11 @@ def _found(rig: Rig, legs: Legs | None, source: int) -> Slices[Travel]:
     return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
 
 
-def _sampler(rig: Rig, clip: SampledClip, wanted: list[int]) -> Callable[[Floats], Floats]:
-    """From shares of the clip to what takes each wanted node from rest to its place. It skips all other branches,
-    as a file may hold thousands of nodes."""
+def _posed_at(rig: Rig, clip: SampledClip, nodes: tuple[int, ...], shares: Floats) -> Floats:
+    """What takes each of these nodes from rest to its place, at shares of the clip."""
     skeleton = rig.skeleton
-    nodes = sorted({above for node in wanted for above in skeleton.lineage(node)})
-    row_of = {node: row for row, node in enumerate(nodes)}
-    jumps = transforms.ancestor_jumps(np.array([row_of.get(parent, -1) for parent in skeleton.parents[nodes].tolist()]))
-    clip = replace(clip, tracks=tuple(track for track in clip.tracks if track.node in row_of))
-    rows, rest_node_from_model = (
-        [row_of[node] for node in wanted],
-        transforms.invert(skeleton.model_from_rest_node[wanted]),
-    )
-
-    def posed_at(shares: Floats) -> Floats:
-        pose = sample_clip(skeleton, clip, shares * clip.duration_s)
-        local = transforms.compose(pose.translation[:, nodes], pose.rotation[:, nodes], pose.scale[:, nodes])
-        return transforms.accumulate(jumps, local)[:, rows] @ rest_node_from_model
-
-    return posed_at
+    model_from_node = skeleton.model_from_node(sample_clip(skeleton, clip, shares * clip.duration_s), nodes)
+    return model_from_node @ transforms.invert(skeleton.model_from_rest_node[list(nodes)])
 
 
 def _keyed_travel(rig: Rig, ends: Floats) -> Floats:

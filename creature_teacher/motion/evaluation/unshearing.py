@@ -4,11 +4,10 @@ A turn there needs a sheared transform, which glTF cannot hold. So each part is 
 then aimed and stretched until both ends of its handle bar are exactly where they should be.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, length
 from creature_teacher.model.skeleton import NodePose
@@ -16,13 +15,13 @@ from creature_teacher.model.skeleton import NodePose
 _EVEN = 1e-3  # axes whose scales differ by less than this share count as scaled alike
 
 
-@lru_cache(maxsize=4)
+@derived
 def shears(rig: Rig) -> bool:
     """Whether any part lies under a node that is scaled unevenly at rest."""
     skeleton = rig.skeleton
     scale = np.abs(skeleton.rest.scale)
     uneven = np.append(np.ptp(scale, axis=1) > _EVEN * scale.max(1), False)
-    for jump in skeleton.jumps:
+    for jump in skeleton.hierarchy.jumps:
         uneven = uneven | uneven[jump]
     return bool(uneven[skeleton.parents[list(rig.parts.nodes)]].any())
 

@@ -13,7 +13,6 @@ from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLA
 from creature_teacher.motion.ik.chains import STRAIGHTEST, Aim
 from creature_teacher.motion.ik.legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
 from creature_teacher.motion.ik.reaching import GUIDE_OFFSET, GUIDE_SWIVEL, GUIDE_WIDTH, TipPath
-from creature_teacher.motion.slices import Slices
 
 _MOST_CROUCH = 0.25  # of the hips' height
 
@@ -69,7 +68,7 @@ class Footing:
     def idle(self) -> bool:
         return not (self.paths or self.in_gait.any() or self.pinned.any())
 
-    def applying(self, pose: PartPose, beats: Floats, standing: Floats) -> Slices[None]:
+    def apply(self, pose: PartPose, beats: Floats, standing: Floats) -> None:
         """`standing` holds the matrices of the pose before any turn: that is where pinned feet stay."""
         legs, pinned = self.legs, self.pinned
         posed = posed_from_rest(legs.tree, pose)
@@ -99,7 +98,6 @@ class Footing:
             carried=(legs.shuffles * self.in_gait)[:, None],
             eased=not self.in_gait.all(),
         )
-        yield
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
         if self.stepping is not None:
             legs.bend_toes(pose, goals.toe_bends_rad, self.in_gait)

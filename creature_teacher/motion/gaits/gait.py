@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.gaits.patterns import SPRINGING, Pattern, footfall_pattern
 from creature_teacher.motion.gaits.squaring import Squaring
 from creature_teacher.motion.gaits.stepping import Stepping, Stride, foot_table, longest_sweep
@@ -22,10 +20,6 @@ from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, step
 from creature_teacher.motion.gaits.trunk import Style, TrunkMotion
 from creature_teacher.motion.ik.legs import Legs, legs_of
 from creature_teacher.motion.layers.mirror import Mirror
-from creature_teacher.motion.slices import Job, Slices
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 MOST_GAIN = 3.0
 ON_GROUND_LIMITS = (0.1, 0.9)
@@ -92,16 +86,12 @@ class Gait(Layer):
             return self.takes_over(legs, clip, layer.original(clip))
         return bool(stepping_legs(legs, layer))
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
-        return Job(self.expanding, expansion).finish()
-
-    def expanding(self, expansion: "Expansion") -> Slices[tuple[Effect, ...]]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         """Nothing, if no leg has a step any more."""
-        legs = legs_of(expansion.rig, expansion.anatomy)
+        legs = legs_of(expansion.rig)
         taught = {} if legs is None else self.taught_steps(legs, expansion)
         if legs is None or not taught:
             return ()
-        yield
         source = expansion.clip.layer(self.source)
         # The taught foot lands when the hand put it down, so that a bob performed to that beat still fits.
         leader = next((leg for leg in stepping_legs(legs, source) if leg in taught), min(taught))
@@ -109,20 +99,19 @@ class Gait(Layer):
         steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(legs.soles))]
         stride, table = self._feet(legs, steps, _squaring(legs, expansion))
         stepping = Stepping(stride, source.period_beats, float(start % 1), table)
-        yield
         return stepping, self._body(expansion, legs, stepping)
 
-    def _body(self, expansion: "Expansion", legs: Legs, stepping: Stepping) -> Turn:
+    def _body(self, expansion: Expansion, legs: Legs, stepping: Stepping) -> Turn:
         style = Style(self.pattern in SPRINGING, self.bob, self.pitch, self.sway, self.flex, self.arms)
         trunk = TrunkMotion(expansion.rig, legs, stepping.stride, style)
-        older = [*expansion.document.stance.layers, *(layer for layer in expansion.clip.layers if layer.id < self.id)]
+        older = [*expansion.stance.layers, *(layer for layer in expansion.clip.layers if layer.id < self.id)]
         limbs = [layer.parts for layer in older if not layer.muted and legs.tree.root not in layer.parts]
         posed = frozenset(each for parts in limbs for part in parts for each in (part, legs.anatomy.opposite(part)))
         deltas = trunk.trunk() | (trunk.arms(posed) if expansion.clip.base is None else {})
         samples = np.stack(list(deltas.values()), axis=1)
         return Turn(np.array(list(deltas)), lambda beats: sample_evenly(samples, stepping.phases(beats), closed=True))
 
-    def taught_steps(self, legs: Legs, expansion: "Expansion") -> dict[int, Step]:
+    def taught_steps(self, legs: Legs, expansion: Expansion) -> dict[int, Step]:
         layers: dict[int, list[Layer]] = {}
         for layer in expansion.clip.layers:
             if layer.id == self.source or not layer.muted:
@@ -158,9 +147,9 @@ class Gait(Layer):
         )
 
 
-def _squaring(legs: Legs, expansion: "Expansion") -> Squaring:
+def _squaring(legs: Legs, expansion: Expansion) -> Squaring:
     """Feet that the stance or a base clip places are left where they were put."""
-    in_stance = {part for layer in expansion.document.stance.layers if not layer.muted for part in layer.parts}
+    in_stance = {part for layer in expansion.stance.layers if not layer.muted for part in layer.parts}
     placed = expansion.clip.base is not None or not in_stance.isdisjoint(legs.index_of)
     return Squaring.nothing(legs) if placed else Squaring.of(legs)
 

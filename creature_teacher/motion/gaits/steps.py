@@ -7,9 +7,9 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.maths.arrays import UP, Floats, smoothstep
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.ik.legs import Legs
 from creature_teacher.motion.ik.reaching import GUIDE_OFFSET, TipPath
 from creature_teacher.motion.layers.performed import Performed

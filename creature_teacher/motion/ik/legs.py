@@ -1,7 +1,7 @@
 """The leg solver: puts all of a creature's feet where they should be, level unless told otherwise."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from creature_teacher.anatomy.anatomy import Anatomy, Leg
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest, rotations_of
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import UP, Bools, Floats, Ints, length
 from creature_teacher.motion.ik.chains import Aim, Chains, Limb
@@ -130,9 +131,10 @@ class Legs:
         return solved
 
 
-@lru_cache(maxsize=4)
-def legs_of(rig: Rig, anatomy: Anatomy) -> Legs | None:
+@derived
+def legs_of(rig: Rig) -> Legs | None:
     """None for a creature with no legs."""
+    anatomy = rig.anatomy
     if not anatomy.legs:
         return None
     tree, legs = rig.parts, anatomy.legs

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.derived import derived
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, cross, length, unit
 from creature_teacher.motion.clips.effects import Effect, reflection_of
 from creature_teacher.motion.ik.chains import Aim, Chains, Limb
-from creature_teacher.motion.slices import Slices
 
 GUIDE_OFFSET, GUIDE_SWIVEL = slice(0, 3), slice(3, 4)
 GUIDE_WIDTH = 4
@@ -50,15 +49,12 @@ class TipPath(Effect):
         )
 
 
-def following_paths(
-    tree: PartTree, anatomy: Anatomy, paths: Iterable[TipPath], pose: PartPose, beats: Floats
-) -> Slices[None]:
+def follow_paths(tree: PartTree, anatomy: Anatomy, paths: Iterable[TipPath], pose: PartPose, beats: Floats) -> None:
     """Solves each chain once, rootward ones first, so that an arm's path rides on a guided spine."""
     by_tip: dict[int, list[TipPath]] = {}
     for path in paths:
         by_tip.setdefault(path.parts[-1], []).append(path)
     for tip in sorted(by_tip, key=tree.nodes.index):
-        yield
         shared = by_tip[tip]
         chains = _chains_of(tree, anatomy, max((path.parts for path in shared), key=len))
         posed = posed_from_rest(tree, pose)
@@ -71,7 +67,7 @@ def following_paths(
         chains.solve(pose, posed, aim, np.ones(1, bool))
 
 
-@lru_cache(maxsize=64)
+@derived
 def _chains_of(tree: PartTree, anatomy: Anatomy, parts: tuple[int, ...]) -> Chains:
     # The twins of a chain need not be one, so the way is taken afresh from the tree.
     lineage = tree.lineage(parts[-1])[:-1]

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from creature_teacher.errors import InputError
+from creature_teacher.motion.clips.clip import Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.layers.trailing import Trailing
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,5 +26,5 @@ class FollowThrough(Layer):
     def parts(self) -> tuple[int, ...]:
         return self.chain
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength)

@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.maths.interpolation import Method, Spacing
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.deltas import DeltaSpline
-from creature_teacher.motion.clips.layer import Layer
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.clip import Clip
 
 RETURN_SHARE = 0.3  # of its own length: the time a movement played once takes to go back, in a looping clip
 
@@ -53,7 +49,7 @@ class Keyed(Layer):
     def sample_count(self) -> int:
         raise NotImplementedError
 
-    def run_in(self, clip: "Clip") -> tuple[float, float]:
+    def run_in(self, clip: Clip) -> tuple[float, float]:
         """The beat at which its phase is 0, and how many beats it takes to reach 1."""
         return self.phase * self.period_beats, self.period_beats
 

@@ -2,14 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
-from creature_teacher.motion.clips.layer import Layer
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,7 +24,7 @@ class Mirror(Layer):
         source = clip.layer(self.source)
         return source.original(clip) if isinstance(source, Mirror) else source
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         delay_beats = self.phase * self.original(expansion.clip).period_beats
         for effect in expansion.effects_of(expansion.clip.layer(self.source)):
             mirrored = effect.mirrored(expansion.anatomy, delay_beats, self.strength)

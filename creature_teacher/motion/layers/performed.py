@@ -2,21 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, smoothstep, unit
 from creature_teacher.maths.interpolation import ValueSpline
+from creature_teacher.motion.clips.clip import Clip, Expansion
 from creature_teacher.motion.clips.curve import GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
 from creature_teacher.motion.clips.deltas import long_rotvecs
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, LOG_SCALE, ROTVEC, SHIFT, Effect, Turn
 from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.clip import Clip
-    from creature_teacher.motion.clips.expansion import Expansion
 
 _KEYED_SAMPLES = 240
 _SCALE_LIMITS = (0.05, 20.0)
@@ -86,7 +82,7 @@ class Performed(Keyed):
     def sample_count(self) -> int:
         return len(self.curve.samples)
 
-    def run_in(self, clip: "Clip") -> tuple[float, float]:
+    def run_in(self, clip: Clip) -> tuple[float, float]:
         if self.once is None:
             return super().run_in(clip)
         return self.once.start_beats, min(self.once.length_beats, clip.span_beats)
@@ -113,7 +109,7 @@ class Performed(Keyed):
         deltas = np.stack([grip.deltas(curve.samples) for grip in self.grips], axis=1)
         return self.through_keys(deltas) if self.keys else lambda phases: sample_evenly(deltas, phases, curve.closed)
 
-    def played(self, clip: "Clip", beats: Floats) -> tuple[Floats, Floats]:
+    def played(self, clip: Clip, beats: Floats) -> tuple[Floats, Floats]:
         """Its phase at each beat, and its strength there."""
         if self.once is None:
             return beats / self.period_beats - self.phase, np.full(beats.shape, self.strength)
@@ -134,7 +130,7 @@ class Swing(Performed):
 
     kind = "turn"
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         swings, clip = self.swings(), expansion.clip
 
         def deltas_at(beats: Floats) -> Floats:

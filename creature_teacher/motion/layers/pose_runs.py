@@ -3,20 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, smoothstep
+from creature_teacher.motion.clips.clip import Clip, Expansion
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import pose_of
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.clip import Clip
-    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,13 +50,13 @@ class PoseRun(Keyed):
         deltas, closed = self.deltas, self.closed
         return lambda phases: sample_evenly(deltas, phases % 1 if closed else phases, closed=False)
 
-    def run_in(self, clip: "Clip") -> tuple[float, float]:
+    def run_in(self, clip: Clip) -> tuple[float, float]:
         start, lasts = super().run_in(clip)
         if self.closed:
             return start, lasts
         return (start, lasts / (1 + RETURN_SHARE)) if clip.loops else (start, clip.span_beats / self.repeats)
 
-    def deltas_at(self, clip: "Clip", beats: Floats) -> Floats:
+    def deltas_at(self, clip: Clip, beats: Floats) -> Floats:
         start, lasts = self.run_in(clip)
         phases = (beats - start) / lasts
         if self.closed or not clip.loops:
@@ -77,7 +73,7 @@ class PoseToPose(PoseRun):
 
     kind = "poses"
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Turn(np.array(self.moved), lambda beats: self.deltas_at(expansion.clip, beats) * self.strength)
 
 
@@ -89,7 +85,7 @@ class Splice(PoseRun):
 
     donor: int  # the clip's id, which may name none by now
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         clip, in_legs = expansion.clip, {part for leg in expansion.anatomy.legs for part in leg.parts}
         effect = Restyling if in_legs.isdisjoint(self.moved) else Replacement  # Spliced legs bring their own feet.
         yield effect(np.array(self.moved), lambda beats: pose_of(self.deltas_at(clip, beats)), self.strength)
@@ -105,12 +101,12 @@ class BaseKeys(PoseRun):
     def keeps_time(self) -> bool:
         return False
 
-    def run_in(self, clip: "Clip") -> tuple[float, float]:
+    def run_in(self, clip: Clip) -> tuple[float, float]:
         return 0.0, 1.0
 
-    def deltas_at(self, clip: "Clip", beats: Floats) -> Floats:
+    def deltas_at(self, clip: Clip, beats: Floats) -> Floats:
         return self.at_phases(beats % 1 if clip.loops else np.clip(beats, 0, 1))
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         clip = expansion.clip
         yield Restyling(np.array(self.moved), lambda beats: pose_of(self.deltas_at(clip, beats)), self.strength)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,14 +10,12 @@ from creature_teacher.anatomy.limbs import limb_of, main_path
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
+from creature_teacher.motion.clips.clip import Expansion
 from creature_teacher.motion.clips.curve import OFFSET, ROLL, sample_evenly
 from creature_teacher.motion.clips.effects import Effect
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.ik.reaching import TipPath
 from creature_teacher.motion.layers.performed import Grip, Performed, Swing
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,7 +33,7 @@ class Reach(Performed):
         new = super().retaken(take)
         return replace(new, limit_rad=self.limit_rad) if isinstance(new, Reach) else new
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         curve, root = self.shaped(), expansion.rig.parts.root
         guides = np.hstack([curve.samples[:, OFFSET], curve.samples[:, ROLL]])
 
@@ -56,10 +53,10 @@ class Reach(Performed):
         return Swing(**{each.name: getattr(self, each.name) for each in fields(Swing)})
 
 
-def _chain_of(grip: Grip, expansion: "Expansion") -> tuple[int, ...]:
+def _chain_of(grip: Grip, expansion: Expansion) -> tuple[int, ...]:
     """Any piece of a leg stands for the leg, and a lone part brings its limb: a hand alone could reach nowhere."""
     rig, anatomy = expansion.rig, expansion.anatomy
-    legs = legs_of(rig, anatomy)
+    legs = legs_of(rig)
     if legs is not None and (leg := legs.touched_by(grip.parts)) is not None:
         return anatomy.legs[leg].parts
     if len(grip.parts) == 1:

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from creature_teacher.errors import InputError
+from creature_teacher.motion.clips.clip import Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
-from creature_teacher.motion.clips.layer import Layer
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 Style = Literal["overarm", "underarm"]
 
@@ -43,5 +40,5 @@ class Throw(Layer):
     def parts(self) -> tuple[int, ...]:
         return (self.holder,)
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         return ()

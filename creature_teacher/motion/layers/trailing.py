@@ -4,7 +4,7 @@ The tip of each part is a mass on a spring to its animated place, slacker the fa
 then aim at the masses. No mass pulls on another, so a chain of fifty parts is as stable as one of two.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,14 +19,12 @@ from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, Effect, Turn
 from creature_teacher.motion.clips.timing import times_at
-from creature_teacher.motion.slices import Slices
 
 STEP_S = 1 / 60
 _TIP_RATES_RAD_S = (4.0, 30.0)  # at no stiffness and at full
 _MOST_LEAN_RAD = 1.2
 _MOST_STEPS = 7200
 _SETTLING_S = 12.0
-_POSES_A_SLICE, _STEPS_A_SLICE = 6, 64
 _LONGEST_FRAME_S = 0.25
 
 
@@ -113,43 +111,27 @@ def _rows_above(values: Floats, above: Ints, otherwise: Floats) -> Floats:
     return np.concatenate([values, np.broadcast_to(otherwise, (len(values), 1, len(otherwise)))], axis=1)[:, above]
 
 
-def settled(
-    masses: Masses, clip: Clip, posed_at: Callable[[Floats], Floats], travel_at: Callable[[Floats], Floats]
-) -> Slices[Turn]:
-    """Runs the springs through the clip, a loop until it repeats itself. Both functions take seconds."""
-    steps = int(np.clip(round(clip.duration_s / STEP_S), 8, _MOST_STEPS))
-    times_s = np.linspace(0, clip.duration_s, steps + 1)
-    pieces = []
-    for start in range(0, steps + 1, _POSES_A_SLICE):
-        pieces.append(masses.frames_in(posed_at(times_s[start : start + _POSES_A_SLICE])))
-        yield
-    frames = np.concatenate(pieces)
+def spring_times_s(clip: Clip) -> Floats:
+    return np.linspace(0, clip.duration_s, int(np.clip(round(clip.duration_s / STEP_S), 8, _MOST_STEPS)) + 1)
+
+
+def settled(masses: Masses, clip: Clip, frames: Floats, travel: Floats) -> Turn:
+    """Runs the springs through the clip, a loop until it repeats itself. Arrays have a row for each spring time."""
+    steps = len(frames) - 1
     springs = masses.springs(clip.duration_s / steps)
-    velocities = np.diff(masses.tips(frames) + travel_at(times_s)[:, None], axis=0) / springs.step_s
+    velocities = np.diff(masses.tips(frames) + travel[:, None], axis=0) / springs.step_s
     if clip.loops:  # The last pose is the first, so a base clip that does not close would strike the springs.
         velocities[-1] = (velocities[-2] + velocities[0]) / 2
-    offsets = yield from _run(springs, velocities, clip.loops)
-    deltas: Floats = np.empty((*offsets.shape[:2], DELTA_WIDTH))
-    for start in range(0, steps + 1, _STEPS_A_SLICE):
-        stretch = slice(start, start + _STEPS_A_SLICE)
-        deltas[stretch] = masses.deltas(frames[stretch], offsets[stretch])
-        yield
-    table = deltas[: steps if clip.loops else None]
+    table = masses.deltas(frames, _run(springs, velocities, clip.loops))[: steps if clip.loops else None]
     return Turn(masses.parts, lambda beats: sample_evenly(table, times_at(clip, beats) / clip.duration_s, clip.loops))
 
 
-def _run(springs: Springs, velocities: Floats, loops: bool) -> Slices[Floats]:
+def _run(springs: Springs, velocities: Floats, loops: bool) -> Floats:
     """(steps + 1, P, 3) offsets."""
     state = SpringState.riding(velocities[0])
-    offsets = np.zeros((len(velocities) + 1, *velocities.shape[1:]))
     for _ in range(2 + int(_SETTLING_S / (springs.step_s * len(velocities))) if loops else 1):
-        offsets[0] = state.offsets
-        for step, velocity in enumerate(velocities, 1):
-            state = springs.step(state, velocity)
-            offsets[step] = state.offsets
-            if step % _STEPS_A_SLICE == 0:
-                yield
-        yield
+        states = springs.run(state, velocities)
+        offsets, state = states.offsets, SpringState(states.offsets[-1], states.velocities[-1])
         if np.abs(offsets[-1] - offsets[0]).max() <= 1e-3 * np.abs(offsets).max():
             break
     residue = (offsets[-1] - offsets[0]) * loops

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.limbs import main_path
 from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, Floats, Ints, length, unit
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, Expansion
 from creature_teacher.motion.clips.curve import OFFSET, ROLL, sample_evenly
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT, Effect, Turn
 from creature_teacher.motion.layers.performed import Grip, Performed
-
-if TYPE_CHECKING:
-    from creature_teacher.motion.clips.expansion import Expansion
 
 MOST_DELAY = 3.0
 # A path this long and thin undulates as a whole, where a stouter one lashes its end.
@@ -65,7 +61,7 @@ class Wave(Performed):
             delay, growth = min(0.1 + 0.06 * len(parts), 0.55), 0.85
         return delay if self.delay is None else self.delay, growth if self.growth is None else self.growth
 
-    def expand(self, expansion: "Expansion") -> Iterable[Effect]:
+    def expand(self, expansion: Expansion) -> Iterable[Effect]:
         tree, anatomy = expansion.rig.parts, expansion.anatomy
         delay, growth = self.settings(tree, anatomy)
         for grip in self.grips:
@@ -107,7 +103,7 @@ def _recoil(path: _Path, headings: Floats, masses: Floats) -> Floats:
     return -(masses @ middles) / max(masses.sum(), TINY)
 
 
-@lru_cache(maxsize=32)
+@derived
 def _paths(tree: PartTree, anatomy: Anatomy, selection: tuple[int, ...]) -> tuple[_Path, ...]:
     """One, from head to tail; but where it would run from one wing tip to the other, one out along each wing."""
     midline = tree.connected(part for part in selection if anatomy.opposite(part) == part)

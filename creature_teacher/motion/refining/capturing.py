@@ -11,9 +11,9 @@ from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, turn
 from creature_teacher.motion.clips.effects import LOG_SCALE, ROTVEC, SHIFT
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.motion.evaluation.sampling import Sampling
 
 _FEWEST_FRAMES, _MOST_FRAMES = 24, 600
-_NODE_POSES_AT_ONCE = 20_000
 _LONGEST_LEAD_IN_S = 0.07
 _ROUGHEST_SEAM = 1.5  # against the largest step between frames
 _SAME_POSE = 0.005  # radians, or a share of the creature's size
@@ -28,15 +28,8 @@ def frames_through(plan: Plan) -> Floats:
 
 def captured(plan: Plan, parts: tuple[int, ...]) -> Floats:
     """The parts' moves from rest at each of `frames_through`."""
-    chosen, slices = list(parts), map(plan.parts_at, _sliced(plan, frames_through(plan)))
-    rows = [(pose.rotation[:, chosen], pose.shift[:, chosen], pose.scale[:, chosen]) for pose in slices]
-    return deltas_of(PartPose(*map(np.concatenate, zip(*rows, strict=True))))
-
-
-def _sliced(plan: Plan, times_s: Floats) -> list[Floats]:
-    """Posing thousands of nodes at hundreds of times at once would take gigabytes."""
-    count = max(_NODE_POSES_AT_ONCE // len(plan.rig.parts.names), 1)
-    return np.split(times_s, range(count, len(times_s), count))
+    sampling = Sampling(frames_through(plan), lambda some_s: plan.parts_at(some_s).rows()[:, parts], PartPose.of_rows)
+    return deltas_of(sampling.result(plan.rig))
 
 
 def as_loop(plan: Plan, deltas: Floats) -> Floats | None:
@@ -68,9 +61,12 @@ def _apart(deltas: Floats, others: Floats, size: float) -> Floats:
 
 def tips_at(plan: Plan, times_s: Floats, parts: tuple[int, ...] = ()) -> Floats:
     """(T, parts, 3): these parts' tips, or every part's, model space."""
-    tree, chosen = plan.rig.parts, list(parts or plan.rig.parts.nodes)
-    slices = (posed_from_rest(tree, plan.parts_at(some_s)) for some_s in _sliced(plan, times_s))
-    return np.concatenate([transforms.apply(posed[:, chosen], tree.tips[chosen]) for posed in slices])
+    tree, chosen = plan.rig.parts, np.array(parts or plan.rig.parts.nodes)
+    return Sampling(
+        times_s,
+        lambda some_s: transforms.apply(posed_from_rest(tree, plan.parts_at(some_s), chosen), tree.tips[chosen]),
+        lambda tips: tips,
+    ).result(plan.rig)
 
 
 def movement_at(plan: Plan, times_s: Floats, parts: tuple[int, ...] = ()) -> Floats:

@@ -1,18 +1,14 @@
 """Luo and Neff's descriptors of a motion's style, and how far apart they put two clips."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, replace
-from functools import lru_cache
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from creature_teacher.anatomy.anatomy import Anatomy
-from creature_teacher.anatomy.rig import Rig
-from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import UP, Floats
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
-from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.motion.evaluation.baking import frames_in
+from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.refining.capturing import tips_at
 
 _MOST_MOMENTS = 150
@@ -35,20 +31,9 @@ class Donor:
     mahalanobis: float  # on all four together
 
 
-def moving_clips(document: Document) -> list[Clip]:
-    """Those that have something to give or compare."""
-    return [clip for clip in document.clips if clip.base is not None or clip.layers]
-
-
-def descriptors_of(rig: Rig, document: Document, clip: Clip) -> Descriptors:
-    return _descriptors(rig, document.stance, document.anatomy, clip)
-
-
-@lru_cache(maxsize=512)
-def _descriptors(rig: Rig, stance: Clip, anatomy: Anatomy | None, clip: Clip) -> Descriptors:
-    """Remembered by only what a clip's motion depends on, so that editing one clip leaves the others' alone."""
-    plan = plan_of(rig, replace(Document.for_rig(rig), stance=stance, anatomy=anatomy), clip)
-    frames = max(2, round(clip.duration_s * DEFAULT_FPS))
+def descriptors_of(plan: Plan) -> Descriptors:
+    rig, clip = plan.rig, plan.clip
+    frames = frames_in(clip)
     starts = np.unique(np.linspace(0, frames - 1, min(frames, _MOST_MOMENTS)).astype(int))
     keys, frame_s = np.union1d(starts, starts + 1), clip.duration_s * (1 - 1e-9) / frames
     tips = tips_at(plan, keys * frame_s) / rig.size

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.timing import tempo_at, times_at
@@ -79,7 +79,7 @@ def _held_at_shares(plan: Plan, holder: int, shares: Floats) -> Floats:
     return held_at(plan, holder, times_at(plan.clip, shares * plan.clip.span_beats * (1 - 1e-9)))
 
 
-@lru_cache(maxsize=8)
+@derived
 def steps_of(plan: Plan, holder: int) -> Floats:
     """(K, 3): how far the tip goes in each even share of the clip's beats. No warp changes it."""
     count = int(np.clip(plan.clip.span_beats * plan.clip.cycle_s * _SPEEDS_A_SECOND, *_SPEED_COUNTS))
@@ -100,7 +100,7 @@ def fastest_share(plan: Plan, holder: int) -> float:
     return float(shares[half + length(points[2 * half :] - points[: -2 * half]).argmax()])
 
 
-@lru_cache(maxsize=16)
+@derived
 def flight_of(plan: Plan, throw: Throw) -> Flight:
     clip = plan.clip
     if throw.release_beats is None:
@@ -116,5 +116,5 @@ def flight_of(plan: Plan, throw: Throw) -> Flight:
     tempo = float(tempo_at(clip, release_s)[0])
     scales = np.array([throw.horizontal, throw.vertical, throw.horizontal]) * throw.strength
     velocity = (after - before) / ((shares[2] - shares[0]) * made_s) * tempo * scales
-    floor_y = plan.rig.floor_y(plan.anatomy) + ball_radius(plan.rig)
+    floor_y = plan.rig.floor_y + ball_radius(plan.rig)
     return Flight(throw, release, float(release_s[0]), start, velocity, tempo, floor_y)

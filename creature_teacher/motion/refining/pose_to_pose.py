@@ -6,7 +6,6 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, pose_of
@@ -24,13 +23,13 @@ def pose_at(plan: Plan, time_s: float) -> Floats:
     return deltas_of(plan.parts_at(np.array([time_s])))[0]
 
 
-def through_poses(rig: Rig, document: Document, poses: Floats, empty: Clip, layer_id: int) -> Clip | None:
+def through_poses(rig: Rig, stance_clip: Clip, poses: Floats, empty: Clip, layer_id: int) -> Clip | None:
     """The empty clip with one layer that strikes the poses (K, N, DELTA_WIDTH) evenly; None if they are all alike."""
     if not differ(poses, poses[0], rig.size).any():
         return None
-    stance = pose_at(plan_of(rig, document, document.stance), 0.0)
+    stance = pose_at(plan_of(rig, stance_clip, stance_clip), 0.0)
     posed = {part for part in rig.parts.nodes if differ(poses[:, part], stance[part], rig.size).any()}
-    planted = posed & _standing_legs(rig, document, np.concatenate([stance[None], poses]))
+    planted = posed & _standing_legs(rig, np.concatenate([stance[None], poses]))
     planted = planted if planted != posed else set()
     moved = [part for part in rig.parts.nodes if part in posed - planted]
     if not moved:
@@ -47,9 +46,9 @@ def through_poses(rig: Rig, document: Document, poses: Floats, empty: Clip, laye
     return replace(empty, layers=(layer,), grounded=bool(planted))
 
 
-def _standing_legs(rig: Rig, document: Document, poses: Floats) -> set[int]:
+def _standing_legs(rig: Rig, poses: Floats) -> set[int]:
     """The parts of legs whose soles never move. Interpolating their joints would let those slide between the poses."""
-    legs = legs_of(rig, document.anatomy_of(rig))
+    legs = legs_of(rig)
     if legs is None:
         return set()
     soles = legs.soles_in(posed_from_rest(rig.parts, pose_of(poses)))

@@ -6,9 +6,8 @@ import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.deltas import deltas_between, turned
-from creature_teacher.motion.clips.layer import Layer
 from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.motion.evaluation.plan import Plan

@@ -54,7 +54,8 @@ def notice(ui: Ui, told: Notice, widest: float) -> None:
 
 
 def progress(ui: Ui, doing: str, done: float | None, width: float) -> None:
-    at, size = imgui.get_cursor_screen_pos(), ui.sizes.font
+    at, size, stop_width = imgui.get_cursor_screen_pos(), ui.sizes.font, measure(ui, "Stop") + 24
+    width -= stop_width + 12
     write(ui, f"{doing}…", at.x, at.y + size / 2, room=width)
     top = at.y + size + 7
     fill((at.x, top, at.x + width, top + 4), theme.HOVER, 2)
@@ -62,6 +63,8 @@ def progress(ui: Ui, doing: str, done: float | None, width: float) -> None:
     start, end = (max(sweep - 0.3, 0), min(sweep, 1)) if done is None else (0, min(max(done, 0), 1))
     fill((at.x + start * width, top, at.x + end * width, top + 4), theme.ACCENT, 2)
     imgui.dummy(ImVec2(width, size + 11))
+    beside(12)
+    button(ui, "stop_work", width=stop_width)
 
 
 def hints(ui: Ui, box: Box) -> None:

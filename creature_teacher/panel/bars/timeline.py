@@ -1,12 +1,12 @@
 """Play, step, scrub, slow motion, trails and the beat."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from creature_teacher.derived import derived
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.panel.sections import refine
@@ -62,7 +62,7 @@ def timeline(ui: Ui, height: float) -> None:
     button(ui, "trails", label=label, icon=icon, look="quiet", on=playhead.trails, width=trails_width, height=height)
 
 
-@lru_cache(maxsize=1)
+@derived
 def _beat_shares(clip: Clip) -> list[float]:
     """Where each cycle but the first begins."""
     if not clip.has_cycle or clip.span_beats > _MOST_BEAT_MARKS:

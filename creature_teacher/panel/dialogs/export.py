@@ -1,11 +1,11 @@
 """What to export, before where."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
 from creature_teacher.formats.takes.choosing import choose_clips
 from creature_teacher.motion.clips.clip import Clip
@@ -47,16 +47,16 @@ class ExportSettings:
         return options if clips == names else {**options, "clips": clips}
 
 
-@lru_cache(maxsize=1)
-def _offered(rig: Rig, document: Document) -> dict[str, Clip | None]:
+@derived
+def _offered(document: Document) -> dict[str, Clip | None]:
     """Each clip's name in the export, and the clip if it was taught here."""
-    choice = choose_clips(rig, document, None)
+    choice = choose_clips(document, None)
     taught: dict[str, Clip | None] = {entry.name: entry.clip for entry in choice.taught}
-    return taught | {rig.model.clips[index].name: None for index in choice.kept}
+    return taught | {document.rig.model.clips[index].name: None for index in choice.kept}
 
 
 def export_dialog(ui: Ui) -> None:
-    settings, offered = ui.kept(ExportSettings), _offered(ui.state.rig, ui.state.document)
+    settings, offered = ui.kept(ExportSettings), _offered(ui.state.document)
     if settings.rig is not ui.state.rig:
         settings.rig, settings.left_out = ui.state.rig, set()
     with modal(ui, "export", "Export", 520):

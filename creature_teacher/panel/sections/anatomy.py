@@ -39,4 +39,4 @@ def anatomy_section(ui: Ui) -> None:
         button(ui, do, {"on": True}, label=yes, width=width, enabled=bool(state.selected))
         beside()
         button(ui, do, {"on": False}, label=no, width=width, enabled=bool(state.selected))
-    button(ui, "reset_anatomy", width=FILL, enabled=state.document.anatomy is not None)
+    button(ui, "reset_anatomy", width=FILL, enabled=state.rig.correction is not None)

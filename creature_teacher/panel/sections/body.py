@@ -3,7 +3,7 @@
 import math
 from typing import get_args
 
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.layers.follow_through import FollowThrough

@@ -1,12 +1,12 @@
 """The Clips tab: the person's clips, the stance, and the file's own."""
 
 import re
-from functools import lru_cache
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip
 from creature_teacher.panel.dialogs.naming import LOOP_NAMES, ONE_SHOT_NAMES, naming_clip
@@ -25,13 +25,13 @@ _ONE_SHOT = "Starts a clip that plays once and keeps each gesture as performed, 
 _STANCE = "A pose that lies under every clip you teach. Lower a T-posed character's arms here, once."
 
 
-@lru_cache(maxsize=1)
+@derived
 def _names(document: Document) -> dict[int, str]:
     clips = (*(clip for clip in document.clips if not clip.imported), document.stance)
     return {clip.id: clip.name for clip in (*clips, *(clip for clip in document.clips if clip.imported))}
 
 
-@lru_cache(maxsize=1)
+@derived
 def _bases(rig: Rig) -> dict[int | None, str]:
     return {None: "The stance", **{index: source.name or "Unnamed" for index, source in enumerate(rig.model.clips)}}
 
@@ -125,7 +125,7 @@ def _details(ui: Ui, clip: Clip) -> None:
     if clip.set_beats is not None:
         button(ui, "length", label="Let the layers set the length", key="length:auto", width=FILL)
     if ui.state.rig.model.clips:
-        dropdown(ui, "base", "source", clip.base, _bases(ui.state.rig))
+        dropdown(ui, "base", "source", ui.state.rig.model.clip_indices.get(clip.base), _bases(ui.state.rig))
     width = (room() - ui.sizes.row - 2 * theme.GAP) / 2
     _rename_button(ui, clip, "Rename", width)
     beside()

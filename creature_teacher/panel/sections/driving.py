@@ -6,7 +6,7 @@ from creature_teacher.document.document import Role
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
-from creature_teacher.drive.roles import casting
+from creature_teacher.drive.roles import found_roles
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import dropdown
@@ -58,7 +58,7 @@ def section(ui: Ui) -> None:
 
 def _roles(ui: Ui) -> None:
     state = ui.state
-    found, chosen = casting(state.rig, state.document).finish(), dict(state.document.roles)
+    found, chosen = state.playback.remembered(found_roles, state.document), dict(state.document.roles)
     clips: dict[int | None, str] = {clip.id: clip.name for clip in state.document.clips}
     for role, (label, without) in _ROLES.items():
         without = "Walk" if role == "move" and chosen.get("walk", "walk" in found) else without
@@ -81,5 +81,5 @@ def _playing(ui: Ui, ride: Ride, repertoire: Repertoire) -> None:
         write(ui, behaviour.capitalize(), x, (top + bottom) / 2 - 3, ink, width)
     note(ui, f"{ride.body.speed(repertoire):.2f} model units a second")
     gait: Role = "walk" if ride.body.track.behaviour == "walk" or "move" not in repertoire.cast else "move"
-    if gait in repertoire.cast and not repertoire.has_stride(gait):
+    if gait in repertoire.cast and gait not in repertoire.strides:
         note(ui, "No stride was found in the clip, so its speed is a guess.")

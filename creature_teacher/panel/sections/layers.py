@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.ratios import SLOWER_CYCLES, fits, ratio_label
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.panel.dialogs.naming import Naming

@@ -1,7 +1,6 @@
 """The Parts tab: a tree to search, select, hide and lock in."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -29,7 +28,6 @@ class _View:
     selected: frozenset[int] = field(default_factory=frozenset)  # as last shown, or as just clicked
 
 
-@lru_cache(maxsize=1)
 def _rows(tree: PartTree, search: str, folded: frozenset[int]) -> list[tuple[int, int]]:
     """Parts with their depths. Only a fork indents, so that a tail of forty joints still fits."""
     if words := search.casefold().split():
@@ -104,7 +102,7 @@ def section(ui: Ui) -> None:
             key=f"{do}:none",
             width=share(len(undoings) - index),
         )
-    rows, height = _rows(tree, view.search, view.folded), ui.sizes.row - 2
+    rows, height = ui.state.playback.remembered(_rows, tree, view.search, view.folded), ui.sizes.row - 2
     with scrolling(ui, "parts", 0, theme.WELL), packed(1):
         if not rows:
             note(ui, "No part has that in its name.")

@@ -1,7 +1,6 @@
 """The Refine tab: specialist tools, each folded away until it is wanted."""
 
-from creature_teacher.motion.clips.clip import STANCE_ID
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import STANCE_ID, Layer
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.layers.throw import Throw

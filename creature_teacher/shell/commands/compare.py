@@ -8,7 +8,8 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
 from creature_teacher.formats.opening import open_file
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, moving_clips, ranked_donors
+from creature_teacher.motion.clips.names import matching
+from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, ranked_donors
 from creature_teacher.shell.terminal import printable, warn
 
 _HEADINGS = ("Energy mean", "Energy variance", "Space mean", "Space variance")
@@ -17,16 +18,16 @@ _RANKING = "Donors are ranked by the difference in energy variance. That is an o
 
 
 def run(file: str, clip: str | None, as_json: bool) -> int:
-    rig, document = open_file(file)
-    warn(*rig.model.warnings)
-    clips = moving_clips(document)
+    document = open_file(file)
+    warn(*document.rig.model.warnings)
+    clips = document.moving_clips
     if len(clips) < 2:
         raise InputError(f"comparing needs two clips with motion, and it has {'one' if clips else 'none'}", file)
-    hosts = [host for host in clips if clip in (None, host.name, f"{host.name}-loop")]
+    hosts = clips if clip is None else [clips[place] for place in matching(clip, [each.name for each in clips])]
     if not hosts:
         names = ", ".join(quoted(other.name) for other in clips)
         raise InputError(f"there is no clip called {quoted(clip or '')}; the clips are {names}", file)
-    described = {each: descriptors_of(rig, document, each) for each in clips}
+    described = {each: descriptors_of(document.plan(each)) for each in clips}
     if as_json:
         print(json.dumps({"clips": [_as_json(described, host) for host in hosts]}))
     else:

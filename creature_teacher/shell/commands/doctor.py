@@ -13,7 +13,7 @@ from creature_teacher.devices import steamvr
 from creature_teacher.devices.headset.protocol import Headset, HeadsetLost, Reading
 from creature_teacher.devices.headset.wearer import Wearer
 from creature_teacher.errors import InputError
-from creature_teacher.formats.models.reading import open_rig
+from creature_teacher.formats.opening import open_file
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.render.target import Target
@@ -96,7 +96,7 @@ def _report_steamvr(ctx: moderngl.Context | None) -> None:
 
 
 def _sample_scene(room: bool) -> Scene:
-    state = State.opening(open_rig("fox"))
+    state = State.opening(open_file("fox"))
     return Presenter(state).scene(state, 0.0, room)
 
 

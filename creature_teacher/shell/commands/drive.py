@@ -20,7 +20,7 @@ def run(
     file: str, measure: bool, as_json: bool, headset: bool | None, record: Path | None, size_px: tuple[int, int] | None
 ) -> int:
     if measure:
-        times_s = response_times_s(repertoire_of(*open_file(file)))
+        times_s = response_times_s(repertoire_of(open_file(file)))
         rounded = {name: {change: round(time_s, 4) for change, time_s in row.items()} for name, row in times_s.items()}
         print(json.dumps(rounded) if as_json else _table(times_s))
         return 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.formats.models.reading import open_rig
+from creature_teacher.formats.opening import open_file
 from creature_teacher.shell.terminal import printable, warn
 from creature_teacher.teaching.picking import pick_point
 
@@ -13,7 +13,7 @@ _DEEPEST_INDENT = 24
 
 
 def run(rig: str, as_json: bool) -> int:
-    opened = open_rig(rig)
+    opened = open_file(rig).rig
     warn(*opened.model.warnings)
     if as_json:
         print(json.dumps(describe(opened)))

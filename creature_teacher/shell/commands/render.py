@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.pictures import ANIMATED_SUFFIXES, picture_suffix, write_picture
 from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.names import matching
 from creature_teacher.motion.evaluation.baking import Table, bake
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.render.filming import film
 from creature_teacher.shell.terminal import tell, warn
 
@@ -29,14 +28,12 @@ def run(
 ) -> int:
     animated = picture_suffix(out) in ANIMATED_SUFFIXES
     _require_sensible(out, animated, size_px, strip)
-    rig, document = open_file(file)
-    warn(*rig.model.warnings)
-    chosen = (
-        _default_clip(rig, document, animated or bool(strip)) if clip is None else _named_clip(document, clip, file)
-    )
-    table = None if chosen is None else bake(plan_of(rig, document, chosen))
+    document = open_file(file)
+    warn(*document.rig.model.warnings)
+    chosen = _default_clip(document, animated or bool(strip)) if clip is None else _named_clip(document, clip, file)
+    table = None if chosen is None else bake(document.plan(chosen))
     count = _frame_count(table, size_px) if animated else strip or 1
-    frames = film(rig, table, count, size_px, view, anatomy=document.anatomy)
+    frames = film(document.rig, table, count, size_px, view)
     write_picture(out, frames, table.duration_s if table else 1.0)
     shown = "the rest pose" if chosen is None else repr(chosen.name)
     tell(f"Drew {shown} to {out}")
@@ -60,15 +57,11 @@ def _frame_count(table: Table | None, size_px: tuple[int, int]) -> int:
     return min(table.frames, _MOST_PIXELS // (size_px[0] * size_px[1])) if table else 1
 
 
-def _has_motion(clip: Clip) -> bool:
-    return bool(clip.layers) or clip.base is not None
-
-
-def _default_clip(rig: Rig, document: Document, moving: bool) -> Clip | None:
+def _default_clip(document: Document, moving: bool) -> Clip | None:
     """What the person taught if anything, the current clip first; otherwise the file's first where motion is wanted."""
-    clips = [clip for clip in document.clips if _has_motion(clip)]
+    clips = document.moving_clips
     taught = [clip for clip in clips if not clip.untouched]
-    exported = [clip for clip in clips if clip.base is not None and rig.model.clips[clip.base].taught]
+    exported = [clip for clip in clips if clip.base is not None and clip.base.taught]
     if document.clip in clips:
         return document.clip
     if taught or exported:
@@ -79,17 +72,10 @@ def _default_clip(rig: Rig, document: Document, moving: bool) -> Clip | None:
 
 
 def _named_clip(document: Document, name: str, file: str) -> Clip:
-    """Where no name matches exactly, `walk` also finds our export's `Walk-loop` and Blender's `Armature|Walk`."""
-    exact = [clip for clip in document.clips if clip.name == name]
-    loose = [clip for clip in document.clips if _bare(clip.name) == _bare(name)]
-    clips = [clip for clip in exact + loose if _has_motion(clip)] or exact
-    if not clips:
-        names = ", ".join(repr(clip.name) for clip in document.clips if _has_motion(clip))
-        raise InputError(
-            f"it has no clip named {name!r}; " + (f"its clips are {names}" if names else "it has no clips"), file
-        )
-    return clips[0]
-
-
-def _bare(name: str) -> str:
-    return name.rpartition("|")[2].removesuffix("-loop").casefold()
+    for clips in (document.moving_clips, document.clips):
+        if found := matching(name, [clip.name for clip in clips]):
+            return clips[found[0]]
+    names = ", ".join(repr(clip.name) for clip in document.moving_clips)
+    raise InputError(
+        f"it has no clip named {name!r}; " + (f"its clips are {names}" if names else "it has no clips"), file
+    )

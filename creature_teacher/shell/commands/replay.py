@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from creature_teacher.formats.export import ExportOptions, export_document, export_paths, require_source_spared
+from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
 from creature_teacher.formats.opening import is_project
 from creature_teacher.formats.project.archive import save_project
 from creature_teacher.shell.replaying import replayed
@@ -15,11 +15,10 @@ def run(recording: Path, out: Path, options: ExportOptions, overwrite: bool) -> 
     if not overwrite:
         require_source_spared(out, rig_path, state.rig)
     if is_project(out):
-        save_project(out, state.rig, state.document)
+        save_project(out, state.document)
         written = [out]
     else:
-        export_document(state.rig, state.document, out, options)
-        written = list(export_paths(state.rig, state.document, out, options))
+        written = export_document(state.document, out, options)
     for path in written:
         print(printable(str(path)))
     return 0

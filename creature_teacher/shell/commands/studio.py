@@ -29,7 +29,7 @@ def _demonstrate() -> int:
 
     state, _ = replayed(bundled("recordings", "walkthrough.jsonl.gz"), warn)
     model, picture = _DEMO_FOLDER / "walkthrough.glb", _DEMO_FOLDER / "walkthrough.gif"
-    export_document(state.rig, state.document, model)
+    export_document(state.document, model)
     print(model)
     render(str(model), picture, None)
     print(picture)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.project.archive import encode_edits
 from creature_teacher.formats.project.autosaves import Autosave
-from creature_teacher.shell.documents.background import Background
 from creature_teacher.shell.documents.workspace import Workspace
+from creature_teacher.shell.worker.background import Background
 
 _SLIDER_REST_S = 0.5  # a slider changes the project every frame
 
@@ -19,6 +20,7 @@ class Autosaver:
         self._writer = Background()
         self._autosave: Autosave | None = None
         self._written: Document | None = None
+        self._rig: Rig | None = None  # that the autosave holds
         self._written_s = 0.0
         self._failing = False
 
@@ -31,10 +33,10 @@ class Autosaver:
             self._written_s = now_s
             self._write(workspace)
 
-    def adopt(self, autosave: Autosave) -> None:
+    def adopt(self, autosave: Autosave, rig: Rig) -> None:
         """Goes on with a recovered one, so that there is never a moment without it."""
         self.discard()
-        self._autosave = autosave
+        self._autosave, self._rig = autosave, rig
 
     def discard(self) -> None:
         """The work is saved, or the person has given it up."""
@@ -57,10 +59,20 @@ class Autosaver:
             self.discard()
             self._written = workspace.state.document
             return
+        rig, outdated = workspace.state.rig, None
+        if self._rig is not None and (self._rig.model, self._rig.layout) != (rig.model, rig.layout):
+            outdated, self._autosave = self._autosave, None  # It stays until one with the new skeleton is whole.
         autosave = self._autosave = self._autosave or Autosave.new(self._autosaves)
+        self._rig = rig
         self._written = workspace.state.document
-        contents = (workspace.title, workspace.source_path, workspace.state.rig, encode_edits(self._written))
-        self._writer.run(lambda: autosave.write(*contents), self._succeeded, self._failed)
+        contents = (workspace.title, workspace.source_path, rig, encode_edits(self._written))
+
+        def write() -> None:
+            autosave.write(*contents)
+            if outdated is not None:
+                outdated.discard()
+
+        self._writer.run(write, self._succeeded, self._failed)
 
     def _succeeded(self, _: None) -> None:
         self._failing = False

@@ -4,25 +4,27 @@ import itertools
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Action, Side
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_paths, exporting, overwrites
+from creature_teacher.formats.export import ExportOptions, export_paths, overwrites
+from creature_teacher.formats.export.files import exported_files
 from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
-from creature_teacher.formats.files.writing import write_atomically
+from creature_teacher.formats.files.writing import write_all, write_atomically
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX, encode_project
-from creature_teacher.formats.project.autosaves import Autosave
-from creature_teacher.motion.slices import Job
+from creature_teacher.formats.project.autosaves import Autosave, read_autosave
+from creature_teacher.playback.tasks import Outcome, Task
 from creature_teacher.shell.documents.autosaving import Autosaver
-from creature_teacher.shell.documents.background import Background
 from creature_teacher.shell.documents.dialogue import Dialogue
 from creature_teacher.shell.documents.preferences import Preferences
 from creature_teacher.shell.documents.recorder import Recorder, recording_suffix
 from creature_teacher.shell.documents.workspace import Workspace
 from creature_teacher.shell.terminal import tell, warn
+from creature_teacher.shell.worker.background import Background
+from creature_teacher.shell.worker.worker import Worker
 from creature_teacher.studio.driving import carried_over
 from creature_teacher.studio.state import State
 
@@ -40,48 +42,60 @@ def _exists(path: Path) -> bool:
         return False
 
 
+def _opened(source: str) -> Document:
+    document = open_file(source)
+    _ = document.rig.surface  # Made here, it comes along, and holds up no frame.
+    return document
+
+
 class FileActions:
     def __init__(
         self,
         source: str,
-        opened: tuple[Rig, Document],
+        opened: Document,
         preferences: Preferences,
         dialogue: Dialogue,
         record: Path | None,
     ) -> None:
         self._preferences, self._dialogue, self._record = preferences, dialogue, record
-        self._worker = Background()
+        self.worker, self._writer = Worker(), Background()
         self._autosaver = Autosaver(preferences.folders.autosaves, dialogue.complain)
-        self._export: tuple[Job[Callable[[], None]], Path] | None = None
-        self.busy: str | None = None
+        self._exporting = False
         self.first_actions: list[Action] = []  # for the next frame of a creature that has just been opened
-        self.workspace = self._workspace_for(source, *opened, preferences.settings.dominant)
+        self.workspace = self._workspace_for(source, opened, preferences.settings.dominant)
         self._start_recording(record)
 
     def follow(self, now_s: float) -> None:
-        self._worker.collect()
+        self.worker.collect()
+        self._writer.collect()
         self._autosaver.follow(self.workspace, now_s)
 
-    def work(self) -> bool:
-        """Does about a millisecond of an export; false if there is none to do."""
-        if self._export is None:
-            return False
-        (job, path), self._export = self._export, None  # One that fails or is interrupted is given up.
-        try:
-            job.advance()
-        except InputError as error:
-            self._failed(error)
-            return True
-        if job.done:
-            self._worker.run(job.finish(), lambda _: self._finished(f"Exported to {path}"), self._failed)
-        else:
-            self._export = job, path
-        return True
+    @property
+    def busy(self) -> tuple[str, float | None] | None:
+        """What is under way, and the share done if that is known."""
+        return self.worker.busy or (None if self._writer.idle and not self.workspace.waiting else ("One moment", None))
+
+    def in_worker(self, task: Task, then: Callable[[Any], None]) -> None:
+        def arrived(outcome: Outcome) -> None:
+            try:
+                then(outcome.result())
+            except InputError as error:
+                self._dialogue.complain(error)
+
+        self.worker.run(task, arrived)
+
+    def stop_work(self) -> None:
+        if busy := self.worker.busy:
+            self.worker.stop()
+            self.workspace.waiting.drop()
+            self._dialogue.say(f"Stopped: {busy[0]}")
 
     def close(self, given_up: bool) -> None:
-        while self.work():
-            pass
-        self._worker.close()
+        """An export that is under way is finished first."""
+        if self._exporting:
+            self.worker.collect(wait=True)
+        self.worker.close()
+        self._writer.close()
         self._autosaver.close(None if given_up else self.workspace)
         self.workspace.stop_recording()
 
@@ -94,14 +108,11 @@ class FileActions:
         return self._dialogue.ask(f"{workspace.title} has unsaved work. Save it to {path}?", choices)
 
     def open(self, source: str, first_actions: tuple[Action, ...] = ()) -> None:
-        def arrived(opened: tuple[Rig, Document]) -> None:
-            self.busy = None
+        def arrived(opened: Document) -> None:
             # Asked once the file has proved sound, and covering whatever was done while it loaded.
             self.when_work_is_safe(lambda: self._replace_workspace(source, opened, first_actions))
 
-        self._begin(
-            f"Opening {Path(source).name}", lambda: self._worker.run(lambda: open_file(source), arrived, self._failed)
-        )
+        self.in_worker(Task(f"Opening {Path(source).name}", _opened, (source,)), arrived)
 
     def offer_recovery(self) -> bool:
         """Whether there was anything to offer."""
@@ -124,12 +135,19 @@ class FileActions:
         path = path or last or self._default_path(suffix)
         target = path if path.suffix else path.with_name(path.name + suffix)
 
-        def start() -> None:
-            self._export = Job(exporting, workspace.state.rig, workspace.state.document, target, options), target
-            workspace.export_path = target
+        document = workspace.state.document
 
-        paths = export_paths(workspace.state.rig, workspace.state.document, target, options)
-        self._if_allowed(paths, workspace.export_path, lambda: self._begin(f"Exporting {target.name}", start))
+        def baked(files: dict[Path, bytes]) -> None:
+            self._exporting, workspace.export_path = False, target
+            self._writer.run(
+                lambda: write_all(files), lambda _: self._dialogue.say(f"Exported to {target}"), self._dialogue.complain
+            )
+
+        def start() -> None:
+            self._exporting = True
+            self.in_worker(Task(f"Exporting {target.name}", exported_files, (document, target, options)), baked)
+
+        self._if_allowed(export_paths(document, target, options), workspace.export_path, start)
 
     def _default_path(self, suffix: str) -> Path:
         return free_path(self._preferences.folders.documents, Path(self.workspace.title).stem, suffix)
@@ -152,40 +170,23 @@ class FileActions:
             self._dialogue.say(f"Saved to {path}")
             then()
 
-        rig = workspace.state.rig
-        self._worker.run(lambda: write_atomically(path, encode_project(rig, document)), saved, self._dialogue.complain)
+        self._writer.run(lambda: write_atomically(path, encode_project(document)), saved, self._dialogue.complain)
 
     def _recover(self, autosave: Autosave) -> None:
-        def arrived(opened: tuple[Rig, Document]) -> None:
+        def arrived(opened: Document) -> None:
             title, source_path = autosave.about()
             self._replace_workspace(None, opened, ())
             self.workspace.title, self.workspace.source_path, self.workspace.saved = title, source_path, None
-            self._autosaver.adopt(autosave)
-            self._finished("Your work is back. Save it to keep it.")
+            self._autosaver.adopt(autosave, opened.rig)
+            self._dialogue.say("Your work is back. Save it to keep it.")
 
-        self._begin("Recovering", lambda: self._worker.run(autosave.read, arrived, self._failed))
+        self.in_worker(Task("Recovering", read_autosave, (autosave.folder,)), arrived)
 
-    def _begin(self, doing: str, start: Callable[[], None]) -> None:
-        if self.busy is not None:
-            return self._dialogue.say(f"One moment: {self.busy}")
-        self.busy = doing
-        return start()
-
-    def _finished(self, text: str) -> None:
-        self.busy = None
-        self._dialogue.say(text)
-
-    def _failed(self, error: InputError) -> None:
-        self.busy = None
-        self._dialogue.complain(error)
-
-    def _replace_workspace(
-        self, source: str | None, opened: tuple[Rig, Document], first_actions: tuple[Action, ...]
-    ) -> None:
+    def _replace_workspace(self, source: str | None, opened: Document, first_actions: tuple[Action, ...]) -> None:
         self.workspace.stop_recording()
         self._autosaver.discard()
         self.first_actions = list(first_actions) or carried_over(self.workspace.state)
-        self.workspace = self._workspace_for(source, *opened, self.workspace.state.dominant)
+        self.workspace = self._workspace_for(source, opened, self.workspace.state.dominant)
         if self._record is not None:
             suffix = recording_suffix(self._record)
             try:
@@ -193,11 +194,11 @@ class FileActions:
             except InputError as error:
                 self._dialogue.complain(error)
 
-    def _workspace_for(self, source: str | None, rig: Rig, document: Document, dominant: Side) -> Workspace:
-        for warning in rig.model.warnings:
+    def _workspace_for(self, source: str | None, document: Document, dominant: Side) -> Workspace:
+        for warning in document.rig.model.warnings:
             warn(warning)
-        state = State.opening(rig, document, dominant=dominant)
-        workspace = Workspace(state, Path(source or "").name, self._dialogue.complain)
+        state = State.opening(document, dominant=dominant)
+        workspace = Workspace(state, Path(source or "").name, self.worker, self._dialogue.complain)
         if source is not None and source not in BUILT_IN_CREATURES:
             path = Path(source).absolute()
             self._preferences.opened(path)

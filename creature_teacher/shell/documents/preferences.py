@@ -7,7 +7,7 @@ from typing import Any
 
 from creature_teacher.errors import InputError
 from creature_teacher.formats.settings import Folders, Settings, read_settings, write_settings
-from creature_teacher.shell.documents.background import Background
+from creature_teacher.shell.worker.background import Background
 
 
 class Preferences:

@@ -8,22 +8,24 @@ from creature_teacher.controls.frame import Frame
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.recording.frames import frame_from_json, frame_to_json
-from creature_teacher.shell.documents.drive_start import DriveStart
+from creature_teacher.playback.tasks import Outcome, Pending, Task
 from creature_teacher.shell.documents.recorder import Recorder
+from creature_teacher.shell.documents.waiting import WaitingActions
+from creature_teacher.shell.worker.worker import Worker
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.studio.step import step
-from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter, work
 
 _WORK = tuple(field.name for field in fields(Document) if field.name != "current")
 
 
 class Workspace:
-    def __init__(self, state: State, title: str, complain: Callable[[InputError], None]) -> None:
+    def __init__(self, state: State, title: str, worker: Worker, complain: Callable[[InputError], None]) -> None:
         self.state = state
         self.title = title
         self.presenter = Presenter(state)
-        self.drive_start = DriveStart()
+        self.waiting = WaitingActions(worker)
         self.source_path: Path | None = None  # the model file, which an export must not overwrite unasked
         self.project_path: Path | None = None
         self.export_path: Path | None = None
@@ -40,15 +42,31 @@ class Workspace:
         return saved is None or any(getattr(now, name) is not getattr(saved, name) for name in _WORK)
 
     def step(self, frame: Frame) -> None:
-        """The frame is stepped as it is written down, so that a replay gives the same bytes."""
-        written = frame_to_json(frame)
+        """Actions with long work are taken out, and go into a later frame of their own."""
+        if due := self.waiting.due(self.state.document):
+            last = self.state.last_frame or frame
+            if task := self._stepped(replace(last, actions=due[0]), due[1]):
+                self.waiting.begin(task)
+            else:
+                self.waiting.passed()
+        if self._stepped(frame, []):
+            self.waiting.hold(frame.actions)
+            self.step(replace(frame, actions=()))
+
+    def _stepped(self, frame: Frame, outcomes: list[tuple[Task, Outcome]]) -> Task | None:
+        """Or else the task that it waits for. It is stepped as it is written down, so a replay gives the same bytes."""
+        written, self.state.playback.outcomes = frame_to_json(frame), outcomes
         try:
             self.state, requests = step(self.state, frame_from_json(written))
+        except Pending as pending:
+            return pending.task
         except InputError as error:
             if not frame.actions:
                 raise
             self._complain(error)
-            return self.step(replace(frame, actions=()))
+            return self._stepped(replace(frame, actions=()), [])
+        finally:
+            self.state.playback.outcomes = None
         self.requests += requests
         if self.recorder is not None:
             try:
@@ -59,8 +77,8 @@ class Workspace:
         return None
 
     def work(self) -> bool:
-        """Does a slice of planning or baking; false if there is none to do."""
-        return self.presenter.player.work(self.state) or self.drive_start.work(self.state)
+        """Does a step of planning or baking; false if there is none to do."""
+        return self.state.drive is None and work(self.state)
 
     def stop_recording(self) -> None:
         if self.recorder is not None:

@@ -19,7 +19,7 @@ def _corrected(state: State, correct: Callable[[], Anatomy]) -> State:
     if anatomy == state.anatomy:
         raise Refusal("That changes nothing.")
     found = f"It has {len(anatomy.legs)} legs and {len(anatomy.pairs)} left-right pairs."
-    return state.with_document(replace(state.document, anatomy=anatomy)).saying(found)
+    return state.with_document(replace(state.document, rig=state.rig.with_anatomy(anatomy))).saying(found)
 
 
 def _chosen(state: State, parts: Parts | None) -> frozenset[int]:
@@ -81,6 +81,8 @@ def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> Stat
 @action("Reset anatomy", "Anatomy")
 def reset_anatomy(state: State) -> State:
     """Takes back every correction."""
-    if state.document.anatomy is None:
+    if state.rig.correction is None:
         raise Refusal("The anatomy is as it was found.")
-    return state.with_document(replace(state.document, anatomy=None)).saying("The anatomy is as it was found.")
+    return state.with_document(replace(state.document, rig=state.rig.with_anatomy(None))).saying(
+        "The anatomy is as it was found."
+    )

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s, free_name
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.clips.names import free_name, matching
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
@@ -18,9 +19,9 @@ def named_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
     """By its number, or else by its name."""
     if clip_id is not None:
         return state.document.clip_by_id(clip_id)
-    for clip in state.document.clips:
-        if clip.name == name:
-            return clip
+    clips = state.document.clips
+    if name is not None and (found := matching(name, [clip.name for clip in clips])):
+        return clips[found[0]]
     raise InputError("name a clip, or give its number" if name is None else f"there is no clip called {name!a}")
 
 
@@ -42,7 +43,7 @@ def opened(state: State, clip: Clip) -> State:
 def _making_way_for(state: State, name: str, heir: Clip) -> State:
     """Without the clip of that name, if it came from an earlier export: the next export then replaces it."""
     for clip in state.document.clips:
-        ours = clip.untouched and clip.base is not None and state.rig.model.clips[clip.base].taught
+        ours = clip.untouched and clip.base is not None and clip.base.taught
         if ours and clip.id != heir.id and free_name(name, [clip.name]) != name:
             return delete_clip(state, clip.id).saying(f"This clip takes the place of {clip.name}.")
     return state
@@ -102,10 +103,11 @@ def base(state: State, source: int | None = None) -> State:
     clip = playable(state)
     if source is not None and not 0 <= source < len(state.rig.model.clips):
         raise InputError(f"the file has no clip {source}")
-    if source == clip.base:
+    own = None if source is None else state.rig.model.clips[source]
+    if own is clip.base:
         return state
-    cycle_s = clip.cycle_s if source is None else base_cycle_s(state.rig, source)
-    return state.with_clip(replace(clip, base=source, imported=False, cycle_s=cycle_s))
+    cycle_s = clip.cycle_s if own is None else base_cycle_s(own)
+    return state.with_clip(replace(clip, base=own, imported=False, cycle_s=cycle_s))
 
 
 @action("Loops", "Clips")

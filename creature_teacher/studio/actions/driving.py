@@ -9,7 +9,7 @@ from creature_teacher.drive.roles import LONGEST_S
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
-from creature_teacher.studio.driving import repertoire_in
+from creature_teacher.studio.driving import prepared, repertoire_in
 from creature_teacher.studio.state import Refusal, State
 
 
@@ -21,7 +21,7 @@ def drive(state: State, on: bool | None = None) -> State:
         return state
     if not wanted:
         return replace(state, drive=None, pinch_is_spent=True).saying("Back to teaching.")
-    state = replace(performing.dropped(state), selector=state.selector.busy_elsewhere(None))
+    state = prepared(replace(performing.dropped(state), selector=state.selector.busy_elsewhere(None)), starting=True)
     return _announced(replace(state, drive=Ride.starting(repertoire_in(state), 0.0)))
 
 
@@ -41,7 +41,7 @@ def drive_role(state: State, role: Role, clip: int | None = None) -> State:
     if dict(chosen) == dict(state.document.roles):
         return state
     state = state.with_document(replace(state.document, roles=chosen))
-    return state if state.drive is None else _announced(state)
+    return state if state.drive is None else _announced(prepared(state))
 
 
 def _announced(state: State) -> State:

@@ -9,7 +9,6 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip, base_cycle_s
 from creature_teacher.motion.clips.effects import DELTA_WIDTH
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
 from creature_teacher.motion.refining import keying, pose_to_pose
@@ -68,9 +67,9 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
     clip = playable(state)
     if clip.base is None:
         raise Refusal("This clip does not lie on one of the file's own.")
-    bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(state.rig, clip.base))
+    bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(clip.base))
     parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
-    plan = plan_of(state.rig, state.document, bare)
+    plan = state.playback.plan(state.document, bare)
     deltas = captured(plan, parts)
     loop = as_loop(plan, deltas)
     spliced = [part for old in clip.playing_layers() if isinstance(old, Splice) for part in old.parts]
@@ -120,7 +119,7 @@ def store_pose(state: State) -> State:
     if len(stored) >= MOST_STORED_POSES:
         raise Refusal(f"At most {MOST_STORED_POSES} poses can be stored.")
     time_s = min(state.playhead.time_s, state.clip.duration_s * (1 - 1e-9))
-    pose = pose_to_pose.pose_at(plan_of(state.rig, state.document), time_s)
+    pose = pose_to_pose.pose_at(state.plan, time_s)
     status = "Store more, or join them." if stored else "Pose the creature again, and store that."
     after = state.with_document(replace(state.document, stored_poses=(*stored, pose)))
     return after.saying(f"Stored pose {len(stored) + 1}. {status}")
@@ -144,7 +143,9 @@ def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> Stat
     is_spent = not clip.has_cycle and clip.name.rstrip("0123456789 ") == "Clip"
     name = clip.name if is_spent else "Pose cycle" if loops else "Transition"
     empty = Clip(id=clip.id if is_spent else state.document.next_id + 1, name=name, loops=loops, cycle_s=seconds)
-    joined = pose_to_pose.through_poses(state.rig, state.document, np.array(stored), empty, state.document.next_id)
+    joined = pose_to_pose.through_poses(
+        state.rig, state.document.stance, np.array(stored), empty, state.document.next_id
+    )
     if joined is None:
         raise Refusal("The stored poses are all the same.")
     after = forget_poses(state.with_clip(joined) if is_spent else opened(state, joined))

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.ratios import MOST_REPEATS, SLOWER_CYCLES, fits
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.studio.actions.editing import select

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.mirror import Mirror

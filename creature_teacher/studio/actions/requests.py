@@ -41,6 +41,11 @@ def answer(choice: str) -> None:
     """Answers the question that the studio is asking."""
 
 
+@action("Stop", "File", request=True)
+def stop_work() -> None:
+    """Calls off the long work that is under way. Nothing is changed. Esc does the same."""
+
+
 @action("Quit", "File", "Ctrl+Q", request=True)
 def quit_() -> None:
     """Closes the studio, asking first if there is unsaved work."""

@@ -1,12 +1,12 @@
 """Parts' motion taken from another clip."""
 
+import functools
 from dataclasses import replace
 
+from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.pose_runs import Splice
-from creature_teacher.motion.refining.descriptors import moving_clips
 from creature_teacher.motion.refining.splicing import displaced, spliced
 from creature_teacher.studio.actions.clips import named_clip, playable
 from creature_teacher.studio.actions.table import action
@@ -23,7 +23,7 @@ def other_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
     other = named_clip(state, clip_id, name)
     if other is state.clip:
         raise Refusal("Choose another clip than this one.")
-    if other not in moving_clips(state.document):
+    if other not in state.document.moving_clips:
         raise Refusal(f"{other.name} has no motion.")
     return other
 
@@ -34,10 +34,11 @@ def feet_held(state: State, clip: Clip, parts: tuple[int, ...]) -> Clip:
     return clip if clip.base is None or bearing.isdisjoint(parts) else replace(clip, grounded=True)
 
 
-def _with_splice(state: State, clip: Clip, donor: Clip, parts: tuple[int, ...], layer_id: int) -> tuple[Clip, Splice]:
-    layer = spliced(
-        plan_of(state.rig, state.document, clip), plan_of(state.rig, state.document, donor), parts, layer_id
-    )
+def _with_splice(
+    document: Document, replaced: tuple[int, ...], donor: Clip, parts: tuple[int, ...], layer_id: int
+) -> tuple[Clip, Splice]:
+    clip = functools.reduce(Clip.without_layer, replaced, document.clip)
+    layer = spliced(document.plan(clip), document.plan(donor), parts, layer_id)
     return clip if clip.has_cycle else replace(clip, cycle_s=donor.duration_s * clip.speed), layer
 
 
@@ -56,9 +57,8 @@ def splice(state: State, clip: int | None = None, name: str | None = None) -> St
     # Trying one donor after another should leave one layer, not a pile of muted ones.
     tried = [layer for layer in old if isinstance(layer, Splice) and layer.moved == parts]
     muted = [layer for layer in old if layer not in tried]
-    for earlier in tried:
-        host = host.without_layer(earlier.id)
-    host, new = _with_splice(state, host, donor, parts, state.document.next_id)
+    replaced, new_id = tuple(layer.id for layer in tried), state.document.next_id
+    host, new = state.playback.long("Splicing", _with_splice, state.document, replaced, donor, parts, new_id)
     for layer in muted:  # Only now, as they help to find the phase.
         host = host.with_layer(replace(layer, muted=True, solo=False))
     status = f"Spliced {new.name}." + (f" Muted {', '.join(layer.name for layer in muted)}." if muted else "")
@@ -76,6 +76,6 @@ def refresh_splice(state: State, layer: int | None = None) -> State:
     if all(clip.id != old.donor for clip in state.document.clips):
         raise Refusal("The clip that it came from has been deleted. The splice keeps its copy.")
     donor = other_clip(state, old.donor, None)
-    host, new = _with_splice(state, state.clip.without_layer(old.id), donor, old.moved, old.id)
+    host, new = state.playback.long("Splicing", _with_splice, state.document, (old.id,), donor, old.moved, old.id)
     new = replace(new, name=old.name, muted=old.muted, solo=old.solo, strength=old.strength)
     return state.with_clip(replace(state.clip, cycle_s=host.cycle_s).with_layer(new))

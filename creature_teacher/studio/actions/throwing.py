@@ -8,7 +8,6 @@ import numpy as np
 from creature_teacher.maths.arrays import length
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.clips.timing import beats_at
-from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.layers.throw import GRAVITY_LIMITS, MOST_SCALE, Style, Throw
 from creature_teacher.motion.refining.aiming import aimed_by_component, aimed_by_warp
 from creature_teacher.motion.refining.flight import flight_of, gravity_for
@@ -29,7 +28,7 @@ def _throw(state: State, layer_id: int | None) -> Throw:
 
 
 def _told(state: State, layer_id: int) -> State:
-    flight = flight_of(plan_of(state.rig, state.document), _throw(state, layer_id))
+    flight = flight_of(state.plan, _throw(state, layer_id))
     told = f"Released at {flight.release_s:.2f} s, it flies {flight.distance:.2f} m."
     return state.saying(f"{told} {hint_for(flight)}".strip())
 
@@ -64,7 +63,7 @@ def aim_ball(
     state: State, distance: Annotated[float, Within(1e-6, 1e6)], by: Means = "warp", layer: int | None = None
 ) -> State:
     """Lands the ball this far from its release: by warping the throw, or by scaling one component of its velocity."""
-    throw, plan = _throw(state, layer), plan_of(state.rig, state.document)
+    throw, plan = _throw(state, layer), state.plan
     if by == "warp":
         clip = aimed_by_warp(plan, throw, distance)
     else:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.motion.clips.expansion import Expansion
+from creature_teacher.motion.clips.clip import Expansion
 from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
 from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.gaits.steps import stepping_legs
@@ -21,7 +21,7 @@ _NO_GAIT = "This clip has no gait yet. Teach one leg a step, then choose a gait.
 
 
 def _legs(state: State) -> Legs:
-    legs = legs_of(state.rig, state.anatomy)
+    legs = legs_of(state.rig)
     if legs is None:
         raise Refusal("No legs were found. If it has some, select each from hip to foot and mark it under Anatomy.")
     return legs
@@ -49,7 +49,7 @@ def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> S
     name = pattern.capitalize() if new.name == new.pattern.capitalize() else new.name
     new = replace(new, name=name, pattern=pattern, tunings=tunings, muted=False)
     clip = replace(clip.with_layer(new), grounded=True)
-    if not new.taught_steps(legs, Expansion(state.rig, state.document, clip)):
+    if not new.taught_steps(legs, Expansion(state.rig, clip, state.document.stance)):
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
     which = "both legs" if len(legs.soles) == 2 else "every leg"
     return state.with_clip(clip).saying(f"{name}: the step goes to {which}.")

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated
 
+from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.evaluation.plan import plan_of
-from creature_teacher.motion.refining.warping import Stretch, aligned
+from creature_teacher.motion.refining.warping import Stretch, Warp, aligned
 from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Share, Within
 from creature_teacher.studio.actions.splicing import chosen_parts, other_clip
@@ -39,12 +39,16 @@ def clear_warp(state: State) -> State:
     return state.with_clip(replace(state.clip, warp=())) if state.clip.warp else state
 
 
+def _alignment(document: Document, model: Clip, parts: tuple[int, ...]) -> tuple[Warp, float] | None:
+    plans = document.plan(), document.plan(model)
+    return aligned(*plans) or (aligned(*plans, parts) if parts else None)
+
+
 @action("Match timing", "Retiming")
 def match_timing(state: State, clip: int | None = None, name: str | None = None, length: bool = True) -> State:
     """Warps this clip to strike its poses when another clip does, and takes that one's length unless told not to."""
     ours, model = _moving(state), other_clip(state, clip, name)
-    plans = plan_of(state.rig, state.document), plan_of(state.rig, state.document, model)
-    found = aligned(*plans) or (aligned(*plans, chosen_parts(state)) if state.selected else None)
+    found = state.playback.long("Matching timing", _alignment, state.document, model, chosen_parts(state))
     if found is None:
         raise Refusal(f"This clip and {model.name} have too little in common. Select one limb to match them by.")
     knots, start = found

@@ -7,6 +7,7 @@ from creature_teacher.maths.arrays import Floats, vec3
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.refining.flight import Flight, ball_radius, flight_of, throws_of
 from creature_teacher.motion.refining.plausibility import hint_for
+from creature_teacher.playback.poses import ShownPose
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.overlays import Overlays, faded
 from creature_teacher.studio.view.scene import MOVING_ORANGE, Ball, Colour, Label, Line
@@ -16,8 +17,8 @@ _ARC_SHARES = np.linspace(0, 1, 41)
 _MOST_IN_THE_AIR = 8
 
 
-def add_balls(overlays: Overlays, state: State, plan: Plan, posed: Floats) -> None:
-    """`posed` is the pose on show. An arc turns orange when its edits pass what viewers accepted."""
+def add_balls(overlays: Overlays, state: State, plan: Plan, shown: ShownPose) -> None:
+    """An arc turns orange when its edits pass what viewers accepted."""
     throws = throws_of(plan.clip)
     if not throws:
         return
@@ -33,7 +34,7 @@ def add_balls(overlays: Overlays, state: State, plan: Plan, posed: Floats) -> No
         overlays.labels.append(Label(vec3(arc_m[-1] + (0, 2 * radius_m, 0)), f"{flight.distance:.2f} m"))
         places = list(_in_the_air(flight, time_s, clip.duration_s, lap if clip.loops else None) - travelled)
         if time_s < flight.release_s:
-            places.append(transforms.apply(posed[throw.holder], state.rig.parts.tips[throw.holder]))
+            places.append(transforms.apply(shown.posed[throw.holder], state.rig.parts.tips[throw.holder]))
         overlays.balls += [Ball(vec3(to_room(place)), radius_m, _TENNIS_YELLOW) for place in places]
 
 

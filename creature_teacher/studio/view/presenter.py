@@ -5,14 +5,15 @@ import math
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
-from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
-from creature_teacher.model.packed_poses import Skinner
+from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.playback.poses import ShownPose
+from creature_teacher.studio import performing
+from creature_teacher.studio.selecting import REACH_SIZES
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view import overlays as drawing
 from creature_teacher.studio.view.ball import add_balls
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
-from creature_teacher.studio.view.player import Player
 from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
 from creature_teacher.teaching.picking import Picker
 from creature_teacher.teaching.selection import pointed_part
@@ -27,20 +28,35 @@ _SELECTED_SHOWS = 0.7
 def ground_under(state: State, travelled: Floats) -> Ground:
     placement, size_m = state.placement, state.rig.size * state.placement.scale
     middle = state.rig.middle.copy()
-    middle[1] = state.rig.floor_y(state.anatomy)
+    middle[1] = state.rig.floor_y
     x, _, z = -placement.room_from_model[:3, :3] @ travelled
     return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
+
+
+def work(state: State) -> bool:
+    """Has playback do one step towards showing the state; false if there is none to do."""
+    return state.playback.work(performing.playing_document(state), _share(state), state.playhead.trails)
+
+
+def shown_pose(state: State, elapsed_s: float) -> ShownPose:
+    document = performing.playing_document(state)
+    if state.gesture is None:
+        return state.playback.pose_at(document, _share(state), elapsed_s)
+    return state.playback.pose_under(document, performing.live_layers(state, state.gesture), state.playhead.time_s)
+
+
+def _share(state: State) -> float:
+    return min(state.playhead.time_s / state.clip.duration_s, 1.0)
 
 
 class Presenter:
     """One for each open creature."""
 
     def __init__(self, state: State) -> None:
-        self.player = Player(state)
-        self._skinner = Skinner(state.rig.model)
         self._driven = DrivePresenter()
-        self._posed: Floats = np.tile(np.eye(4), (len(state.rig.skeleton.parents), 1, 1))  # as last shown
-        self._rest_from_model = transforms.invert(state.rig.skeleton.model_from_rest_node)
+        self._shown = state.playback.show(performing.playing_document(state)).baked.pose_at(_share(state))
+        self._travelled: Floats = np.zeros(3)  # over the ground since it was opened, model space
+        self._time_s = state.playhead.time_s
         self._ghost = 0.0
         self._alone_s = 0.0
         self._before = state
@@ -48,11 +64,9 @@ class Presenter:
     def scene(self, state: State, elapsed_s: float, room: bool = False) -> Scene:
         if state.drive is not None:
             return self._driven.scene(state, state.drive, room)
-        rig = state.rig
-        pose = self.player.pose(state, elapsed_s)
-        skin_matrices = self._skinner.skin_matrices(pose)
-        self._posed = self._skinner.model_from_node @ self._rest_from_model
-        self.player.follow_travel(state)
+        self._shown = shown = shown_pose(state, elapsed_s)
+        baked = state.playback.player(state.document).baked
+        self._follow_travel(state, baked.plan)
         selecting, moving = (state.last_frame or Frame(0.0)).hands(state.dominant)
         pointed, pointed_m = self.pointed_by(state, selecting) or (None, None)
         attention = self._attention(state, elapsed_s)
@@ -62,28 +76,27 @@ class Presenter:
         colour = LOOP_GREEN if state.gesture and state.gesture.detector.loop else SELECTING_BLUE
         overlays = drawing.Overlays()
         if state.selected and attention > 0:
-            drawing.add_bars(overlays, state, self._posed, drawing.faded(colour, attention))
+            drawing.add_bars(overlays, state, shown.posed, drawing.faded(colour, attention))
         if selecting is not None:
             drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
         if moving is not None:
             drawing.add_moving_hand(overlays, state, moving)
-        reel = self.player.reel
-        if state.playhead.trails and reel.tracing.done:
-            drawing.add_tip_paths(overlays, state, reel.tracing.finish())
-        add_balls(overlays, state, reel.plan, self._posed)
+        if state.playhead.trails and baked.tip_paths.done:
+            drawing.add_tip_paths(overlays, state, baked.tip_paths.finish())
+        add_balls(overlays, state, baked.plan, shown)
 
         tints = self._tints(state, pointed, colour, attention)
         return Scene(
             Figure(
-                rig,
+                state.rig,
                 state.placement.room_from_model,
-                skin_matrices,
-                self._skinner.morph(pose),
+                shown.skin_matrices,
+                shown.morph,
                 self._ghost,
                 tints,
                 state.document.hidden,
             ),
-            ground_under(state, self.player.travelled),
+            ground_under(state, self._travelled),
             tuple(overlays.cursors),
             tuple(overlays.lines),
             tuple(overlays.balls),
@@ -95,13 +108,26 @@ class Presenter:
         """The part that a hand points at from a distance, in the pose last shown, and where in the room."""
         if hand is None or hand.aim is None or state.gesture or state.selector.near or not _aims_near(state, hand):
             return None
-        picker = Picker(state.rig, self._posed, state.document.hidden | state.document.locked)
+        picker = Picker(state.rig, self._posed(state), state.document.hidden | state.document.locked)
         hit = pointed_part(picker, state.placement, hand)
         return hit and (hit[0], vec3(hand.position + unit(np.array(hand.aim)) * hit[1]))
 
     def handle_m(self, state: State) -> Floats:
         """The middle of the selection's tips in the room, in the pose last shown. Something must be selected."""
-        return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._posed)], axis=0)
+        return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._posed(state))], axis=0)
+
+    def _posed(self, state: State) -> Floats:
+        """As last shown, unless an edit has changed the parts since."""
+        if self._shown.keys.rig.layout is not state.rig.layout:
+            self._shown = shown_pose(state, 0.0)
+        return self._shown.posed
+
+    def _follow_travel(self, state: State, plan: Plan) -> None:
+        before_s, self._time_s, duration_s = self._time_s, state.playhead.time_s, state.clip.duration_s
+        if before_s != self._time_s and plan.travel.each_period.any():
+            before, now, whole = plan.travel_at(np.array([before_s, self._time_s, duration_s]))
+            laps = round((before_s - self._time_s) / duration_s)
+            self._travelled = self._travelled + now - before + laps * whole
 
     def _attention(self, state: State, elapsed_s: float) -> float:
         """Falls from 1 to 0 once the creature is left alone, so that it plays in its own colours."""
@@ -127,7 +153,7 @@ def _aims_near(state: State, hand: Hand) -> bool:
     to_middle_m = placement.to_room(state.rig.middle) - hand.position
     aim = unit(np.array(hand.aim))
     passes_m = np.linalg.norm(to_middle_m - aim * max(float(to_middle_m @ aim), 0.0))
-    return bool(passes_m < 1.5 * state.rig.size * placement.scale)
+    return bool(passes_m < REACH_SIZES * state.rig.size * placement.scale)
 
 
 def _stirred(before: Frame | None, after: Frame | None) -> bool:

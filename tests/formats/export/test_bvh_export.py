@@ -41,8 +41,8 @@ class Bvh:
         assert len(stack) == 1 and next(columns, None) is None
 
 
-def exported(rig, document, path, **options):
-    export_document(rig, document, path, ExportOptions(**options))
+def exported(document, path, **options):
+    export_document(document, path, ExportOptions(**options))
     return Bvh(path)
 
 
@@ -51,7 +51,7 @@ def test_joints_stand_and_turn_as_taught_under_a_turned_and_shrunk_armature(tmp_
     arm.nodes[ARMATURE] |= {"rotation": QUARTER_ABOUT_X, "scale": [0.01] * 3, "translation": [0.1, 0.2, 0.3]}
     rig = arm_rig(arm)
     document = taught(rig)
-    bvh, ours = exported(rig, document, tmp_path / "a.bvh", fps=24), as_taught(rig, document, np.arange(25) / 24)
+    bvh, ours = exported(document, tmp_path / "a.bvh", fps=24), as_taught(document, np.arange(25) / 24)
     assert len(bvh.rows) == 25 and abs(bvh.frame_s - 1 / 24) < 1e-7
     for node, name in ((SHOULDER, "Shoulder"), (ELBOW, "Elbow")):
         assert np.allclose(bvh.positions[name], ours[:, node, :3, 3], atol=1e-5 * rig.size)
@@ -65,7 +65,7 @@ def test_a_sliding_joint_and_a_second_root_keep_their_places(tmp_path):
     del arm.skin["inverseBindMatrices"]
     arm.clip([[0, 1, 0], [0.5, 1, 0]], path="translation", name="Slide")
     rig = arm_rig(arm)
-    bvh = exported(rig, Document.for_rig(rig), tmp_path / "a.bvh")
+    bvh = exported(Document.for_rig(rig), tmp_path / "a.bvh")
     assert list(bvh.positions) == ["Origin", "Shoulder", "Elbow", "Pole"]
     assert np.allclose(bvh.positions["Elbow"][[0, 15, 30]], [[0, 1, 0], [0.25, 1, 0], [0.5, 1, 0]])
     assert np.allclose(bvh.positions["Pole"], [1, 0, 0])
@@ -77,7 +77,7 @@ def test_angles_never_jump_through_whole_turns_and_gimbal_lock(tmp_path):
         turns = Rotation.from_rotvec(np.outer(np.arange(9) * np.pi / 2, axis))
         arm.clip(turns.as_quat(), times=np.arange(9) / 4, name="Spin")
         rig = arm_rig(arm)
-        bvh = exported(rig, Document.for_rig(rig), tmp_path / "a.bvh", fps=24)
+        bvh = exported(Document.for_rig(rig), tmp_path / "a.bvh", fps=24)
         assert np.abs(np.diff(bvh.rows, axis=0)).max() < 15.01
         assert np.allclose(bvh.turns["Elbow"][::6].as_matrix(), turns.as_matrix(), atol=1e-5)
 
@@ -88,7 +88,7 @@ def test_any_joint_name_becomes_one_unique_word(tmp_path):
     arm.skin["joints"] += [arm.child(ELBOW, name=name, translation=[0, 1, 0]) for name in ("尾", "MOTION", "x" * 99)]
     del arm.skin["inverseBindMatrices"]
     rig = arm_rig(arm)
-    names = list(exported(rig, taught(rig), tmp_path / "a.bvh").positions)
+    names = list(exported(taught(rig), tmp_path / "a.bvh").positions)
     assert names == ["Epaule_MOTION", "Epaule_MOTION_2", "node_4", "MOTION_2", "x" * 56]
 
 
@@ -98,9 +98,9 @@ def test_the_current_clip_gets_the_name_and_the_others_lie_beside_it(tmp_path):
     rig = arm_rig(arm)
     document = taught(rig, cycle_s=0.5)
     document = document.with_clip(Clip(id=document.next_id, name="../up: <1>", layers=(swing(rig, ELBOW, 99),)))
-    assert len(exported(rig, document, tmp_path / "a.bvh").rows) == 16
-    assert sorted(tmp_path.iterdir()) == sorted(export_paths(rig, document, tmp_path / "a.bvh"))
+    assert len(exported(document, tmp_path / "a.bvh").rows) == 16
+    assert sorted(tmp_path.iterdir()) == sorted(export_paths(document, tmp_path / "a.bvh"))
     assert len(Bvh(tmp_path / "a._up_1_-loop.bvh").rows) == 31
     chosen = ExportOptions(clips=("Bend", "Clip"))
-    paths = export_paths(rig, replace(document, current=1), tmp_path / "b.bvh", chosen)
+    paths = export_paths(replace(document, current=1), tmp_path / "b.bvh", chosen)
     assert [path.name for path in paths] == ["b.bvh", "b.Clip-loop.bvh"]

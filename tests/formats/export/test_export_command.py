@@ -19,8 +19,8 @@ def saved(tmp_path):
     """A model, and a project made from it."""
     model, document = tmp_path / "arm.gltf", tmp_path / "arm.creature"
     model.write_bytes(Arm().gltf())
-    rig, _ = open_file(model)
-    save_project(document, rig, taught(rig))
+    rig = open_file(model).rig
+    save_project(document, taught(rig))
     return model, document
 
 
@@ -35,7 +35,7 @@ def test_it_prints_what_it_wrote_and_may_replace_an_earlier_export(saved, tmp_pa
     out = tmp_path / "new folder" / "game.glb"
     assert [run(str(saved[1]), out, ExportOptions(), overwrite=False) for _ in range(2)] == [0, 0]
     assert capsys.readouterr().out.splitlines() == [str(out)] * 2
-    assert [clip.name for clip in open_file(out)[0].model.clips] == ["Clip-loop"]
+    assert [clip.name for clip in open_file(out).rig.model.clips] == ["Clip-loop"]
 
 
 @pytest.mark.parametrize("opened", [0, 1], ids=["the model", "its project"])
@@ -52,10 +52,10 @@ def test_the_source_is_replaced_only_when_asked(saved, opened):
 def test_without_blender_fbx_says_what_to_do(no_blender, tmp_path, monkeypatch):
     rig = arm_rig()
     with pytest.raises(InputError, match=r"a\.fbx.*needs Blender.*blender\.org"):
-        export_document(rig, taught(rig), tmp_path / "a.fbx")
+        export_document(taught(rig), tmp_path / "a.fbx")
     monkeypatch.setenv(BLENDER_VARIABLE, str(tmp_path / "gone"))
     with pytest.raises(InputError, match="gone, and there is no such program"):
-        export_document(rig, taught(rig), tmp_path / "a.fbx")
+        export_document(taught(rig), tmp_path / "a.fbx")
 
 
 def test_the_newest_installed_blender_is_found(no_blender, tmp_path):
@@ -74,5 +74,5 @@ def test_a_blender_that_fails_leaves_the_older_file(no_blender, tmp_path):
     out.write_bytes(b"older")
     rig = arm_rig()
     with pytest.raises(InputError, match=r"a\.fbx.*could not convert it: started with --background"):
-        export_document(rig, taught(rig), out)
+        export_document(taught(rig), out)
     assert out.read_bytes() == b"older"

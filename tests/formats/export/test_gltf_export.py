@@ -45,7 +45,7 @@ def with_clips(rig, *names, **fields):
 def test_everything_of_the_source_stays_at_its_index(tmp_path):
     rig = arm_rig(busy_arm())
     source, binary = unpack_glb(rig.model.source_glb)
-    export = Export(rig, taught(rig), tmp_path)
+    export = Export(taught(rig), tmp_path)
     for key, value in source.items():
         if key in ("accessors", "bufferViews", "animations"):
             assert export.gltf_json[key][: len(value)] == value
@@ -59,15 +59,15 @@ def test_everything_of_the_source_stays_at_its_index(tmp_path):
 def test_the_export_plays_as_it_was_taught(tmp_path):
     rig = arm_rig()
     document = taught(rig)
-    played = Export(rig, document, tmp_path).played("Clip-loop", TIMES_S)
-    assert np.allclose(played, as_taught(rig, document, TIMES_S), atol=1e-5)
+    played = Export(document, tmp_path).played("Clip-loop", TIMES_S)
+    assert np.allclose(played, as_taught(document, TIMES_S), atol=1e-5)
     assert np.ptp(played, axis=0).max() > 0.3
 
 
 @pytest.mark.parametrize(("fps", "cycle_s", "frames"), [(30, 0.93, 28), (24, 1.0, 24), (60, 0.504, 30), (1, 0.2, 2)])
 def test_keys_lie_on_whole_frames_and_close_the_loop(tmp_path, fps, cycle_s, frames):
     rig = arm_rig()
-    (clip,) = Export(rig, taught(rig, cycle_s=cycle_s), tmp_path, fps=fps).reopened().model.clips
+    (clip,) = Export(taught(rig, cycle_s=cycle_s), tmp_path, fps=fps).reopened().model.clips
     assert clip.taught
     for track in clip.tracks:
         assert track.interpolation == "LINEAR" and np.allclose(track.times_s, np.arange(frames + 1) / fps)
@@ -78,10 +78,10 @@ def test_keys_lie_on_whole_frames_and_close_the_loop(tmp_path, fps, cycle_s, fra
 def test_taught_clips_key_what_any_kept_clip_keys(tmp_path):
     rig = arm_rig(busy_arm())
     document = taught(rig, with_clips(rig, "Wave"), parts=[SHOULDER])
-    export = Export(rig, document, tmp_path)
+    export = Export(document, tmp_path)
     assert export.channels("Wave-loop") == export.channels("Clip-loop")
     assert export.channels("Wave-loop") >= {(SHOULDER, "scale"), (SKIN, "weights"), (SHOULDER, "translation")}
-    assert Export(rig, document, tmp_path, clips=("Wave",)).channels("Wave-loop") == {
+    assert Export(document, tmp_path, clips=("Wave",)).channels("Wave-loop") == {
         (ELBOW, "rotation"),
         (SHOULDER, "rotation"),
     }
@@ -93,7 +93,7 @@ def test_only_an_animated_node_loses_its_matrix(tmp_path):
     arm.nodes[ELBOW]["matrix"] = translation(0, 1, 0).T.ravel().tolist()
     arm.nodes[ARMATURE]["matrix"] = np.diag([-2.0, 2, 2, 1]).ravel().tolist()
     rig = arm_rig(arm)
-    export = Export(rig, taught(rig, parts=[ELBOW]), tmp_path)
+    export = Export(taught(rig, parts=[ELBOW]), tmp_path)
     assert export.gltf_json["nodes"][ARMATURE] == arm.nodes[ARMATURE]
     assert "matrix" not in export.gltf_json["nodes"][ELBOW]
     assert np.allclose(posed(export.reopened().model), posed(rig.model))
@@ -101,7 +101,7 @@ def test_only_an_animated_node_loses_its_matrix(tmp_path):
 
 def test_with_nothing_taught_the_model_comes_out_as_it_went_in(tmp_path):
     rig = arm_rig(busy_arm())
-    assert Export(rig, Document.for_rig(rig), tmp_path).data == rig.model.source_glb
+    assert Export(Document.for_rig(rig), tmp_path).data == rig.model.source_glb
 
 
 def test_a_stance_alone_is_exported_as_a_clip(tmp_path):
@@ -110,16 +110,14 @@ def test_a_stance_alone_is_exported_as_a_clip(tmp_path):
     layer = swing(rig, ELBOW, document.next_id)
     pose = replace(layer, curve=replace(layer.curve, samples=layer.curve.samples[8:9]))
     document = document.with_clip(replace(document.stance, layers=(pose,)))
-    assert np.allclose(
-        Export(rig, document, tmp_path).played("Clip-loop", [0]), as_taught(rig, document, [0]), atol=1e-5
-    )
+    assert np.allclose(Export(document, tmp_path).played("Clip-loop", [0]), as_taught(document, [0]), atol=1e-5)
 
 
 def test_an_edited_clip_of_the_file_is_exported_beside_the_original(tmp_path):
     rig = arm_rig(busy_arm())
     document = taught(rig, replace(Document.for_rig(rig), current=1))
-    assert Export(rig, document, tmp_path).names == ["Bend", "Grow", "Swell", "Bend 2-loop"]
-    assert Export(rig, document, tmp_path, clips=("Bend 2-loop",)).names == ["Bend 2-loop"]
+    assert Export(document, tmp_path).names == ["Bend", "Grow", "Swell", "Bend 2-loop"]
+    assert Export(document, tmp_path, clips=("Bend 2-loop",)).names == ["Bend 2-loop"]
 
 
 def test_names_stay_unique_once_godot_strips_them(tmp_path):
@@ -127,23 +125,21 @@ def test_names_stay_unique_once_godot_strips_them(tmp_path):
     arm.bend(name="walk_cycle")
     rig = arm_rig(arm)
     document = with_clips(rig, "Walk", "Walk 2", "Run-loop", "run_LOOP", "-loop", "a/b", "a:b")
-    assert Export(rig, document, tmp_path).names[1:] == [
+    assert Export(document, tmp_path).names[1:] == [
         f"{name}-loop" for name in ("Walk 3", "Walk 2", "Run", "run 2", "Clip", "a/b", "a:b 2")
     ]
-    assert Export(rig, with_clips(rig, "Jump-loop", loops=False), tmp_path).names[1:] == ["Jump"]
+    assert Export(with_clips(rig, "Jump-loop", loops=False), tmp_path).names[1:] == ["Jump"]
 
 
 def test_exporting_a_reopened_export_piles_nothing_up(tmp_path):
     rig = arm_rig(busy_arm())
-    exports = [Export(rig, with_clips(rig, "Wave", "Nod"), tmp_path)]
+    exports = [Export(with_clips(rig, "Wave", "Nod"), tmp_path)]
     for clip_id in (4, 5, 4):
         rig = exports[-1].reopened()
         document = taught(rig, replace(Document.for_rig(rig), current=clip_id), parts=[ELBOW])
-        exports.append(Export(rig, document, tmp_path))
+        exports.append(Export(document, tmp_path))
         assert exports[-1].names == exports[0].names
-        assert np.allclose(
-            exports[-1].played(document.clip.name, TIMES_S), as_taught(rig, document, TIMES_S), atol=1e-5
-        )
+        assert np.allclose(exports[-1].played(document.clip.name, TIMES_S), as_taught(document, TIMES_S), atol=1e-5)
         other = "Nod-loop" if clip_id == 4 else "Wave-loop"
         assert np.array_equal(exports[-1].played(other, TIMES_S), exports[-2].played(other, TIMES_S))
     assert len({(len(e.binary), len(e.gltf_json["accessors"]), len(e.gltf_json["bufferViews"])) for e in exports}) == 1
@@ -152,7 +148,7 @@ def test_exporting_a_reopened_export_piles_nothing_up(tmp_path):
 def test_a_clip_left_out_takes_its_bytes_and_moves_no_other_index(tmp_path):
     arm = busy_arm()
     rig = arm_rig(arm)
-    export = Export(rig, Document.for_rig(rig), tmp_path, clips=("Grow",))
+    export = Export(Document.for_rig(rig), tmp_path, clips=("Grow",))
     assert export.names == ["Grow"] and len(export.binary) < len(arm.binary)
     secret = export.gltf_json["accessors"][export.gltf_json["extensions"]["ACME_secret"]["accessor"]]
     start = export.gltf_json["bufferViews"][secret["bufferView"]]["byteOffset"]
@@ -168,13 +164,13 @@ def test_damaged_channels_of_the_source_stop_no_kind_of_export(tmp_path):
     arm.gltf_json["animations"][0]["channels"] += [{"sampler": 7}, {"sampler": 1, "target": 3}]
     arm.add("animations", {"name": "Empty"})
     rig = arm_rig(arm)
-    assert Export(rig, taught(rig), tmp_path, clips=("Bend", "Clip")).names == ["Bend", "Clip-loop"]
-    assert Export(rig, taught(rig), tmp_path, animation_only=True).names == ["Bend", "Grow", "Clip-loop"]
+    assert Export(taught(rig), tmp_path, clips=("Bend", "Clip")).names == ["Bend", "Clip-loop"]
+    assert Export(taught(rig), tmp_path, animation_only=True).names == ["Bend", "Grow", "Clip-loop"]
 
 
 def test_animation_only_keeps_the_skeleton_and_its_motion(tmp_path):
     rig = arm_rig(busy_arm())
-    whole, bare = Export(rig, taught(rig), tmp_path), Export(rig, taught(rig), tmp_path, animation_only=True)
+    whole, bare = Export(taught(rig), tmp_path), Export(taught(rig), tmp_path, animation_only=True)
     assert {"meshes", "materials", "images", "textures", "extensions", "extensionsUsed"}.isdisjoint(bare.gltf_json)
     assert [node["name"] for node in bare.gltf_json["nodes"]] == list(rig.skeleton.names)
     assert bare.gltf_json["skins"][0]["joints"] == [SHOULDER, ELBOW]
@@ -184,14 +180,14 @@ def test_animation_only_keeps_the_skeleton_and_its_motion(tmp_path):
 
 def test_the_extras_name_the_node_that_carries_root_motion(tmp_path):
     rig = arm_rig()
-    extras = Export(rig, taught(rig), tmp_path).animations[0]["extras"]["creature_teacher"]
+    extras = Export(taught(rig), tmp_path).animations[0]["extras"]["creature_teacher"]
     assert extras["root_motion_nodes"] == [{"node": SHOULDER, "name": "Shoulder"}]
     assert (extras["speed"], extras["footfalls"], extras["root_motion"], extras["loops"]) == (0, [], False, True)
 
 
 def test_root_motion_carries_a_walk_at_the_speed_in_its_extras(tmp_path):
-    rig, document = open_file(PROJECT / "tests" / "samples" / "version-1.creature")
-    exports = [Export(rig, document, tmp_path, clips=("Walk",), root_motion=on) for on in (False, True)]
+    document = open_file(PROJECT / "tests" / "samples" / "version-1.creature")
+    exports = [Export(document, tmp_path, clips=("Walk",), root_motion=on) for on in (False, True)]
     in_place, travelling = (export.animations[0]["extras"]["creature_teacher"] for export in exports)
     assert travelling == in_place | {"root_motion": True} and not in_place["root_motion"]
     assert in_place["speed"] > 0.1 and in_place["velocity"] == pytest.approx([0, 0, in_place["speed"]], abs=1e-4)
@@ -203,20 +199,20 @@ def test_root_motion_carries_a_walk_at_the_speed_in_its_extras(tmp_path):
 
 def test_gltf_is_one_file_with_the_same_content(tmp_path):
     rig = arm_rig(busy_arm())
-    export_document(rig, taught(rig), tmp_path / "mön ster.GLTF")
+    export_document(taught(rig), tmp_path / "mön ster.GLTF")
     assert [path.name for path in tmp_path.iterdir()] == ["mön ster.GLTF"]
     assert json.loads((tmp_path / "mön ster.GLTF").read_bytes())["asset"]["version"] == "2.0"
     reopened = unpack_glb(open_rig(tmp_path / "mön ster.GLTF").model.source_glb)
-    assert reopened == unpack_glb(Export(rig, taught(rig), tmp_path).data)
+    assert reopened == unpack_glb(Export(taught(rig), tmp_path).data)
 
 
 def test_only_a_vrm_is_exported_as_a_vrm(tmp_path):
     arm = Arm()
     with pytest.raises(InputError, match=r"a\.vrm.*choose \.glb"):
-        export_document(arm_rig(arm), Document.for_rig(arm_rig(arm)), tmp_path / "a.vrm")
+        export_document(Document.for_rig(arm_rig(arm)), tmp_path / "a.vrm")
     arm.gltf_json |= {"extensions": {"VRMC_vrm": {"specVersion": "1.0"}}, "extensionsUsed": ["VRMC_vrm"]}
     rig = arm_rig(arm)
-    export_document(rig, taught(rig), tmp_path / "a.vrm")
+    export_document(taught(rig), tmp_path / "a.vrm")
     assert unpack_glb((tmp_path / "a.vrm").read_bytes())[0]["extensions"] == arm.gltf_json["extensions"]
 
 
@@ -229,15 +225,15 @@ def test_a_glb_packed_by_another_program_exports_the_same(tmp_path):
         chunks = len(spelling).to_bytes(4, "little") + b"JSON" + spelling
         chunks += len(arm.binary).to_bytes(4, "little") + b"BIN\0" + arm.binary
         rig = rig_from_glb(b"glTF\2\0\0\0" + (12 + len(chunks)).to_bytes(4, "little") + chunks, "arm.glb")
-        exports.append(Export(rig, taught(rig), tmp_path).data)
+        exports.append(Export(taught(rig), tmp_path).data)
     assert len(set(exports)) == 1
 
 
 def test_a_long_export_plays_as_it_was_taught_to_its_last_frame(tmp_path):
     rig, times_s = arm_rig(), np.arange(601) / 30
     document = taught(rig, set_beats=20)
-    played = Export(rig, document, tmp_path).played("Clip-loop", times_s)
-    assert np.allclose(played, as_taught(rig, document, times_s), atol=1e-5)
+    played = Export(document, tmp_path).played("Clip-loop", times_s)
+    assert np.allclose(played, as_taught(document, times_s), atol=1e-5)
     assert np.ptp(played[-30:], axis=0).max() > 0.3
 
 
@@ -254,7 +250,7 @@ def test_a_refusal_names_the_file_and_leaves_the_older_one(tmp_path, name, optio
     rig = arm_rig()
     (tmp_path / name).write_bytes(b"older")
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
-        export_document(rig, taught(rig, **fields), tmp_path / name, ExportOptions(**options))
+        export_document(taught(rig, **fields), tmp_path / name, ExportOptions(**options))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"older"]
 
 

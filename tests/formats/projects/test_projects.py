@@ -22,7 +22,7 @@ from creature_teacher.formats.project.archive import (
     save_project,
 )
 from creature_teacher.maths.arrays import Floats, Ints
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.layers.mirror import Mirror
 from tests.support.exports import Export
 from tests.support.gltf_builder import ELBOW, Arm
@@ -39,8 +39,10 @@ def work():
     rig = arm_rig(arm)
     document = taught(rig, name='Wävé "1" 🦊', cycle_s=0.1 + 0.2 + 0.6, speed=1 / 3)
     mirror = Mirror(id=document.next_id, name="Mirror", source=document.clip.layers[0].id, muted=True)
-    return rig, replace(
-        document.with_clip(document.clip.with_layer(mirror)), hidden=frozenset({ELBOW}), anatomy=rig.anatomy
+    return replace(
+        document.with_clip(document.clip.with_layer(mirror)),
+        hidden=frozenset({ELBOW}),
+        rig=rig.with_anatomy(replace(rig.anatomy, ground_y=0.5)),
     )
 
 
@@ -52,8 +54,8 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def members_of(rig, document):
-    with zipfile.ZipFile(io.BytesIO(encode_project(rig, document))) as archive:
+def members_of(document):
+    with zipfile.ZipFile(io.BytesIO(encode_project(document))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -63,30 +65,30 @@ def array(values):
 
 
 def test_a_reopened_project_is_the_same_file_and_exports_the_same_bytes(work, tmp_path):
-    save_project(tmp_path / "mön ster.CREATURE", *work)
+    save_project(tmp_path / "mön ster.CREATURE", work)
     reopened = open_file(tmp_path / "mön ster.CREATURE")
-    assert encode_project(*reopened) == encode_project(*work)
-    assert Export(*reopened, tmp_path).data == Export(*work, tmp_path).data
-    assert reopened[1].anatomy == work[1].anatomy and reopened[1].hidden == {ELBOW}
+    assert encode_project(reopened) == encode_project(work)
+    assert Export(reopened, tmp_path).data == Export(work, tmp_path).data
+    assert reopened.rig.anatomy == work.rig.anatomy and reopened.hidden == {ELBOW}
 
 
 def test_edits_come_back_without_the_rig(work):
-    rig, document = work
+    rig, document = work.rig, work
     again = decode_edits(rig, encode_edits(document), "autosave")
     assert again.clip.name == document.clip.name and again.clip.layers[0].grips == document.clip.layers[0].grips
     assert np.array_equal(again.clip.layers[0].curve.samples, document.clip.layers[0].curve.samples)
 
 
 def test_a_project_zipped_again_by_hand_opens(work):
-    data = zipped(members_of(*work) | {"project.json": b"\xef\xbb\xbf" + encode_edits(work[1])})
-    assert encode_project(*decode_project(data, "a.creature")) == encode_project(*work)
+    data = zipped(members_of(work) | {"project.json": b"\xef\xbb\xbf" + encode_edits(work)})
+    assert encode_project(decode_project(data, "a.creature")) == encode_project(work)
 
 
 def test_a_project_keeps_the_parts_that_it_was_made_with(work):
-    rig, document = work
+    rig, document = work.rig, work
     parts = replace(rig.parts, anchors=rig.parts.anchors + 0.25)
     otherwise_judged = replace(rig, layout=replace(rig.layout, parts=parts))
-    reopened, _ = decode_project(encode_project(otherwise_judged, document), "a.creature")
+    reopened = decode_project(encode_project(replace(document, rig=otherwise_judged)), "a.creature").rig
     assert np.array_equal(reopened.parts.anchors, parts.anchors)
 
 
@@ -101,18 +103,19 @@ def test_a_project_keeps_the_parts_that_it_was_made_with(work):
     ],
 )
 def test_damaged_parts_are_refused(work, damage, cause):
-    layout = work[0].layout
+    layout = work.rig.layout
     damaged = codec.encoded(replace(layout, parts=replace(layout.parts, **damage(layout.parts))))
     with pytest.raises(InputError, match=cause):
-        decode_project(zipped(members_of(*work) | {"parts.json": damaged}), "a.creature")
+        decode_project(zipped(members_of(work) | {"parts.json": damaged}), "a.creature")
 
 
 def test_the_version_1_sample_opens_and_exports(tmp_path):
-    rig, document = open_file(SAMPLE)
+    document = open_file(SAMPLE)
+    rig = document.rig
     assert [clip.name for clip in document.clips][:2] == ["Nod", "Wag"] and document.stance.layers
     wag, tail = document.clips[1], rig.parts.names.index("Tail0")
     assert wag.layers[0].parts == (tail,) and wag.duration_s == pytest.approx(0.8, abs=0.02)
-    export = Export(rig, document, tmp_path)
+    export = Export(document, tmp_path)
     assert len(export.names) == len(document.clips)
     sideways = export.played("Wag-loop", np.arange(24) / 30)[:, rig.parts.children[tail][0], 0, 3]
     assert np.ptp(sideways) == pytest.approx(0.2, abs=0.03)
@@ -178,7 +181,7 @@ LAYER = (*CLIP, "layers", 0)
         ((*LAYER, "repeats"), 0, "ratio"),
         ((*LAYER, "smoothing"), 1e9, "smoothing"),
         ((*LAYER, "once"), {"start_beats": 0}, "has no length_beats"),
-        ((*LAYER, "grips"), [], "cannot be played"),
+        ((*LAYER, "grips"), [], "holds no part"),
         ((*LAYER, "grips", 0, "parts"), [-1], "part that the creature does not have"),
         ((*LAYER, "grips", 0, "bar"), [1, 2], "3 values"),
         ((*LAYER, "curve", "samples"), array(np.zeros((4, 3))), "wrong shape"),
@@ -187,16 +190,16 @@ LAYER = (*CLIP, "layers", 0)
     ],
 )
 def test_a_hand_edited_project_is_refused_with_the_cause(work, place, value, cause):
-    stored = holder = json.loads(encode_edits(work[1]))
+    stored = holder = json.loads(encode_edits(work))
     for step in place[:-1]:
         holder = holder[step]
     holder[place[-1]] = value
     with pytest.raises(InputError, match=f"^a.creature: .*{cause}"):
-        decode_edits(work[0], json.dumps(stored).encode(), "a.creature")
+        decode_edits(work.rig, json.dumps(stored).encode(), "a.creature")
 
 
 def test_a_damaged_container_is_refused_with_the_cause(work, tmp_path):
-    sound, edits = encode_project(*work), encode_edits(work[1])
+    sound, edits = encode_project(work), encode_edits(work)
     for data, cause in (
         (b"", "empty"),
         (Arm().glb(), "not a Creature Teacher project"),
@@ -219,7 +222,8 @@ def places(value):
 
 
 def test_mutated_edits_are_refused_or_can_be_exported(tmp_path):
-    rig, document = open_file(SAMPLE)
+    document = open_file(SAMPLE)
+    rig = document.rig
     odd = [None, True, 0, 1, -1, 3, 10**11, 0.0, -0.5, 1e-300, 1e11, "", "\ud800", [], [0], {}, array([[0.0] * 8])]
     chance, sound, outcomes = random.Random(1), encode_edits(document), set()
     for _ in range(250):
@@ -231,20 +235,20 @@ def test_mutated_edits_are_refused_or_can_be_exported(tmp_path):
             holder[key] = chance.choice(odd)
         try:
             opened = decode_edits(rig, json.dumps(stored).encode(), "a.creature")
-            outcomes.add(Export(rig, opened, tmp_path, fps=4).data[:4])
+            outcomes.add(Export(opened, tmp_path, fps=4).data[:4])
         except InputError:
             outcomes.add("refused")
     assert outcomes == {b"glTF", "refused"}
 
 
 def test_mutated_bytes_are_refused_or_harmless(work):
-    chance, sound, refused = random.Random(2), encode_project(*work), 0
+    chance, sound, refused = random.Random(2), encode_project(work), 0
     for _ in range(400):
         data = bytearray(sound)
         for _ in range(chance.randint(1, 3)):  # mostly in the zip's own headers, as a checksum guards the rest
             data[chance.randint(-140, 50)] = chance.choice([0, 1, 8, 255, chance.randrange(256)])
         try:
-            assert encode_project(*decode_project(bytes(data), "a.creature")) == sound
+            assert encode_project(decode_project(bytes(data), "a.creature")) == sound
         except InputError:
             refused += 1
     assert refused > 100

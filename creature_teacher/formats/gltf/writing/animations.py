@@ -13,16 +13,11 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.model.skeleton import NodePose, Skeleton
 from creature_teacher.motion.evaluation.nodes import travel_nodes
-from creature_teacher.motion.slices import Slices
 
 EXTRAS_VERSION = 1
 
 Channel = tuple[int, str]  # a node, and which of its properties
 _UNSEEN = 1e-6  # radians, or a share of the creature's size
-
-
-def source_channels(rig: Rig, clips: Iterable[int]) -> set[Channel]:
-    return {(track.node, track.path) for index in clips for track in rig.model.clips[index].tracks}
 
 
 def changed_channels(rig: Rig, poses: NodePose) -> set[Channel]:
@@ -72,7 +67,7 @@ class AnimationWriter:
         samplers.append({"input": self._times, "output": self._outputs[identity], "interpolation": "LINEAR"})
 
 
-def animation_of(gltf: Appender, rig: Rig, take: Take, channels: list[Channel]) -> Slices[Json]:
+def animation_of(gltf: Appender, rig: Rig, take: Take, channels: list[Channel]) -> Json:
     """Adds its keys to the document, and leaves placing the animation to the caller."""
     writer = AnimationWriter(gltf, take)
     for node, path in channels:
@@ -81,8 +76,6 @@ def animation_of(gltf: Appender, rig: Rig, take: Take, channels: list[Channel]) 
         else:
             keys = getattr(take.poses, path)[:, node]
         writer.add(node, path, unit(keys) if path == "rotation" else keys)
-        if len(writer.animation["channels"]) % 16 == 0:
-            yield
     return writer.animation | {"extras": {OUR_EXTRAS: _extras(rig, take)}}
 
 

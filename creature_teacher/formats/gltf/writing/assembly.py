@@ -1,43 +1,41 @@
 """The source's own glTF document, with the chosen clips."""
 
-from creature_teacher.anatomy.rig import Rig
+from creature_teacher import progress
 from creature_teacher.document.document import Document
-from creature_teacher.formats.gltf.container import Appender
-from creature_teacher.formats.gltf.writing import animations, ball, pruning, sliced_json
+from creature_teacher.formats.gltf.container import Appender, unpack_glb
+from creature_teacher.formats.gltf.writing import animations, ball, pruning
 from creature_teacher.formats.takes.baking import baked
 from creature_teacher.formats.takes.choosing import Choice
 from creature_teacher.formats.takes.options import ExportOptions
-from creature_teacher.motion.key_slices import key_slices
-from creature_teacher.motion.slices import Slices
+from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 
-def assembled(rig: Rig, document: Document, choice: Choice, options: ExportOptions) -> Slices[Appender]:
+def assembled(document: Document, choice: Choice, options: ExportOptions) -> Appender:
+    rig = document.rig
     # Every taught clip keys all that any clip keys, so that switching to it leaves nothing stale.
     channels: set[animations.Channel] = {(rig.parts.root, "rotation")}
-    for index in (*choice.kept, *(entry.clip.base for entry in choice.taught if entry.clip.base is not None)):
-        channels |= animations.source_channels(rig, [index])
-        yield
+    for clip in (*(rig.model.clips[index] for index in choice.kept), *(entry.clip.base for entry in choice.taught)):
+        channels |= {(track.node, track.path) for track in (clip.tracks if clip else ())}
     takes = []
-    for entry in choice.taught:
-        takes.append((yield from baked(rig, document, entry.clip, entry.name, options)))
-        for keys in key_slices(rig, takes[-1].table.frames + 1):
+    for number, entry in enumerate(choice.taught):
+        with progress.part(number / len(choice.taught), (number + 1) / len(choice.taught)):
+            takes.append(baked(document, entry.clip, entry.name, options))
+        for keys in runs(takes[-1].table.frames + 1, poses_at_once(rig)):
             channels |= animations.changed_channels(rig, takes[-1].poses[keys])
-            yield
     keyed = sorted(channel for channel in channels if not (options.animation_only and channel[1] == "weights"))
 
-    gltf_json, binary = yield from sliced_json.unpacked(rig.model.source_glb)
+    gltf_json, binary = unpack_glb(rig.model.source_glb)
     sources = gltf_json.get("animations") or []
     placed = {index: sources[index] for index in choice.kept}
     if options.animation_only:
-        binary = yield from pruning.keep_only_motion(gltf_json, binary, placed)
+        binary = pruning.keep_only_motion(gltf_json, binary, placed)
     elif len(placed) < len(sources):
-        binary = yield from pruning.keep_animations(gltf_json, binary, list(placed.values()))
+        binary = pruning.keep_animations(gltf_json, binary, list(placed.values()))
     gltf = Appender(gltf_json, binary)
-    yield
     for number, (entry, take) in enumerate(zip(choice.taught, takes, strict=True)):
         place = len(sources) + number if entry.replaces is None else entry.replaces
-        placed[place] = yield from animations.animation_of(gltf, rig, take, keyed)
-        yield from ball.add_balls(gltf, placed[place], take)
+        placed[place] = animations.animation_of(gltf, rig, take, keyed)
+        ball.add_balls(gltf, placed[place], take)
     if takes:
         animations.unfold_matrices(gltf_json, rig.skeleton, keyed)
     gltf_json["animations"] = [placed[place] for place in sorted(placed)]

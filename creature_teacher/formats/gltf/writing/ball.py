@@ -9,19 +9,17 @@ from creature_teacher.formats.gltf.writing.animations import rounded
 from creature_teacher.formats.takes.baking import Take
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.evaluation.plan import Plan
-from creature_teacher.motion.key_slices import key_slices
+from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 from creature_teacher.motion.refining.flight import Flight, ball_radius, flight_of, held_at, throws_of
-from creature_teacher.motion.slices import Slices
 
 
-def add_balls(gltf: Appender, animation: Json, take: Take) -> Slices[None]:
+def add_balls(gltf: Appender, animation: Json, take: Take) -> None:
     plan, table, described = take.plan, take.table, []
     stretch = table.duration_s / plan.clip.duration_s  # from rounding to whole frames
     for number, throw in enumerate(throws_of(plan.clip), 1):
         flight = flight_of(plan, throw)
-        yield
         node = _ball_node(gltf.gltf_json, number)
-        places = yield from _places(take, flight, stretch)
+        places = _places(take, flight, stretch)
         # A file that we exported earlier has the node already, and so every clip keys it.
         target = {"node": node, "path": "translation"}
         sampler = {**animation["samplers"][0], "output": gltf.add_accessor(places)}
@@ -51,14 +49,13 @@ def _ball_node(gltf_json: Json, number: int) -> int:
     return len(nodes) - 1
 
 
-def _places(take: Take, flight: Flight, stretch: float) -> Slices[Floats]:
+def _places(take: Take, flight: Flight, stretch: float) -> Floats:
     plan, table = take.plan, take.table
     times_s = np.linspace(0, plan.clip.duration_s, table.frames + 1)
     places = flight.at((times_s - flight.release_s) * stretch)
     held = np.flatnonzero(times_s < flight.release_s)
-    for keys in key_slices(plan.rig, len(held)):
+    for keys in runs(len(held), poses_at_once(plan.rig)):
         places[held[keys]] = held_at(plan, flight.throw.holder, times_s[held[keys]])
-        yield
     if table.loops:
         places[-1] = places[0] + table.travel[-1]
     return places if take.travels else places - table.travel

@@ -9,20 +9,18 @@ from typing import Any
 
 from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.gltf.schema import MESHOPT
-from creature_teacher.motion.slices import Slices
 
 _Reference = tuple[Json, str]  # an object, and its field that holds an index
 _EMPTY_ACCESSOR = {"componentType": 5126, "count": 1, "type": "SCALAR"}
 _EMPTY_VIEW = {"buffer": 0, "byteLength": 1}
 _MOTION_KINDS = ("asset", "scene", "scenes", "nodes", "skins", "accessors", "bufferViews", "buffers", "extras")
 _MOTION_FIELDS = ("name", "children", "matrix", "translation", "rotation", "scale", "extras")
-_ITEMS_A_SLICE = 500
 
 
-def keep_animations(gltf_json: Json, binary: bytes, kept: list[Json]) -> Slices[bytes]:
+def keep_animations(gltf_json: Json, binary: bytes, kept: list[Json]) -> bytes:
     """Frees what only the other animations use, and returns the binary that is left."""
     accessors = gltf_json.get("accessors", [])
-    animated = _indices((yield from _key_references(gltf_json["animations"], len(accessors))))
+    animated = _indices(_key_references(gltf_json["animations"], len(accessors)))
     shared = _indices(_references(gltf_json.get("skins", ()), ["inverseBindMatrices"], len(accessors)))
     for mesh in gltf_json.get("meshes", ()):
         for primitive in mesh.get("primitives") or ():
@@ -30,13 +28,13 @@ def keep_animations(gltf_json: Json, binary: bytes, kept: list[Json]) -> Slices[
                 shared |= _indices(_references([fields], fields, len(accessors)))
     fixed = set(range(len(accessors))) - (animated - shared)
     fixed_views = set(range(len(gltf_json.get("bufferViews", ()))))
-    fixed_views -= _indices((yield from _view_references(gltf_json, animated)))
-    fixed_views |= _indices((yield from _view_references(gltf_json, fixed)))
-    used = yield from _key_references(kept, len(accessors))
-    return (yield from _sweep(gltf_json, binary, used, fixed, fixed_views))
+    fixed_views -= _indices(_view_references(gltf_json, animated))
+    fixed_views |= _indices(_view_references(gltf_json, fixed))
+    used = _key_references(kept, len(accessors))
+    return _sweep(gltf_json, binary, used, fixed, fixed_views)
 
 
-def keep_only_motion(gltf_json: Json, binary: bytes, animations: dict[int, Json]) -> Slices[bytes]:
+def keep_only_motion(gltf_json: Json, binary: bytes, animations: dict[int, Json]) -> bytes:
     """Leaves the nodes, the skins and what the animations do to them. An animation left with nothing goes too."""
     compression = {
         listing: [name for name in gltf_json.get(listing, ()) if name in MESHOPT]
@@ -52,11 +50,10 @@ def keep_only_motion(gltf_json: Json, binary: bytes, animations: dict[int, Json]
         _keep_node_channels(animation)
         if not animation["channels"]:
             del animations[index]
-        yield
     count = len(gltf_json.get("accessors", ()))
-    used = yield from _key_references(animations.values(), count)
+    used = _key_references(animations.values(), count)
     used += _references(gltf_json.get("skins", ()), ["inverseBindMatrices"], count)
-    return (yield from _sweep(gltf_json, binary, used, set(), set()))
+    return _sweep(gltf_json, binary, used, set(), set())
 
 
 def _keep_node_channels(animation: Json) -> None:
@@ -86,49 +83,41 @@ def _indices(references: list[_Reference]) -> set[int]:
     return {int(holder[field]) for holder, field in references}
 
 
-def _key_references(animations: Iterable[Json], count: int) -> Slices[list[_Reference]]:
+def _key_references(animations: Iterable[Json], count: int) -> list[_Reference]:
     references = []
     for animation in animations:
         references += _references(animation.get("samplers") or (), ("input", "output"), count)
-        yield
     return references
 
 
-def _view_references(gltf_json: Json, accessors: Iterable[int]) -> Slices[list[_Reference]]:
+def _view_references(gltf_json: Json, accessors: Iterable[int]) -> list[_Reference]:
     references, count = [], len(gltf_json.get("bufferViews", ()))
-    for number, index in enumerate(accessors):
+    for index in accessors:
         accessor = gltf_json["accessors"][index]
         sparse = accessor.get("sparse") or {}
         references += _references((accessor, sparse.get("indices"), sparse.get("values")), ["bufferView"], count)
-        if number % _ITEMS_A_SLICE == 0:
-            yield
     return references
 
 
-def _sweep(
-    gltf_json: Json, binary: bytes, used: list[_Reference], fixed: set[int], fixed_views: set[int]
-) -> Slices[bytes]:
-    yield from _compact(gltf_json, "accessors", used, fixed, _EMPTY_ACCESSOR)
-    used_views = yield from _view_references(gltf_json, range(len(gltf_json.get("accessors", ()))))
-    yield from _compact(gltf_json, "bufferViews", used_views, fixed_views, _EMPTY_VIEW)
-    return (yield from _repacked(gltf_json, binary))
+def _sweep(gltf_json: Json, binary: bytes, used: list[_Reference], fixed: set[int], fixed_views: set[int]) -> bytes:
+    _compact(gltf_json, "accessors", used, fixed, _EMPTY_ACCESSOR)
+    used_views = _view_references(gltf_json, range(len(gltf_json.get("accessors", ()))))
+    _compact(gltf_json, "bufferViews", used_views, fixed_views, _EMPTY_VIEW)
+    return _repacked(gltf_json, binary)
 
 
-def _compact(gltf_json: Json, kind: str, used: list[_Reference], fixed: set[int], empty: Json) -> Slices[None]:
+def _compact(gltf_json: Json, kind: str, used: list[_Reference], fixed: set[int], empty: Json) -> None:
     items, alive, last_fixed = gltf_json.get(kind, []), _indices(used) | fixed, max(fixed, default=-1)
     staying = [index for index in range(len(items)) if index in alive or index < last_fixed]
-    yield
     gltf_json[kind] = [items[index] if index in alive else dict(empty) for index in staying]
     if not staying:
         del gltf_json[kind]
     new_index = {old: new for new, old in enumerate(staying)}
-    for number, (holder, field) in enumerate(used):
+    for holder, field in used:
         holder[field] = new_index[int(holder[field])]
-        if number % _ITEMS_A_SLICE == 0:
-            yield
 
 
-def _repacked(gltf_json: Json, binary: bytes) -> Slices[bytes]:
+def _repacked(gltf_json: Json, binary: bytes) -> bytes:
     """Without the bytes that no view covers. Each view keeps its alignment."""
     spans = [
         span
@@ -137,7 +126,7 @@ def _repacked(gltf_json: Json, binary: bytes) -> Slices[bytes]:
         if isinstance(span, dict) and span.get("buffer") == 0 and isinstance(span.get("byteLength"), int | float)
     ]
     packed, copied_to, shift = bytearray(), 0, 0
-    for number, span in enumerate(sorted(spans, key=_offset)):
+    for span in sorted(spans, key=_offset):
         start, stop = _offset(span), _offset(span) + int(span["byteLength"])
         if start >= copied_to:
             packed += bytes((start - len(packed)) % 4)
@@ -146,8 +135,6 @@ def _repacked(gltf_json: Json, binary: bytes) -> Slices[bytes]:
         copied_to = max(copied_to, stop)
         if shift:
             span["byteOffset"] = start - shift
-        if number % _ITEMS_A_SLICE == 0:
-            yield
     if packed:
         gltf_json["buffers"][0]["byteLength"] = len(packed)
     else:

@@ -1,14 +1,12 @@
 """Key poses: choosing them, dragging them on the timeline, and storing poses to join."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S
-from creature_teacher.motion.clips.layer import Layer
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Layer
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose
 from creature_teacher.motion.refining.keying import key_times_s
@@ -67,13 +65,10 @@ def editing(ui: Ui, layer: Keyed) -> None:
         button(ui, "clear_keys", which, width=width)
 
 
-_key_times_s = lru_cache(maxsize=1)(key_times_s)
-
-
 def marks(ui: Ui, layer: Keyed, lane: Box) -> None:
     chosen, draw = ui.kept(_Chosen), imgui.get_window_draw_list()
     clip = ui.state.clip
-    for index, time_s in enumerate(_key_times_s(clip, layer).tolist()):
+    for index, time_s in enumerate(ui.state.playback.remembered(key_times_s, clip, layer).tolist()):
         held = mark(ui, f"key:{index}", lane, time_s, "A key pose. Drag it, or click it to see it.")
         if held.pressed:
             chosen.layer_id, chosen.sample = layer.id, layer.keys[index].sample

@@ -1,14 +1,13 @@
 """A clip's speed and warp."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from creature_teacher.derived import derived
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.timing import tempo_at, times_at
-from creature_teacher.motion.refining.descriptors import moving_clips
 from creature_teacher.motion.refining.warping import Stretch
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import pick
@@ -46,7 +45,7 @@ def section(ui: Ui) -> None:
     note(ui, "Hurry or slow one stretch. The rest takes up the slack.")
     _chart(ui)
     _stretch_sliders(ui, _stretch(ui))
-    if others := {other.id: other.name for other in moving_clips(ui.state.document) if other is not clip}:
+    if others := {other.id: other.name for other in ui.state.document.moving_clips if other is not clip}:
         caption(ui, "Match")
         for picked in pick(ui, "match_timing", -1, others, about=("match_timing", None)):
             ui.send("match_timing", clip=picked)
@@ -67,7 +66,7 @@ def _stretch_sliders(ui: Ui, old: Stretch) -> None:
         ui.send("warp", start=new.start, end=new.end, speed=speed, drag=ui.memory.drag)
 
 
-@lru_cache(maxsize=1)
+@derived
 def _heights(clip: Clip) -> list[float]:
     """The clip's speed through its length, from -1 to 1 on a scale of ratios."""
     speeds = tempo_at(clip, np.linspace(0, clip.duration_s * (1 - 1e-9), _CHART_POINTS)) / clip.speed
@@ -92,7 +91,6 @@ def _chart(ui: Ui) -> None:
     fill((x, top, x + 1, bottom), theme.DIM, 0)
 
 
-@lru_cache(maxsize=1)
 def _ends(clip: Clip, stretch: Stretch) -> list[float]:
     return list((times_at(clip, np.array([stretch.start, stretch.end]) * clip.span_beats) / clip.duration_s).tolist())
 
@@ -103,5 +101,7 @@ def band(ui: Ui, lane: Box) -> None:
     is_shown = memory.tab == "refine" and memory.unfolded.get("retime") and clip.has_cycle
     if Stretch.of(clip.warp) or (is_shown and not clip.warp):
         left, top, right, bottom = lane
-        start, end = (left + share * (right - left) for share in _ends(clip, _stretch(ui)))
+        start, end = (
+            left + share * (right - left) for share in ui.state.playback.remembered(_ends, clip, _stretch(ui))
+        )
         fill((start, top, end, bottom), theme.faded(theme.ACCENT, 0.16), 3)

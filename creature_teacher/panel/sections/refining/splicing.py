@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.layers.pose_runs import Splice
-from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, moving_clips, ranked_donors
+from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, ranked_donors
 from creature_teacher.panel.toolkit.panes import packed
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Ui
@@ -30,7 +30,7 @@ class _Ranking:
         missing = [clip for clip in clips if clip not in self.described]
         goes_on = state.playhead.playing or ui.shell.in_headset  # Otherwise no more rebuilds may come.
         for clip in missing[:1] if goes_on else missing:
-            self.described[clip] = descriptors_of(state.rig, state.document, clip)
+            self.described[clip] = descriptors_of(state.document.plan(clip))
         if len(self.described) == len(clips):
             donors = ranked_donors(self.described, state.clip)
             self.host, self.order = state.clip, {donor.clip.id: place for place, donor in enumerate(donors, 1)}
@@ -38,7 +38,7 @@ class _Ranking:
 
 def section(ui: Ui) -> None:
     state, ranking = ui.state, ui.kept(_Ranking)
-    clips = moving_clips(state.document)
+    clips = state.document.moving_clips
     donors = [clip for clip in clips if clip is not state.clip]
     if not donors:
         note(ui, "Splicing takes parts' motion from another clip, and there is none yet.")

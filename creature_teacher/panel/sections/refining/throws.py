@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from creature_teacher.motion.clips.layer import Layer
-from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
 from creature_teacher.motion.refining.flight import Flight, flight_of, gravity_for, throws_of
 from creature_teacher.motion.refining.plausibility import hint_for, style_of
@@ -30,7 +29,7 @@ class _Aiming:
 
 
 def _flight(ui: Ui, throw: Throw) -> Flight:
-    return flight_of(plan_of(ui.state.rig, ui.state.document), throw)
+    return flight_of(ui.state.plan, throw)
 
 
 def section(ui: Ui, layer: Layer | None) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from creature_teacher.motion.slices import Job
+from creature_teacher.playback.jobs import Job
 
 
 def test_an_interrupted_job_starts_afresh():

@@ -1,4 +1,4 @@
-"""Work that must not hold up a frame."""
+"""A thread for work that only waits: on a disk, or on the worker process."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 class Background:
     """One thread, so tasks finish in the order given. Their outcomes are handed over on the frame loop.
 
-    Python code in another thread slows the frame loop, so give it files to open and bytes to write, and no more.
+    Python code in another thread slows the frame loop, so give it bytes to move, and no more.
     """
 
     def __init__(self) -> None:

@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 from creature_teacher.anatomy.posing import posed_from_rest
-from creature_teacher.model.packed_poses import unpacked
 from creature_teacher.motion.clips.effects import Turn
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.motion.evaluation.preview import making_backdrop
-from creature_teacher.motion.slices import Job
+from creature_teacher.playback.baked import BakedClip
 from creature_teacher.studio.performing import live_layers
-from creature_teacher.studio.view.presenter import Presenter
+from creature_teacher.studio.view.presenter import Presenter, work
 from tests.support.performer import stroke
 from tests.support.walkers import TURN, Walker
 
@@ -24,14 +22,14 @@ def shown(presenter, state):
 
 
 def test_after_an_edit_the_old_pose_stays_until_the_new_one_is_baked():
-    walker = walking().act("scrub", time_s=0.31).select("TailTip").act("trails")
+    walker = walking().act("scrub", time_s=0.3).select("TailTip").act("trails")
     presenter = Presenter(walker.state)
     before, state = shown(presenter, walker.state), walker.act("tune_gait", stride=1.6).state
-    presenter.player.work(state)
+    work(state)
     assert np.array_equal(shown(presenter, state), before)
-    while presenter.player.work(state):
+    while work(state):
         pass
-    model_from_node = state.rig.skeleton.model_from_node(bake(walker.plan).pose_at(0.31))
+    model_from_node = state.rig.skeleton.model_from_node(bake(walker.plan).pose_at(0.3))
     assert shown(presenter, state) == pytest.approx(state.rig.model.skin_matrices(model_from_node), abs=1e-5)
     assert shown(presenter, state) != pytest.approx(before, abs=1e-3)
     trail_m = presenter.scene(state, 0.0).lines[-1].points_m
@@ -40,12 +38,12 @@ def test_after_an_edit_the_old_pose_stays_until_the_new_one_is_baked():
 
 def test_a_slider_that_never_rests_is_still_followed():
     walker = walking()
-    player, strides = Presenter(walker.state).player, set()
+    player, strides = walker.state.playback.show(walker.state.document), set()
     for stride in np.linspace(1, 2, 60).tolist():
         walker.act("tune_gait", stride=stride, drag=1)
         for _ in range(6):
-            player.work(walker.state)
-        strides.add(player.reel.plan.clip.layers[-1].stride)
+            work(walker.state)
+        strides.add(player.baked.plan.clip.layers[-1].stride)
     assert len(strides) > 4
 
 
@@ -67,9 +65,11 @@ def test_a_body_that_is_carried_shows_no_handle_bar():
 
 def test_the_bake_plays_as_its_table_does():
     walker = walking()
-    reel, table = Presenter(walker.state).player.reel, bake(walker.plan)
+    rig, baked, table = walker.rig, BakedClip(walker.plan), bake(walker.plan)
     for share in np.linspace(0, 1, 47):
-        played, tabled = unpacked(reel.pose_at(share), len(walker.rig.skeleton.parents)), table.pose_at(share)
+        played, tabled = baked.pose_at(share).nodes, table.pose_at(share)
+        exact = rig.model.skin_matrices(rig.skeleton.model_from_node(tabled))
+        assert baked.pose_at(share).skin_matrices == pytest.approx(exact, abs=0.01)
         assert np.abs((played.rotation * tabled.rotation).sum(-1)) == pytest.approx(1)
         assert played.translation == pytest.approx(tabled.translation)
 
@@ -84,14 +84,14 @@ def test_the_bake_plays_as_its_table_does():
         ("Neck", "reach", True),
     ],
 )
-def test_a_gesture_on_the_backdrop_poses_the_creature_as_the_layers_do(part, tool, solves):
+def test_a_gesture_on_the_preview_poses_the_creature_as_the_layers_do(part, tool, solves):
     walker = walking().act("follow_through", parts=[Walker("fox").part("TailTip")])
     for taught, reach in (("Tail1", 0.9), ("Neck", 0.05), ("Tail1", 0.6), ("Hips", 0.02), ("Tail1", 0.9)):
         walker.teach("turn", [taught], reach * np.hstack([np.sin(TURN), np.cos(TURN) - 1, 1 - np.cos(TURN)]))
     plan = walker.act("length", seconds=2.0).plan
     state = (walker.act(tool) if tool else walker).select(part).move(stroke((0.05, 0.05, 0), 0.1)).state
     live = live_layers(state, state.gesture)
-    quick, exact = Job(making_backdrop, plan).finish().with_live(live), plan.with_live(live)
+    quick, exact = BakedClip(plan).preview.finish().with_live(live), plan.with_live(live)
     assert len(quick.of_kind(Turn)) <= 2 and (quick.footing is not None) == solves
     ours, theirs = (posed_from_rest(walker.rig.parts, each.parts_at(np.arange(61) / 30)) for each in (quick, exact))
     assert np.allclose(ours, theirs, atol=1e-6)

@@ -1,0 +1,1 @@
+"""The caches, the baked table and the scheduler of one open document."""

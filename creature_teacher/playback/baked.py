@@ -1,0 +1,98 @@
+"""All that is worked out from one plan in order to show it, a step at a time."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.model.clips import sample_clip
+from creature_teacher.motion.clips.clip import Layer
+from creature_teacher.motion.evaluation.baking import blend, frame_at, frames_in, key_poses
+from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.motion.evaluation.preview import Preview, with_reach_solved, with_turns_merged
+from creature_teacher.motion.evaluation.sampling import Sampling
+from creature_teacher.playback.jobs import Job, Steps, in_steps, poses_a_step
+from creature_teacher.playback.poses import Keys, ShownPose
+
+_AHEAD_FRAMES = 3  # of the table: enough of the headset's frames to bake the next stretch in
+_MOST_NODE_FRAMES = 150_000  # about 60 MB; a longer clip is baked just ahead of the playhead, round after round
+_PATH_POINTS = 48
+
+
+class BakedClip:
+    """Its table is filled in fixed stretches, so the order in which they are done cannot change it.
+
+    Each frame is keyed at its middle too: matrices mixed across a whole frame would shrink a fast limb visibly.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        rig, clip = plan.rig, plan.clip
+        self.plan = plan
+        self.mean_pose: Job[Floats] = Job(in_steps, rig, plan.mean_pose())
+        self.tip_paths: Job[Floats] = Job(in_steps, rig, _tip_paths(plan))
+        self.preview: Job[Preview] = Job(_previewed, plan)
+        # An untouched clip plays from its own samplers, unless it walks off: the floor shows travel here.
+        self._own_clip = clip.base if clip.untouched and not plan.travel.keyed else None
+        self._frames = frames_in(clip)
+        self._stretch_frames = poses_a_step(rig) - 1  # Each holds the keys at both its ends, and so plays by itself.
+        self._count = -(-self._frames // self._stretch_frames)
+        self._most_kept = max(_MOST_NODE_FRAMES // (len(rig.skeleton.parents) * self._stretch_frames), 8)
+        self._stretches: dict[int, Keys] = {}
+
+    def pose_at(self, share: float) -> ShownPose:
+        if (own := self._own_clip) is not None:
+            rig = self.plan.rig
+            return ShownPose(Keys.of(rig, sample_clip(rig.skeleton, own, np.array([share * own.duration_s]))))
+        half_frame, between = frame_at(share, 2 * self._frames)
+        index, key = divmod(half_frame, 2 * self._stretch_frames)
+        return ShownPose(self._stretches.get(index) or self._bake(index), key, between)
+
+    def pose_under(self, live: Sequence[Layer], time_s: float) -> ShownPose:
+        """With the layers of a gesture on top."""
+        under = self.preview.finish() if self.preview.done else self.plan
+        return ShownPose(Keys.of(self.plan.rig, under.with_live(live).nodes_at(np.array([time_s]))))
+
+    def keep_ahead(self, share: float) -> bool:
+        """Bakes a stretch that the playhead is about to need; false if it needs none."""
+        frame = frame_at(share, self._frames)[0]
+        return self._bake_one(
+            (frame + ahead) % self._frames // self._stretch_frames for ahead in range(_AHEAD_FRAMES + 1)
+        )
+
+    def complete(self) -> bool:
+        """Does a step of the rest, beginning with what the hands will need; false once all is done."""
+        missing = range(self._count if len(self._stretches) < self._count <= self._most_kept else 0)
+        return self.mean_pose.advance() or self._bake_one(missing) or self.preview.advance()
+
+    def _bake_one(self, indices: Iterable[int]) -> bool:
+        if self._own_clip is not None or len(self._stretches) == self._count:
+            return False
+        return any(self._bake(index) for index in indices if index not in self._stretches)
+
+    def _bake(self, index: int) -> Keys:
+        first = index * self._stretch_frames
+        whole = key_poses(self.plan, self._frames, slice(first, first + self._stretch_frames + 1))
+        halves = np.arange(2 * len(whole.morph) - 1)
+        if len(self._stretches) >= self._most_kept:
+            del self._stretches[next(iter(self._stretches))]
+        keys = self._stretches[index] = Keys.of(self.plan.rig, blend(whole[halves // 2], whole[(halves + 1) // 2], 0.5))
+        return keys
+
+
+def _tip_paths(plan: Plan) -> Sampling[Floats]:
+    """(points, N, 3): each part's tip through the whole clip."""
+    tree = plan.rig.parts
+    return Sampling(
+        np.linspace(0, plan.clip.duration_s, _PATH_POINTS + 1),
+        lambda times_s: transforms.apply(posed_from_rest(tree, plan.parts_at(times_s)), tree.tips),
+        lambda paths: paths,
+    )
+
+
+def _previewed(plan: Plan) -> Steps[Preview]:
+    if merging := with_turns_merged(plan):
+        plan = yield from in_steps(plan.rig, merging)
+    solving = with_reach_solved(plan)
+    return (yield from in_steps(plan.rig, solving)) if solving else Preview(plan)
