@@ -14,7 +14,6 @@ from creature_teacher.motion.layers.performed import Swing
 from creature_teacher.teaching.handle_bar import take_hold
 from creature_teacher.teaching.tools import Tools
 
-_TUBE_JOINTS, _AROUND = 64, 200
 _LIMB_JOINTS, _BRANCHES = 4, 4
 _SAMPLES_A_LOOP = 90
 JOINTS_A_LAYER = 4
@@ -34,24 +33,24 @@ def _skinned_glb(parents: Ints, places: Floats, vertices: dict[str, Floats | Int
     return out.glb()
 
 
-def tube_glb(vertex_count: int) -> bytes:
+def tube_glb(vertex_count: int, joint_count: int = 64, around: int = 200) -> bytes:
     """A tube on a chain of joints one unit apart, with normals, texture coordinates and four weights a vertex."""
-    ring, step = np.divmod(np.arange(vertex_count), _AROUND)
-    height, angle = ring / (ring[-1] + 1) * _TUBE_JOINTS, step / _AROUND * 2 * np.pi
+    ring, step = np.divmod(np.arange(vertex_count), around)
+    height, angle = ring / (ring[-1] + 1) * joint_count, step / around * 2 * np.pi
     normals = np.column_stack([np.cos(angle), np.zeros(vertex_count), np.sin(angle)])
-    here = np.arange(vertex_count - _AROUND)
-    beside = (here - step[here]) + (step[here] + 1) % _AROUND
-    corners = np.column_stack([here, here + _AROUND, beside, beside, here + _AROUND, beside + _AROUND])
-    joints = np.minimum(height.astype(int), _TUBE_JOINTS - 4)[:, None] + np.arange(4)
+    here = np.arange(vertex_count - around)
+    beside = (here - step[here]) + (step[here] + 1) % around
+    corners = np.column_stack([here, here + around, beside, beside, here + around, beside + around])
+    joints = np.minimum(height.astype(int), joint_count - 4)[:, None] + np.arange(4)
     weights = np.exp(-np.square(joints + 0.5 - height[:, None]))
     vertices = {
         "POSITION": normals + np.outer(height, [0, 1, 0]),
         "NORMAL": normals,
         "TEXCOORD_0": np.column_stack([angle, height]),
-        "JOINTS_0": joints.astype(np.uint8),
+        "JOINTS_0": joints.astype(np.min_scalar_type(joint_count)),
         "WEIGHTS_0": weights / weights.sum(1, keepdims=True),
     }
-    chain = np.arange(_TUBE_JOINTS)
+    chain = np.arange(joint_count)
     return _skinned_glb(chain - 1, np.outer(chain, [0.0, 1.0, 0.0]), vertices, corners)
 
 

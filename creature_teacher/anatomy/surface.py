@@ -1,12 +1,14 @@
 """A stand-in for the mesh whose size does not depend on the number of vertices: small discs, and balls inside."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.skin import RestSkin
 from creature_teacher.maths.arrays import TINY, Floats, Ints, cross, dot, length, unit
+from creature_teacher.maths.balls import Balls
 
 _DISCS = 6000  # over the whole creature, roughly
 _LEAST_DISCS = 12  # on each part, however small
@@ -19,7 +21,7 @@ _BONE_SHARES = np.array([0.2, 0.4, 0.6, 0.8])[:, None]
 class Surface:
     """Model space, at rest. Neighbouring discs of one part form a patch, so that a query can skip most of them."""
 
-    patch_parts: Ints  # (G,)
+    patch_parts: Ints  # (G,) never decreasing
     patch_centres: Floats  # (G, 3)
     patch_radii: Floats  # (G,) of a sphere around all of the patch's discs
     disc_radii: Floats  # (G,)
@@ -28,6 +30,20 @@ class Surface:
     core_parts: Ints  # (C,)
     cores: Floats  # (C, 3) points along each bone, and the middle of each part's skin
     core_radii: Floats  # (C,) of a ball that the skin encloses, or 0
+
+    @cached_property
+    def patch_balls(self) -> Balls:
+        return Balls(self.patch_centres, self.patch_radii)
+
+    @cached_property
+    def core_balls(self) -> Balls:
+        return Balls(self.cores, self.core_radii)
+
+    @cached_property
+    def core_rows(self) -> dict[int, range]:
+        """Each part's cores follow one another."""
+        parts, starts, counts = np.unique(self.core_parts, return_index=True, return_counts=True)
+        return dict(zip(parts.tolist(), map(range, starts, starts + counts), strict=True))
 
 
 def sample_surface(parts: PartTree, skin: RestSkin) -> Surface:
@@ -63,9 +79,7 @@ def _radii_under_skin(surface: Surface) -> Floats:
     """A chest that gives its flanks to the shoulders has no skin of its own there to stop its balls."""
     radii = surface.core_radii.copy()
     for row in np.flatnonzero(radii):
-        offsets = surface.patch_centres - surface.cores[row]
-        near = np.einsum("gi,gi->g", offsets, offsets) < (radii[row] + surface.patch_radii) ** 2
-        offsets = surface.points[near] - surface.cores[row]
+        offsets = surface.points[surface.patch_balls.within(surface.cores[row], radii[row])] - surface.cores[row]
         radii[row] = np.sqrt(np.einsum("gdi,gdi->gd", offsets, offsets).min(initial=radii[row] ** 2))
     return radii
 

@@ -8,6 +8,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, unit
 
 _FORGIVENESS = 0.012  # of the creature's size: how far a ray that hits nothing may pass from a part
+_CROWD = 128  # cores around one bone
 
 
 def _dots(a: Floats, b: Floats) -> Floats:
@@ -155,21 +156,28 @@ def _crossings(offsets: Floats, normals: Floats, direction: Floats) -> tuple[Flo
 
 def pick_point(rig: Rig, part: int) -> Floats:
     """A place in or on the part, at rest, that is as far as can be from every other part."""
-    surface = rig.surface
-    own_cores, own_patches = surface.core_parts == part, surface.patch_parts == part
-    skin = surface.points[own_patches].reshape(-1, 3)
-    candidates = np.vstack([surface.cores[own_cores], skin[:: len(skin) // 48 + 1]])
-    if own_cores.all():
+    surface, own = rig.surface, rig.surface.core_rows[part]
+    skin = surface.points[slice(*np.searchsorted(surface.patch_parts, (part, part + 1)))].reshape(-1, 3)
+    bone = surface.cores[own]
+    # On a chain of thousands the shortest bar runs through many parts, and no place along it is the part's own.
+    if len(skin) and len(surface.core_balls.within(bone.mean(0), float(_norms(np.ptp(bone, axis=0))) / 2)) > _CROWD:
+        bone = bone[:0]
+    candidates = np.vstack([bone, skin[:: len(skin) // 48 + 1]])
+    if len(own) == len(surface.cores):
         return candidates[0]
     middle = candidates.mean(0)
     offsets = candidates - middle
-    to_cores = np.where(own_cores, np.inf, _norms(surface.cores - middle) - surface.core_radii)
-    reach = to_cores.min() + 2 * _norms(offsets).max()  # no candidate's nearest rival is farther from the middle
-    cores = to_cores <= reach
-    patches = ~own_patches & (_norms(surface.patch_centres - middle) - surface.patch_radii <= reach)
+    spread = 2 * _norms(offsets).max()
+    any_rival = own.start - 1 if own.start else own.stop
+    cores = surface.core_balls.within(middle, float(_norms(surface.cores[any_rival] - middle)) + spread)
+    cores = cores[surface.core_parts[cores] != part]
+    to_cores = _norms(surface.cores[cores] - middle) - surface.core_radii[cores]
+    reach = to_cores.min() + spread  # no candidate's nearest rival is farther from the middle
+    cores, patches = cores[to_cores <= reach], surface.patch_balls.within(middle, reach)
+    patches = patches[surface.patch_parts[patches] != part]
     rivals = np.vstack([surface.cores[cores], surface.points[patches].reshape(-1, 3)]) - middle
     gaps = np.sqrt(np.maximum(_dots(rivals, rivals) - 2 * offsets @ rivals.T + _dots(offsets, offsets)[:, None], 0))
     # Being inside another part's skin counts against a place, but less than lying on its skin or bone does.
-    clear_of_flesh = (gaps[:, : cores.sum()] - surface.core_radii[cores]).min(1)
+    clear_of_flesh = (gaps[:, : len(cores)] - surface.core_radii[cores]).min(1)
     margins = gaps.min(1)
     return candidates[np.clip(clear_of_flesh, 0.2 * margins, margins).argmax()]
