@@ -21,10 +21,10 @@ class Flaws:
             subjects[subject] = None
 
     def warnings(self) -> tuple[str, ...]:
-        return tuple(flaw + _listed(list(subjects)) for flaw, subjects in self._subjects.items())
+        return tuple(flaw + listed(list(subjects)) for flaw, subjects in self._subjects.items())
 
 
-def _listed(subjects: list[str]) -> str:
+def listed(subjects: list[str]) -> str:
     if not subjects:
         return ""
     others = len(subjects) - _SHOWN_SUBJECTS

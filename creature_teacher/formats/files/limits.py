@@ -8,6 +8,7 @@ MAX_JOINTS = 4096
 MAX_VERTICES = 5_000_000
 MAX_IMAGE_PIXELS_WIDE = 16_384
 MAX_JSON_DEPTH = 200
+MAX_ZIPPED_FILES = 20_000
 MAX_RECORDING_S = 4 * 3600.0
 
 # A small file can refer to the same bytes many times over, so what it unfolds to is bounded as well.
@@ -20,6 +21,7 @@ MAX_DECODED_BYTES = 2 << 30
 
 MAX_MAGNITUDE = checking.MAX_MAGNITUDE
 MAX_CLIP_S = MAX_RECORDING_S
+CLIP_TOO_LONG = f"some clips run past the limit of {MAX_CLIP_S / 3600:g} hours"
 
 
 def require_at_most(count: int, limit: int, things: str) -> None:

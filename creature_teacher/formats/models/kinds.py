@@ -17,7 +17,7 @@ _NATIVE = "it is a modelling program's own file; export it from that program as 
 _WEB_PAGE = "it is a web page, not a model; download it again with the site's own download button"
 _BY_SUFFIX = {
     **dict.fromkeys((".blend", ".blend1"), _BLENDER),
-    **dict.fromkeys((".zip", ".7z", ".rar", ".gz", ".tar", ".unitypackage"), _ARCHIVE),
+    **dict.fromkeys((".7z", ".rar", ".gz", ".tar", ".unitypackage"), _ARCHIVE),
     **dict.fromkeys((".obj", ".stl", ".ply", ".3mf", ".vox"), _UNRIGGED),
     **dict.fromkeys((".dae", ".usd", ".usda", ".usdc", ".usdz", ".abc", ".x", ".pmx", ".3ds"), _CONVERT),
     **dict.fromkeys((".ma", ".mb", ".max", ".c4d", ".bbmodel"), _NATIVE),

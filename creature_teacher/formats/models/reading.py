@@ -15,6 +15,7 @@ from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.gltf.embedding import self_contained_glb
 from creature_teacher.formats.gltf.reader import read_glb
 from creature_teacher.formats.models.kinds import SNIFF_BYTES, model_kind
+from creature_teacher.formats.models.zipped import ZIP_SUFFIX, unzipped
 from creature_teacher.model.model import Model
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx")
@@ -62,6 +63,9 @@ def _about(label: str | Path) -> Iterator[None]:
 def _as_glb(path: Path) -> bytes:
     try:
         _require_file(path)
+        if path.suffix.lower() == ZIP_SUFFIX:
+            with unzipped(path, MODEL_SUFFIXES) as inside:
+                return _as_glb(inside)
         with path.open("rb") as file:
             kind = model_kind(file.read(SNIFF_BYTES), path.suffix.lower())
         data = b"" if kind == "fbx" else path.read_bytes()

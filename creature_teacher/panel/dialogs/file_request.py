@@ -6,6 +6,7 @@ from pathlib import Path
 
 from creature_teacher.formats.export.files import EXPORT_SUFFIXES
 from creature_teacher.formats.models.reading import MODEL_SUFFIXES
+from creature_teacher.formats.models.zipped import ZIP_SUFFIX
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX
 from creature_teacher.formats.settings import Folders
 from creature_teacher.panel.toolkit.ui import Fields, Ui
@@ -29,7 +30,9 @@ class FileRequest:
 
     @staticmethod
     def opening(shell: ShellStatus) -> "FileRequest":
-        return FileRequest("open", "Open a model or a project", (PROJECT_SUFFIX, *MODEL_SUFFIXES), _first_folder(shell))
+        return FileRequest(
+            "open", "Open a model or a project", (PROJECT_SUFFIX, *MODEL_SUFFIXES, ZIP_SUFFIX), _first_folder(shell)
+        )
 
     @staticmethod
     def saving(shell: ShellStatus) -> "FileRequest":

@@ -35,7 +35,7 @@ def refusal(path, data=None):
         ("a.glb", b"\n<!DOCTYPE html><title>Not found</title>", "web page"),
         ("a.fbx", b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "git lfs pull"),
         ("a.glb", b"PK\3\4", "unpack it"),
-        ("a.ZIP", b"PK\3\4", "unpack it"),
+        ("a.ZIP", b"PK\3\4", "download it again"),
         ("a.blend", b"\x28\xb5\x2f\xfd", "File > Export > glTF 2.0"),
         ("a.obj", b"v 0 0 0", "holds no skeleton"),
         ("a.png", picture(), "not a glTF"),
