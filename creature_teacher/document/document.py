@@ -7,7 +7,7 @@ from typing import Literal
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.evaluation.plan import Plan, plan_of
 
@@ -30,7 +30,7 @@ class Document:
     def for_rig(rig: Rig) -> "Document":
         """The file's own clips, and an empty one to teach."""
         clips = [
-            Clip(id=number, name=own.name, base=own, imported=True, loops=own.loops, cycle_s=base_cycle_s(own))
+            Clip(id=number, name=own.name, imported=True, loops=own.loops).on_base(own)
             for number, own in enumerate(rig.model.clips, 1)
         ]
         first = Clip(id=len(clips) + 1, name=free_name("Clip", [clip.name for clip in clips]))

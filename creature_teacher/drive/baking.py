@@ -23,10 +23,10 @@ _RESTING = 0.12  # of a leg's length: a foot that stays this near one place on t
 def motion_of(plan: Plan) -> Motion:
     rig, clip, frames = plan.rig, plan.clip, frames_in(plan.clip, FPS)
     shares, travel = np.arange(frames + 1) / frames, plan.travel_at(np.array([clip.duration_s]))[0]
-    if clip.untouched and clip.base is not None:
+    if clip.untouched and clip.played_base is not None:
         played = shares % 1 if clip.loops else shares
-        poses = sample_clip(rig.skeleton, clip.base, played * clip.base.duration_s)
-        poses = with_travel(rig, poses, -np.outer(played, travel * plan.travel.keyed))
+        poses = sample_clip(rig.skeleton, clip.played_base, played * clip.played_base.duration_s)
+        poses = with_travel(rig, poses, -np.outer(played, travel * bool(plan.travel.keyed)))
     else:
         poses = bake(plan, FPS).poses
     model_from_node = rig.skeleton.model_from_node(poses)

@@ -1,5 +1,6 @@
 """Clips as keys on nodes, sampled as glTF defines it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,6 +22,26 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
+class PointedTrack:
+    """Keys for any property of the file, such as a material's colour. Unless that is a node's own, its node is -1."""
+
+    pointer: str
+    track: Track
+    is_switch: bool = False  # its values are true or false
+
+
+@dataclass(frozen=True)
+class KeySpan:
+    start_s: float
+    end_s: float
+    closing_s: float = 0.0  # a loop's last frame, back to its first pose, where the file leaves that out
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s + self.closing_s
+
+
+@dataclass(frozen=True, eq=False)
 class SampledClip:
     """A clip that came with the file, at its index among the file's animations."""
 
@@ -29,6 +50,8 @@ class SampledClip:
     tracks: tuple[Track, ...]
     taught: bool = False  # we exported it, so a new export of the same name replaces it
     loops: bool = True
+    span: KeySpan | None = None  # where a file's clip lies among its keys; None if simply from 0 to the duration
+    pointed: tuple[PointedTrack, ...] = ()
 
 
 def rest_poses(skeleton: Skeleton, count: int) -> NodePose:
@@ -41,7 +64,7 @@ def rest_poses(skeleton: Skeleton, count: int) -> NodePose:
 def sample_clip(skeleton: Skeleton, clip: SampledClip, times_s: Floats) -> NodePose:
     pose = rest_poses(skeleton, len(times_s))
     for stack, nodes in _stacked(clip):
-        values = _sample_stack(stack, times_s)
+        values = sample_track(stack, times_s)
         if stack.path == "weights":
             start, stop = skeleton.morph_spans[stack.node]
             pose.morph[:, start:stop] = values[:, 0]
@@ -52,9 +75,13 @@ def sample_clip(skeleton: Skeleton, clip: SampledClip, times_s: Floats) -> NodeP
 
 @derived
 def _stacked(clip: SampledClip) -> list[tuple[Track, list[int]]]:
+    return stacked(clip.tracks)
+
+
+def stacked(tracks: Iterable[Track]) -> list[tuple[Track, list[int]]]:
     """Tracks joined along a second axis, and their nodes. Exporters give most tracks of a clip the same key times."""
     groups: dict[object, list[Track]] = {}
-    for track in clip.tracks:
+    for track in tracks:
         own_width = track.node if track.path == "weights" else None
         groups.setdefault((track.path, track.interpolation, own_width, track.times_s.tobytes()), []).append(track)
     return [
@@ -63,8 +90,8 @@ def _stacked(clip: SampledClip) -> list[tuple[Track, list[int]]]:
     ]
 
 
-def _sample_stack(stack: Track, times_s: Floats) -> Floats:
-    """(times, tracks, width)"""
+def sample_track(stack: Track, times_s: Floats) -> Floats:
+    """(times, tracks, width), from keys that are stacked."""
     keys_s, values = stack.times_s, stack.values
     before = np.clip(np.searchsorted(keys_s, times_s, side="right") - 1, 0, len(keys_s) - 1)
     after = np.minimum(before + 1, len(keys_s) - 1)

@@ -34,7 +34,7 @@ class BakedClip:
         self.tip_paths: Job[Floats] = Job(in_steps, rig, _tip_paths(plan))
         self.preview: Job[Preview] = Job(_previewed, plan)
         # An untouched clip plays from its own samplers, unless it walks off: the floor shows travel here.
-        self._own_clip = clip.base if clip.untouched and not plan.travel.keyed else None
+        self._own_clip = clip.played_base if clip.untouched and not plan.travel.keyed else None
         self._frames = frames_in(clip)
         self._stretch_frames = poses_a_step(rig) - 1  # Each holds the keys at both its ends, and so plays by itself.
         self._count = -(-self._frames // self._stretch_frames)

@@ -89,7 +89,9 @@ class Playback:
         return self.remembered(self._new_job, document.rig, clip or document.clip, document.stance)
 
     def _new_job(self, rig: Rig, clip: Clip, stance: Clip) -> Job[BakedClip]:
-        return Job(_planned, rig, clip, stance, clip.base and self.remembered(_travel_job, rig, clip.base))
+        return Job(
+            _planned, rig, clip, stance, clip.played_base and self.remembered(_travel_job, rig, clip.played_base)
+        )
 
 
 def _travel_job(rig: Rig, base: SampledClip) -> Job[Travel]:

@@ -59,7 +59,7 @@ def test_a_walk_and_a_gallop_are_matched_by_one_leg():
     fox = imported("Walk").act("match_timing", name="Run")
     assert "Select one limb" in fox.state.status
     fox.act("select_limb", part=fox.part("Back_Leg_Lower_L")).act("match_timing", name="Run")
-    assert fox.clip.warp and fox.clip.duration_s == pytest.approx(0.467, abs=0.001)
+    assert fox.clip.warp and fox.clip.duration_s == pytest.approx(13 / 30, abs=0.001)
 
 
 def test_a_clip_with_no_movement_in_common_is_refused():

@@ -40,7 +40,7 @@ def test_the_tail_of_one_clip_plays_on_the_walk_of_another():
     (layer,) = fox.select(*tail).act("splice", name="Run").act("phase", value=0).clip.layers
     assert (layer.repeats, fox.clip.duration_s) == (2, pytest.approx(1))
     for spliced in rotations(reopened(fox), tail, count=28).reshape(2, 14, 2, 4):
-        assert alike(spliced[1:], running[1:], 1e-3)  # The file has no key before frame 1.
+        assert alike(spliced, running, 1e-3)
     assert alike(rotations(fox, ["Back_Leg_Upper_L", "Head"]), legs, 1e-6)
 
 
@@ -54,7 +54,7 @@ def test_the_best_phase_puts_the_donor_back_in_step():
 
 
 def test_a_donor_that_is_no_loop_does_not_break_the_seam():
-    fox = imported("Howl").select("Tail_Base", "Head").act("splice", name="Death")
+    fox = imported("Howl").act("looping", on=True).select("Tail_Base", "Head").act("splice", name="Death")
     assert seam_roughness(fox.act("phase", value=0), frames=240) < 1
 
 

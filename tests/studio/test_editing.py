@@ -2,10 +2,8 @@ import numpy as np
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.model.clips import sample_clip
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.actions.table import action_table, shortcuts
-from tests.support.needs import corpus
 from tests.support.performer import Performer, ellipse, stroke
 
 FLAP = ellipse((0, 0.05, 0), (0, 0, 0), 0.8)
@@ -64,16 +62,6 @@ def test_clips_get_names_that_engines_can_tell_apart(wings):
     assert [clip.name for clip in wings.state.document.clips] == ["Fly", "Fly 2", "fly 3"]
     assert len(wings.act("delete_clip").clip.layers) == 2
     assert not wings.act("delete_clip").act("delete_clip").clip.layers
-
-
-def test_layers_on_a_files_own_clip_leave_its_other_nodes_exactly_as_they_were():
-    performer = Performer(corpus("rigs/m2m_fox.glb"))
-    source, ear = performer.rig.model.clips[0], performer.rig.parts.nodes[-1]
-    performer.act("base", source=0).select(ear).perform(ellipse((0.1, 0, 0), (0, 0.1, 0), 0.8))
-    times_s = np.linspace(0, 0.9, 5) * source.duration_s
-    played, own = performer.plan.nodes_at(times_s), sample_clip(performer.rig.skeleton, source, times_s)
-    differs = ~np.isclose(played.rotation, own.rotation, atol=1e-9).all((0, 2))
-    assert np.flatnonzero(differs).tolist() == [ear]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import numpy as np
 
 from creature_teacher.anatomy.detect.bars import find_anchors, find_bars, with_root_in_body
 from creature_teacher.anatomy.detect.carriers import find_carriers
+from creature_teacher.anatomy.detect.copies import with_copies_merged
 from creature_teacher.anatomy.detect.membership import find_members
 from creature_teacher.anatomy.detect.scenery import find_scenery
 from creature_teacher.anatomy.detect.survey import find_anatomy
@@ -22,11 +23,11 @@ from creature_teacher.model.model import Model
 def build_rig(model: Model) -> Rig:
     """Raises InputError if nothing in the model can be posed."""
     scenery = find_scenery(model)
-    creature = _without(scenery, model)
+    creature = with_copies_merged(_without(scenery, model))
     members, binding_parts = find_members(creature)
     skin = _skin_of(creature, frozenset(np.flatnonzero(members).tolist()), binding_parts)
-    anchors = find_anchors(model.skeleton, members, skin)
-    carriers = find_carriers(model.skeleton, members, anchors, skin)
+    anchors = find_anchors(creature.skeleton, members, skin)
+    carriers = find_carriers(creature.skeleton, members, anchors, skin)
     order = [node for node in top_down(carriers) if members[node]]
     anchors = with_root_in_body(order[0], carriers, members, anchors, skin)
     tips, radii = find_bars(order, carriers, anchors, skin)

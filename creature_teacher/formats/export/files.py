@@ -15,7 +15,7 @@ from creature_teacher.formats.gltf.writing.assembly import assembled
 from creature_teacher.formats.takes.baking import baked
 from creature_teacher.formats.takes.choosing import Choice, Taught, choose_clips
 from creature_teacher.formats.takes.options import ExportOptions
-from creature_teacher.motion.clips.clip import Clip, base_cycle_s
+from creature_teacher.motion.clips.clip import Clip
 
 EXPORT_SUFFIXES = (".glb", ".gltf", ".vrm", ".bvh", ".fbx")
 
@@ -97,4 +97,4 @@ def _as_it_plays(document: Document, index: int) -> Taught:
     """One of the file's own clips, from its first key to its last."""
     own = document.rig.model.clips[index]
     clip_id = next((clip.id for clip in document.clips if clip.untouched and clip.base is own), document.next_id)
-    return Taught(Clip(id=clip_id, name=own.name, base=own, loops=False, cycle_s=base_cycle_s(own)), own.name, None)
+    return Taught(Clip(id=clip_id, name=own.name, loops=False).on_base(own), own.name, None)

@@ -8,7 +8,7 @@ from creature_teacher.formats.fbx.binding import Held, bake, keyframes, usable
 from creature_teacher.formats.fbx.deformers import blend_channels
 from creature_teacher.formats.files.flaws import Flaws
 from creature_teacher.formats.files.json_text import Json
-from creature_teacher.formats.files.limits import MAX_CLIP_S
+from creature_teacher.formats.files.limits import CLIP_TOO_LONG, MAX_CLIP_S
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
@@ -25,7 +25,8 @@ def add_clips(scene: Held, mesh_nodes: list[Held], out: Appender, flaws: Flaws) 
         baked = bake(scene, stack.anim, resample_rate=_BAKE_RATE_HZ, key_reduction_enabled=True)
         start_s, stop_s = _played_range(stack, baked) if baked else (0.0, np.inf)
         if baked is None or not 0 <= stop_s - start_s <= MAX_CLIP_S:
-            flaws.note("some takes are damaged, and are left out", stack.name)
+            fault = CLIP_TOO_LONG if MAX_CLIP_S < stop_s - start_s < np.inf else "some takes are damaged"
+            flaws.note(f"{fault}, and are left out", stack.name)
             continue
         animation: Json = {"name": stack.name, "channels": [], "samplers": []}
         for node, path, times, values in (*_node_channels(baked), *_morph_channels(baked, mesh_nodes)):

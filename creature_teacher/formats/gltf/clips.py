@@ -1,42 +1,74 @@
 """The file's own animations."""
 
+import re
+from typing import Any
+
 import numpy as np
 
 from creature_teacher.formats.files.flaws import Flaws
 from creature_teacher.formats.files.json_text import Json
-from creature_teacher.formats.files.limits import MAX_CLIP_S, MAX_MAGNITUDE
+from creature_teacher.formats.files.limits import CLIP_TOO_LONG, MAX_CLIP_S, MAX_MAGNITUDE
 from creature_teacher.formats.gltf.accessors import Accessors
+from creature_teacher.formats.gltf.schema import POINTER
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
-from creature_teacher.model.clips import SampledClip, Track
+from creature_teacher.model.clips import PointedTrack, SampledClip, Track
+from creature_teacher.model.cycles import with_cycle
 from creature_teacher.model.skeleton import Skeleton
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
+_KEY_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+_NODE_POINTER = re.compile(r"/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)")
+_BYTE = 5121
 
 
 def read_clips(
-    gltf_json: Json, taught: list[bool], skeleton: Skeleton, accessors: Accessors, flaws: Flaws
+    gltf_json: Json, our_extras: list[Any], skeleton: Skeleton, accessors: Accessors, flaws: Flaws
 ) -> tuple[SampledClip, ...]:
     """One for each animation, even if none of its channels can be played."""
     clips = []
     times = _KeyTimes(accessors)
-    for animation, name, ours in zip(gltf_json["animations"], _names(gltf_json["animations"]), taught, strict=True):
+    for animation, name, ours in zip(gltf_json["animations"], _names(gltf_json["animations"]), our_extras, strict=True):
         tracks: dict[tuple[int, str], Track] = {}
+        pointed: dict[str, PointedTrack] = {}
         samplers = dict(enumerate(animation.get("samplers", ())))
         for channel in animation.get("channels", ()):
-            target = channel.get("target", {})
-            node, path = target.get("node"), target.get("path")
-            start, stop = skeleton.morph_spans.get(node, (0, 0))
-            width = stop - start if path == "weights" else _WIDTHS.get(path, 0)
-            if node is None or width == 0:  # it animates a material, a light or a camera
+            target, sampler = channel.get("target", {}), samplers.get(channel.get("sampler"), {})
+            pointer = target.get("extensions", {}).get(POINTER, {}).get("pointer")
+            node, path, width = _target(target, pointer, sampler, gltf_json, skeleton)
+            if not width:
                 continue
-            if track := _track(target, samplers.get(channel.get("sampler"), {}), width, times, accessors):
-                tracks[node, path] = track
-            else:
+            if (track := _track(node, path, sampler, width, times, accessors)) is None:
                 flaws.note("some animation channels are damaged, and are not played", name)
-        duration_s = max((float(track.times_s[-1]) for track in tracks.values()), default=0.0)
-        clips.append(SampledClip(name, max(duration_s, 0.0), tuple(tracks.values()), ours))
+            elif np.abs(track.times_s[[0, -1]]).max() > MAX_CLIP_S:
+                flaws.note(f"{CLIP_TOO_LONG}, and their longer channels are not played", name)
+            elif pointer:
+                output = gltf_json["accessors"][sampler["output"]]
+                is_switch = (
+                    output["componentType"] == _BYTE and not output.get("normalized") and track.interpolation == "STEP"
+                )
+                pointed[pointer] = PointedTrack(pointer, track, is_switch and width == 1)
+            else:
+                tracks[node, path] = track
+        duration_s = max([0.0, *(float(track.times_s[-1]) for track in tracks.values())])
+        clip = SampledClip(name, duration_s, tuple(tracks.values()), ours is not None, pointed=tuple(pointed.values()))
+        loops = ours.get("loops") if isinstance(ours, dict) else None
+        clips.append(with_cycle(clip, loops if isinstance(loops, bool) else None))
     return tuple(clips)
+
+
+def _target(
+    target: Json, pointer: str | None, sampler: Json, gltf_json: Json, skeleton: Skeleton
+) -> tuple[int, Any, int]:
+    """The node, the path and the width of a key, which is 0 if there is nothing to play."""
+    node, path = target.get("node", -1), target.get("path", "")
+    if pointer and (own := _NODE_POINTER.fullmatch(pointer)):
+        node, path = int(own[1]), own[2]
+    elif pointer and "output" in sampler:  # Any other property is mixed as a translation is, number by number.
+        return -1, "translation", _KEY_WIDTHS.get(gltf_json["accessors"][sampler["output"]]["type"], 0)
+    start, stop = skeleton.morph_spans.get(node, (0, 0))
+    width = stop - start if path == "weights" else _WIDTHS.get(path, 0)
+    return node, path, width * (0 <= node < len(skeleton.parents))
 
 
 def _names(animations: list[Json]) -> list[str]:
@@ -61,12 +93,12 @@ class _KeyTimes:
     def __getitem__(self, index: int) -> Floats | None:
         if index not in self._read:
             times = self._accessors.floats(index)
-            usable = times.shape[1] == 1 and len(times) and np.abs(times).max() <= MAX_CLIP_S
+            usable = times.shape[1] == 1 and len(times) and np.abs(times).max() <= MAX_MAGNITUDE
             self._read[index] = np.maximum.accumulate(times[:, 0].astype(float)) if usable else None
         return self._read[index]
 
 
-def _track(target: Json, sampler: Json, width: int, times: _KeyTimes, accessors: Accessors) -> Track | None:
+def _track(node: int, path: Any, sampler: Json, width: int, times: _KeyTimes, accessors: Accessors) -> Track | None:
     if "input" not in sampler or "output" not in sampler or (times_s := times[sampler["input"]]) is None:
         return None
     interpolation = sampler.get("interpolation", "LINEAR")
@@ -77,8 +109,8 @@ def _track(target: Json, sampler: Json, width: int, times: _KeyTimes, accessors:
         return None
     accessors.spend(4 * stored.size)
     values = stored.astype(float).reshape((-1, 3, width) if cubic else (-1, width))
-    if target["path"] == "rotation":
+    if path == "rotation":
         keys = values[:, 1] if cubic else values
         size = length(keys)
         keys[:] = np.where(size > 1e-9, keys / np.maximum(size, 1e-9), quat.IDENTITY)
-    return Track(target["node"], target["path"], interpolation, times_s, values)
+    return Track(node, path, interpolation, times_s, values)

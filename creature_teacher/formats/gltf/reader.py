@@ -21,7 +21,7 @@ from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.gltf.geometry import Geometry, read_geometry
 from creature_teacher.formats.gltf.materials import Materials
 from creature_teacher.formats.gltf.nodes import read_skeleton
-from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, checked_gltf
+from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, POINTER, checked_gltf
 from creature_teacher.formats.gltf.skins import Bindings
 from creature_teacher.maths.arrays import Vec3
 from creature_teacher.model.meshes import Material, Mesh
@@ -35,7 +35,7 @@ _STATUE = (
     "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"
 )
 _UNDERSTOOD_EXTENSIONS = (
-    *(DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_node_visibility"),
+    *(DRACO, *MESHOPT, POINTER, "KHR_mesh_quantization", "KHR_node_visibility"),
     *("KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "VRM"),
 )
 _FORWARD: dict[str, Vec3] = {"VRMC_vrm": (0.0, 0.0, 1.0), "VRM": (0.0, 0.0, -1.0)}
@@ -52,12 +52,12 @@ def read_glb(data: bytes) -> Model:
             flaws.note("it relies on an extension that is kept but not shown, so it may look wrong here", extension)
     accessors = Accessors(gltf_json, binary)
     bindings = Bindings(gltf_json, accessors, flaws)
-    taught = [_our_extras(animation) is not None for animation in original.get("animations") or ()]
+    ours = [_our_extras(animation) for animation in original.get("animations") or ()]
     with np.errstate(all="ignore"):  # a damaged file may hold any bit pattern; each reader looks at what came of it
         skeleton, shown = read_skeleton(gltf_json, flaws)
         skeleton = _with_groups_as_joints(original, skeleton, shown)
         meshes = _read_meshes(gltf_json, shown, accessors, bindings, flaws)
-        clips = read_clips(gltf_json, taught, skeleton, accessors, flaws)
+        clips = read_clips(gltf_json, ours, skeleton, accessors, flaws)
     if not clips and _is_statue(meshes, skeleton):
         flaws.note(_STATUE)
     model = Model(

@@ -27,6 +27,7 @@ from creature_teacher.formats.gltf.container import COMPONENT_TYPES
 
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
+POINTER = "KHR_animation_pointer"
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 
 
@@ -182,9 +183,10 @@ _TEXTURE = _lenient(
         EXT_texture_webp=_IMAGE_SOURCE, MSFT_texture_dds=_IMAGE_SOURCE, KHR_texture_basisu=_IMAGE_SOURCE
     ),
 )
+_TARGET = _lenient(node=_NODE_INDEX, path=any_text, extensions=_lenient(**{POINTER: _lenient(pointer=text)}))
 _ANIMATION = object_of(
     name=_name,
-    channels=list_of(_lenient(sampler=_whole, target=_lenient(node=_NODE_INDEX, path=any_text))),
+    channels=list_of(_lenient(sampler=_whole, target=_TARGET)),
     samplers=list_of(
         _lenient(input=_ACCESSOR_INDEX, output=_ACCESSOR_INDEX, interpolation=one_of("LINEAR", "STEP", "CUBICSPLINE"))
     ),

@@ -78,6 +78,8 @@ def _require_anatomy(tree: PartTree, anatomy: Anatomy) -> None:
 
 def _require_clip(rig: Rig, clip: Clip, name: str) -> None:
     _require(clip.base or not clip.imported, f"{name} lies on a clip that the model does not have")
+    span = clip.base_span
+    _require(span is None or (span.start_s <= span.end_s and span.closing_s >= 0), f"time runs backwards in {name}")
     if clip.base is not None and clip.base not in rig.model.clip_indices:
         _require(all(_fits(rig.skeleton, track) for track in clip.base.tracks), f"{name} has keys that do not fit")
     _require(len(clip.layers) <= MAX_LAYERS, f"{name} has more than {MAX_LAYERS:,} layers")

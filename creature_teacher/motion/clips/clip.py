@@ -11,7 +11,8 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
 from creature_teacher.maths.time_curve import TimeCurve
-from creature_teacher.model.clips import SampledClip
+from creature_teacher.model.clips import KeySpan, SampledClip
+from creature_teacher.model.cycles import timed
 from creature_teacher.motion.clips.effects import Effect
 
 STANCE_ID = 0
@@ -72,6 +73,7 @@ class Clip:
     name: str
     layers: tuple[Layer, ...] = ()  # oldest first
     base: SampledClip | None = None  # plays under the layers, once a beat; otherwise the stance does
+    base_span: KeySpan | None = None  # the stretch of its keys that makes a beat; otherwise from 0 to the last
     imported: bool = False  # it stands for its base in the list of clips
     loops: bool = True
     cycle_s: float = POSE_ONLY_S  # one beat at normal speed
@@ -79,6 +81,17 @@ class Clip:
     speed: float = 1.0
     warp: tuple[tuple[float, float], ...] = ()  # (share of the duration, share of the beats), both rising
     grounded: bool = False
+
+    @property
+    def played_base(self) -> SampledClip | None:
+        """What to sample: a beat is all of it, from time 0."""
+        return timed(self.base, self.base_span) if self.base and self.base.span and self.base_span else self.base
+
+    def on_base(self, base: SampledClip | None) -> "Clip":
+        """Lying on this clip at its own tempo, or on the stance."""
+        if base is None:
+            return replace(self, base=None, base_span=None)
+        return replace(self, base=base, base_span=base.span, cycle_s=base_cycle_s(base.span or base))
 
     @cached_property
     def has_cycle(self) -> bool:
@@ -154,6 +167,6 @@ class Expansion:
         return tuple(layer.expand(self))
 
 
-def base_cycle_s(base: SampledClip) -> float:
+def base_cycle_s(base: SampledClip | KeySpan) -> float:
     """A file's clip may be a single key; it still needs a cycle to play in."""
     return min(base.duration_s, LONGEST_CLIP_S) if base.duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S

@@ -135,7 +135,7 @@ class Plan:
     def _untaught(self, beats: Floats) -> tuple[Base, PartPose]:
         base = base_at(self.rig, self.clip, beats)
         if self.base_travel.keyed:
-            base = in_place(self.rig, base, self.base_travel.at(beats % 1 if self.clip.loops else np.clip(beats, 0, 1)))
+            base = in_place(self.rig, base, self.base_travel, beats % 1 if self.clip.loops else np.clip(beats, 0, 1))
         pose = base.parts.copy() if self.stance_pose is None else self.stance_pose[np.zeros(len(beats), int)]
         for replacement in self.of_kind(Replacement):
             if not isinstance(replacement, Restyling):
@@ -195,7 +195,7 @@ PASSES = (Plan.crouched, Plan.sprung)
 
 
 def plan_of(rig: Rig, clip: Clip, stance: Clip = NO_STANCE) -> Plan:
-    plan = drafted(rig, clip, stance, Travel() if clip.base is None else travel_in(rig, clip.base).result(rig))
+    plan = drafted(rig, clip, stance, travel_in(rig, clip.played_base).result(rig) if clip.played_base else Travel())
     for make in PASSES:
         if sampling := make(plan):
             plan = sampling.result(rig)

@@ -1,6 +1,6 @@
 """How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
-from creature_teacher.motion.evaluation.nodes import with_travel
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.ik.legs import Legs, legs_of
@@ -21,6 +20,7 @@ _LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
 _LOW = 0.04
 _CLOSES = 0.2
 _NEAR_FLOOR = 0.2
+_SWAY = 0.1  # of the travel: a node that ends this near none or all of it has none or all
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Travel:
     period_beats: float = 1.0
     each_period: Floats = field(default_factory=lambda: np.zeros(3))
     contacts: tuple[Contact, ...] = ()
-    keyed: bool = False  # the file's clip moves its root by this much itself
+    keyed: tuple[tuple[int, float], ...] = ()  # the nodes on which the file keys it, each with its share
 
     @staticmethod
     def of_gait(legs: Legs, stepping: Stepping) -> "Travel":
@@ -50,10 +50,15 @@ class Travel:
         return np.outer(beats / self.period_beats, self.each_period)
 
 
-def in_place(rig: Rig, base: Base, travel: Floats) -> Base:
-    """The base poses without the travel (T, 3) that is keyed into them."""
-    nodes, parts = with_travel(rig, base.nodes, -travel), base.parts.copy()
-    parts.shift[:, rig.parts.root] -= travel
+def in_place(rig: Rig, base: Base, travel: Travel, beats: Floats) -> Base:
+    """The base poses without the travel that is keyed into them, taken from the very nodes that carry it."""
+    gone, parts, translation = travel.at(beats), base.parts.copy(), base.nodes.translation.copy()
+    parts.shift[:, rig.parts.root] -= gone
+    for node, share in travel.keyed:
+        parent = rig.skeleton.parents[node]
+        parent_from_model = np.eye(4) if parent < 0 else transforms.invert(base.model_from_node[:, parent])
+        translation[:, node] -= share * (parent_from_model[..., :3, :3] @ gone[..., None])[..., 0]
+    nodes = replace(base.nodes, translation=translation)
     return Base(nodes, rig.skeleton.model_from_node(nodes), parts, at_rest=False)
 
 
@@ -61,13 +66,16 @@ def travel_in(rig: Rig, clip: SampledClip) -> Sampling[Travel]:
     """Of a clip that lasts one beat."""
     legs, ends = legs_of(rig), _posed_at(rig, clip, rig.parts.nodes, np.array([0.0, 1.0]))
     keyed = _keyed_travel(rig, ends)
+    carried = Travel(each_period=keyed, keyed=_carriers(rig, clip, keyed) if keyed.any() else ())
     if legs is None:
-        return Sampling(np.zeros(1), lambda rows: rows, lambda _: Travel(each_period=keyed, keyed=bool(keyed.any())))
+        return Sampling(np.zeros(1), lambda rows: rows, lambda _: carried)
     shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
     return Sampling(
         shares,
         lambda some: transforms.apply(_posed_at(rig, clip, tuple(legs.last_parts.tolist()), some), legs.soles),
-        lambda soles: _found(rig, legs, ends, keyed, soles - shares[:, None, None] * keyed),
+        lambda soles: replace(
+            _found(rig, legs, ends, keyed, soles - shares[:, None, None] * keyed), keyed=carried.keyed
+        ),
     )
 
 
@@ -85,7 +93,7 @@ def _found(rig: Rig, legs: Legs, ends: Floats, keyed: Floats, soles: Floats) -> 
     down = low & (velocities @ travel < -0.5 * (travel @ travel)) if travel.any() else heights < floors + _LOW
     down &= floors < _NEAR_FLOOR
     contacts = [Contact(foot, *run) for leg, foot in enumerate(legs.last_parts.tolist()) for run in _runs(down[:, leg])]
-    return Travel(1.0, travel, tuple(contacts), bool(keyed.any()))
+    return Travel(1.0, travel, tuple(contacts))
 
 
 def _posed_at(rig: Rig, clip: SampledClip, nodes: tuple[int, ...], shares: Floats) -> Floats:
@@ -102,6 +110,17 @@ def _keyed_travel(rig: Rig, ends: Floats) -> Floats:
     distance = float(length(moved)[0])
     alike = np.quantile(length(last - first - moved), 0.8) < 0.15 * distance
     return moved if alike and distance > 0.02 * rig.size else np.zeros(3)
+
+
+def _carriers(rig: Rig, clip: SampledClip, keyed: Floats) -> tuple[tuple[int, float], ...]:
+    """The share of the travel that each node adds to its parent's. It may be the armature, the root or the hips."""
+    skeleton = rig.skeleton
+    first, last = skeleton.model_from_node(sample_clip(skeleton, clip, np.array([0.0, clip.duration_s])))[..., :3, 3]
+    shares = (last - first) @ keyed / (keyed @ keyed)
+    shares = np.where(np.abs(shares - shares.round()) < _SWAY, shares.round(), shares)
+    shares[rig.parts.owners >= 0] = 1
+    added = shares - np.append(shares, 0)[skeleton.parents]
+    return tuple((node, float(added[node])) for node in np.flatnonzero(np.abs(added) > 1e-6).tolist())
 
 
 def _treadmill(legs: Legs, velocities: Floats, heights: Floats, low: Bools) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip, base_cycle_s
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip
 from creature_teacher.motion.clips.names import free_name, matching
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.table import action
@@ -106,8 +106,7 @@ def base(state: State, source: int | None = None) -> State:
     own = None if source is None else state.rig.model.clips[source]
     if own is clip.base:
         return state
-    cycle_s = clip.cycle_s if own is None else base_cycle_s(own)
-    return state.with_clip(replace(clip, base=own, imported=False, cycle_s=cycle_s))
+    return state.with_clip(replace(clip, imported=False).on_base(own))
 
 
 @action("Loops", "Clips")

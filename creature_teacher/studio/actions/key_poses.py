@@ -7,7 +7,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip, base_cycle_s
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip
 from creature_teacher.motion.clips.effects import DELTA_WIDTH
 from creature_teacher.motion.layers.keyed import Keyed
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
@@ -65,9 +65,12 @@ def reduce_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE, layer: 
 def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) -> State:
     """Makes a layer of key poses from the file's own clip: for the selected parts, or for all if none is selected."""
     clip = playable(state)
-    if clip.base is None:
+    if clip.played_base is None:
         raise Refusal("This clip does not lie on one of the file's own.")
-    bare = Clip(id=clip.id, name=clip.name, base=clip.base, cycle_s=base_cycle_s(clip.base))
+    bare = Clip(
+        id=clip.id,
+        name=clip.name,
+    ).on_base(clip.played_base)
     parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
     plan = state.playback.plan(state.document, bare)
     deltas = captured(plan, parts)

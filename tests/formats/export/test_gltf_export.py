@@ -116,8 +116,8 @@ def test_a_stance_alone_is_exported_as_a_clip(tmp_path):
 def test_an_edited_clip_of_the_file_is_exported_beside_the_original(tmp_path):
     rig = arm_rig(busy_arm())
     document = taught(rig, replace(Document.for_rig(rig), current=1))
-    assert Export(document, tmp_path).names == ["Bend", "Grow", "Swell", "Bend 2-loop"]
-    assert Export(document, tmp_path, clips=("Bend 2-loop",)).names == ["Bend 2-loop"]
+    assert Export(document, tmp_path).names == ["Bend", "Grow", "Swell", "Bend 2"]
+    assert Export(document, tmp_path, clips=("Bend 2",)).names == ["Bend 2"]
 
 
 def test_names_stay_unique_once_godot_strips_them(tmp_path):

@@ -3,7 +3,7 @@
 from creature_teacher import progress
 from creature_teacher.document.document import Document
 from creature_teacher.formats.gltf.container import Appender, unpack_glb
-from creature_teacher.formats.gltf.writing import animations, ball, pruning
+from creature_teacher.formats.gltf.writing import animations, ball, pointers, pruning
 from creature_teacher.formats.takes.baking import baked
 from creature_teacher.formats.takes.choosing import Choice
 from creature_teacher.formats.takes.options import ExportOptions
@@ -14,7 +14,10 @@ def assembled(document: Document, choice: Choice, options: ExportOptions) -> App
     rig = document.rig
     # Every taught clip keys all that any clip keys, so that switching to it leaves nothing stale.
     channels: set[animations.Channel] = {(rig.parts.root, "rotation")}
-    for clip in (*(rig.model.clips[index] for index in choice.kept), *(entry.clip.base for entry in choice.taught)):
+    for clip in (
+        *(rig.model.clips[index] for index in choice.kept),
+        *(entry.clip.played_base for entry in choice.taught),
+    ):
         channels |= {(track.node, track.path) for track in (clip.tracks if clip else ())}
     takes = []
     for number, entry in enumerate(choice.taught):
@@ -35,6 +38,8 @@ def assembled(document: Document, choice: Choice, options: ExportOptions) -> App
     for number, (entry, take) in enumerate(zip(choice.taught, takes, strict=True)):
         place = len(sources) + number if entry.replaces is None else entry.replaces
         placed[place] = animations.animation_of(gltf, rig, take, keyed)
+        if not options.animation_only:
+            pointers.add_pointer_channels(gltf, placed[place], take)
         ball.add_balls(gltf, placed[place], take)
     if takes:
         animations.unfold_matrices(gltf_json, rig.skeleton, keyed)
