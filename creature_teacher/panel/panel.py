@@ -21,7 +21,7 @@ from creature_teacher.panel.toolkit.events import feed, in_turns
 from creature_teacher.panel.toolkit.fonts import Fonts
 from creature_teacher.panel.toolkit.painter import Painter
 from creature_teacher.panel.toolkit.ui import Box, Memory, Ui
-from creature_teacher.studio.actions.table import action_table
+from creature_teacher.studio.actions.table import aimed_at
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.shell_status import ShellStatus
 
@@ -80,6 +80,11 @@ class Panel:
         """The keys of all that can be clicked just now, and "page" for the part that scrolls."""
         return tuple(self._ui.placed) if self._ui else ()
 
+    @property
+    def tip_text(self) -> str | None:
+        """What it says of the widget under the pointer."""
+        return self._ui.tip.text if self._ui and self._ui.tip else None
+
     def box_px(self, key: str) -> Box | None:
         if self._ui is None or key not in self._ui.placed:
             return None
@@ -106,8 +111,7 @@ class Panel:
     def aimed(self, shortcut: Action) -> Action:
         """A shortcut that acts on a layer, pointed at the one that is open in the panel rather than the newest."""
         layer = self._ui and open_layer(self._ui)
-        takes_layer = "layer" in action_table()[shortcut["do"]].fields
-        return {"layer": layer.id, **shortcut} if layer and takes_layer else shortcut
+        return aimed_at(self._ui.state, shortcut, layer.id) if self._ui and layer else shortcut
 
     def draw(
         self,

@@ -23,7 +23,7 @@ class Tab:
 _TABS = {
     "layers": Tab(icons.ICON_FA_LAYER_GROUP, "What you have taught in this clip.", layers.section),
     "tools": Tab(icons.ICON_FA_HAND, "How your hands work, and where the creature stands.", tools.headset_section),
-    "body": Tab(icons.ICON_FA_PAW, "Mirror, reach, waves and walks.", body.section),
+    "body": Tab(icons.ICON_FA_PAW, "Walks, the face, and what the body is.", body.section),
     "clips": Tab(icons.ICON_FA_FILM, "Your clips, and the file's own.", clips.section),
     "parts": Tab(icons.ICON_FA_SITEMAP, "Find, hide and lock parts.", parts.section),
     "refine": Tab(

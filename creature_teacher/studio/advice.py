@@ -9,7 +9,6 @@ from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.steps import stepping_legs
 from creature_teacher.motion.ik.legs import legs_of
-from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.studio.state import State
 from creature_teacher.teaching import keeping
 from creature_teacher.teaching.gesture import PRECISE_GAIN, Gesture
@@ -50,18 +49,18 @@ def next_step(state: State) -> State:
     """What people most often want after the gesture that made the newest layer."""
     clip, anatomy, legs = state.clip, state.anatomy, legs_of(state.rig)
     layer = clip.layers[-1]
-    if not isinstance(layer, Performed):
+    if not layer.can_retake:
         return state
-    if legs is not None and any(grip.free for grip in layer.grips) and not clip.grounded and clip.id != STANCE_ID:
+    if legs is not None and state.rig.parts.root in layer.parts and not clip.grounded and clip.id != STANCE_ID:
         if clip.loops:
             return state.saying("The feet moved with the body. Keep them on the ground?", "ground")
         return state.saying("Keep the feet on the ground in a crouch? It can still leap.", "ground")
     if state.offer is not None:
         return state
     if legs is not None and len(legs.soles) > 1 and len(stepping_legs(legs, layer)) == 1:
-        walks = clip.base is not None or any(isinstance(each, Gait) for each in clip.layers)
+        walks = clip.base is not None or clip.newest(Gait)
         return state if walks else state.saying(f"{state.status} Walk with this step?", "gait")
-    if all(anatomy.opposite(part) not in layer.parts for part in layer.parts):
+    if layer.can_mirror and all(anatomy.opposite(part) not in layer.parts for part in layer.parts):
         return state.saying(f"{state.status} The other side too?", "mirror")
     return state
 

@@ -69,7 +69,7 @@ def _begun(state: State, t_s: float, hand: Hand) -> State:
     tools = replace(state.tools, once=(state.tools.once or not state.clip.loops) and state.clip.id != STANCE_ID)
     if state.retake is not None:
         old = state.clip.layer(state.retake)
-        tools = replace(tools, kind=old.kind, mirror_phase=None, once=isinstance(old, Performed) and bool(old.once))
+        tools = replace(tools, kind=old.retake_tool, mirror_phase=None, once=bool(old.once))
     mean_pose = state.playback.mean_pose(playing_document(state))
     grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
     start = GestureStart(grips, tools, state.placement, t_s, state.beats, state.playhead.rate)
@@ -114,12 +114,11 @@ def looped_anyway(state: State) -> State:
 
 
 def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
-    clip, layer = replace(state.clip, cycle_s=kept.clip.cycle_s), kept.layer
-    old = None if state.retake is None else clip.layer(state.retake)
-    if isinstance(old, Performed):
-        layer = old.retaken(layer)
+    clip = replace(state.clip, cycle_s=kept.clip.cycle_s)
+    if state.retake is not None:
+        layer = clip.layer(state.retake).retaken(kept.layer)
     else:
-        layer = replace(layer, name=free_name(layer.name, [each.name for each in clip.layers]))
+        layer = replace(kept.layer, name=free_name(kept.layer.name, [each.name for each in clip.layers]))
     for new in keeping.with_twin(layer, start, state.anatomy, layer.id + 1):
         clip = clip.with_layer(new)
     after = replace(state.with_clip(clip), retake=None).at_beats(kept.beats)
@@ -128,7 +127,7 @@ def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
     return after.saying(_told(layer, clip))
 
 
-def _told(layer: Performed, clip: Clip) -> str:
+def _told(layer: Layer, clip: Clip) -> str:
     if not layer.keeps_time:
         return f"Kept {layer.name}."
     if layer.once:

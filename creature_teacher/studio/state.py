@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import numpy as np
-
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Frame, Side
@@ -16,7 +14,7 @@ from creature_teacher.drive.repertoire import Repertoire
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.setup import Setup
 from creature_teacher.motion.clips.clip import Clip, Layer
-from creature_teacher.motion.clips.timing import beats_at, times_at
+from creature_teacher.motion.clips.timing import beat_at, time_at
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.playback import Playback
 from creature_teacher.teaching.gesture import Gesture
@@ -105,7 +103,7 @@ class State:
     @property
     def beats(self) -> float:
         """The playhead."""
-        return float(beats_at(self.clip, np.array([self.playhead.time_s]))[0])
+        return beat_at(self.clip, self.playhead.time_s)
 
     def layer(self, layer_id: int | None) -> Layer:
         """A layer of the current clip: the newest unless one is named."""
@@ -122,7 +120,9 @@ class State:
         return replace(self, selector=replace(self.selector, selected=parts))
 
     def at_beats(self, beats: float) -> "State":
-        time_s = float(times_at(self.clip, np.array([beats % self.clip.span_beats]))[0])
+        clip = self.clip
+        time_s = time_at(clip, beats % clip.span_beats if clip.loops else beats)
+        time_s = min(max(time_s, 0.0), clip.duration_s)
         return replace(self, playhead=replace(self.playhead, time_s=time_s))
 
     def with_history(self, history: History) -> "State":

@@ -10,10 +10,11 @@ from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip, Layer
 from creature_teacher.motion.clips.curve import Curve
+from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.motion.layers.mirror import Mirror
-from creature_teacher.motion.layers.performed import Once, Performed
+from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import Loop, trim_gesture
 from creature_teacher.teaching.gesture import Gesture, GestureStart
 
@@ -44,7 +45,7 @@ def held_still(start: GestureStart, sample: Floats, layer_id: int, name: str = "
     return kind(id=layer_id, name=name, grips=start.grips, curve=Curve(sample[None]))
 
 
-def with_twin(layer: Performed, start: GestureStart, anatomy: Anatomy, twin_id: int) -> list[Layer]:
+def with_twin(layer: Layer, start: GestureStart, anatomy: Anatomy, twin_id: int) -> list[Layer]:
     """The layer, and its mirror if the other side is being taught too and is not in hand already."""
     phase = start.tools.mirror_phase
     if phase is None or all(anatomy.opposite(part) in layer.parts for part in layer.parts):

@@ -48,7 +48,7 @@ def teach(person):
     person.select("Head").perform(stroke((0, 0.05, 0)))
     person.act("new_clip", name="Paw", loops=False)
     person.select("LeftFore0").perform(stroke((0, 0.1, 0.2)))
-    person.act("mirror").act("new_clip", name="Walk").act("reach", on=True)
+    person.act("add_marker", name="Hit", at_s=0.2).act("mirror").act("new_clip", name="Walk").act("reach", on=True)
     person.select("LeftFore0", "LeftFore1", "LeftFore2").perform(ellipse((0, 0, 0.12), (0, 0.04, 0), 1.0))
     person.act("gait", pattern="walk").act("wave", on=True)
     person.select("Tail0", "Tail1", "Tail2").perform(ellipse((0.1, 0, 0), (0, 0.01, 0), 1.0))

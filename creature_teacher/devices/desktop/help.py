@@ -21,7 +21,7 @@ CONTROLS = (
     Control("Shift+click or Shift+drag", "select more; begun in the selection, deselect"),
     Control("Click on nothing", "clear the selection"),
     Control("Drag, from anywhere", "move the selection; twice over makes a loop"),
-    Control("Hold Ctrl in a drag", "roll, or turn the whole body"),
+    Control("Hold Ctrl in a drag", "roll"),
     Control("Hold Shift in a drag, or scroll", "move in depth"),
     Control("Esc or right-click in a drag", "cancel"),
     Control("Right-drag or Alt+drag", "orbit"),

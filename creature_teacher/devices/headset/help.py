@@ -29,7 +29,7 @@ def controls(names: Mapping[Button, str]) -> tuple[Control, ...]:
         Control("Orange trigger, anywhere", "move the selection; twice over makes a loop"),
         Control("Blue trigger while moving", "circle to roll; tap to cancel"),
         _CARRY,
-        Control("Both grips", "turn and resize it"),
+        Control("Both grips", "spin and resize it"),
         Control("Point at the panel", "trigger clicks, stick scrolls, grip carries it"),
         *(Control(names[button], does) for button, does in _BUTTONS.items() if button in names),
     )

@@ -39,6 +39,16 @@ def exported_files(document: Document, path: Path, options: ExportOptions = _DEF
         raise InputError("there is not enough memory to export it; choose fewer or shorter clips", path) from None
 
 
+def why_not_written(suffix: str) -> str | None:
+    """What this machine lacks for a format, so that it can be told before a file is chosen."""
+    try:
+        if suffix == ".fbx":
+            blender.find_blender()
+    except InputError as error:
+        return f"{error.cause[0].upper()}{error.cause[1:]}."
+    return None
+
+
 def export_paths(document: Document, path: Path, options: ExportOptions = _DEFAULTS) -> list[Path]:
     """Every file that the export writes, `path` first. Only BVH, which holds one clip a file, writes several."""
     if path.suffix.lower() != ".bvh":

@@ -18,8 +18,6 @@ from creature_teacher.model.clips import Track
 from creature_teacher.model.model import Model
 from creature_teacher.model.skeleton import Skeleton
 from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
-from creature_teacher.motion.clips.curve import CHANNELS
-from creature_teacher.motion.layers.performed import Performed
 
 MAX_LAYERS = 4096  # in one clip
 MAX_BEATS = 100_000
@@ -109,13 +107,6 @@ def _fits(skeleton: Skeleton, track: Track) -> bool:
 def _require_layer(rig: Rig, layer: Layer, label: str) -> None:
     _require(0 < layer.repeats <= MAX_BEATS and 0 < layer.cycles <= MAX_BEATS, f"{label} has an impossible ratio")
     _require_parts(rig.parts, layer.parts, label)
-    if isinstance(layer, Performed):
-        shape = layer.curve.samples.shape
-        _require(shape[0] > 0 and shape[1:] == (CHANNELS,), f"{label} has a curve of the wrong shape")
-        _require(layer.grips and all(grip.parts for grip in layer.grips), f"{label} holds no part")
-        _require(0 <= layer.smoothing <= 1, f"{label} has a smoothing outside 0 to 1")
-        _require(layer.performed_s >= 0, f"{label} has a negative length")
-        _require(layer.once is None or layer.once.length_beats > 0, f"{label} has no length")
 
 
 def _try_out(document: Document, clip: Clip) -> None:

@@ -13,7 +13,7 @@ from creature_teacher.motion.clips.names import LOOP_SUFFIX, as_played, matching
 class Taught:
     clip: Clip
     name: str  # as exported
-    replaces: int | None  # the clip of the file, exported by us earlier, whose place it takes
+    replaces: int | None  # the clip of the file whose place it takes: one that we exported, or that the person gave up
 
 
 @dataclass(frozen=True)
@@ -58,19 +58,22 @@ def _worth_exporting(document: Document) -> list[Clip]:
 def _named(document: Document) -> list[Taught]:
     sources = document.rig.model.clips
     listed = {clip.base for clip in document.clips if clip.untouched}
-    replaceable = {
-        as_played(source.name): index for index, source in enumerate(sources) if source.taught and source not in listed
-    }
     clips = _worth_exporting(document)
-    taken = {as_played(source.name) for source in sources}
+    heirs: dict[int | None, Clip] = {clip.replaces: clip for clip in clips if clip.replaces in range(len(sources))}
+    staying = {index: source for index, source in enumerate(sources) if index not in heirs}
+    replaceable = {
+        as_played(source.name): index for index, source in staying.items() if source.taught and source not in listed
+    }
+    taken = {as_played(source.name) for source in staying.values()}
     wanted = {as_played(clip.name) for clip in clips}
     taught = []
     for clip in clips:
         name = stem = without_loop_ending(clip.name) or "Clip"
-        replaces, number = replaceable.pop(as_played(stem), None), 1
+        is_heir = clip.replaces in heirs and heirs[clip.replaces] is clip
+        replaces, number = None if is_heir else replaceable.pop(as_played(stem), None), 1
         while replaces is None and (as_played(name) in taken or (number > 1 and as_played(name) in wanted)):
             number += 1
             name = f"{stem} {number}"
         taken.add(as_played(name))
-        taught.append(Taught(clip, name + LOOP_SUFFIX * clip.loops, replaces))
+        taught.append(Taught(clip, name + LOOP_SUFFIX * clip.loops, clip.replaces if is_heir else replaces))
     return taught

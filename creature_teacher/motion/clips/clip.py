@@ -4,16 +4,20 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, TypeVar
+
+import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
+from creature_teacher.maths.arrays import Floats
 from creature_teacher.maths.time_curve import TimeCurve
 from creature_teacher.model.clips import KeySpan, SampledClip
 from creature_teacher.model.cycles import timed
 from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.once import Once
 
 STANCE_ID = 0
 POSE_ONLY_S = 1.0
@@ -29,6 +33,9 @@ class Layer:
     """
 
     kind: ClassVar[str]
+    can_mirror: ClassVar[bool] = False
+    can_retake: ClassVar[bool] = False  # whether a gesture on its parts can take its place
+    kept_in_retake: ClassVar[tuple[str, ...]] = ("id", "name", "solo")
 
     id: int  # unique in its clip; a copy of the clip has the same ones
     name: str
@@ -38,6 +45,7 @@ class Layer:
     phase: float = 0.0  # delay, as a share of its own period
     repeats: int = 1  # it plays `repeats` times in `cycles` beats
     cycles: int = 1
+    once: Once | None = None  # if it is not a loop or a pose
 
     @property
     def period_beats(self) -> float:
@@ -61,10 +69,73 @@ class Layer:
     @property
     def end_beats(self) -> float:
         """How long a one-shot clip must be to hold it."""
-        return 0.0
+        return self.once.end_beats if self.once else 0.0
+
+    @property
+    def is_loop(self) -> bool:
+        return self.keeps_time and self.once is None
+
+    @property
+    def is_correction(self) -> bool:
+        """Whether it is a pose that the motion passes through at one moment."""
+        return self.once is not None and self.once.peak is not None
+
+    @property
+    def can_be_step(self) -> bool:
+        """Whether a gait can spread it over the legs, if it is on one."""
+        return False
+
+    @property
+    def can_key(self) -> bool:
+        """Whether it can play through key poses."""
+        return False
+
+    @property
+    def retake_tool(self) -> str:
+        """The kind of layer that a retake of it makes."""
+        return "turn"
+
+    @property
+    def expressions(self) -> tuple[str, ...]:
+        """The names of the morph targets that were chosen for it."""
+        return ()
+
+    def retaken(self, take: "Layer") -> "Layer":
+        """The new performance, under this layer's identity and settings."""
+        return replace(take, **{name: getattr(self, name) for name in self.kept_in_retake})
+
+    def original(self, clip: "Clip") -> "Layer":
+        """The layer that it is a copy of, or else itself."""
+        return self
+
+    def moved_parts(self, clip: "Clip", anatomy: Anatomy) -> frozenset[int]:
+        """The parts that it moves, over and above the clip's base."""
+        return frozenset(self.parts)
+
+    def once_in(self, clip: "Clip") -> Once | None:
+        """When it plays, if it plays once."""
+        return self.once
+
+    def played(self, clip: "Clip", beats: Floats) -> tuple[Floats, Floats]:
+        """Its phase at each beat, and its strength there."""
+        if self.once is None:
+            return beats / self.period_beats - self.phase, np.full(beats.shape, self.strength)
+        phases, gains = self.once.played(beats, clip.span_beats if clip.loops else None)
+        return phases, self.strength * gains
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         raise NotImplementedError
+
+
+Kind = TypeVar("Kind", bound=Layer)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A moment that the game is told of. It is held in beats, so that it follows every retiming."""
+
+    name: str
+    beats: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,6 +152,13 @@ class Clip:
     speed: float = 1.0
     warp: tuple[tuple[float, float], ...] = ()  # (share of the duration, share of the beats), both rising
     grounded: bool = False
+    trim: tuple[float, float] | None = None  # the beats between which a one-shot plays, whatever its layers need
+    markers: tuple[Marker, ...] = ()
+    replaces: int | None = None  # the file's clip whose place it takes in an export
+
+    def __post_init__(self) -> None:
+        if self.trim and not self.trim[0] < self.trim[1]:
+            raise InputError("a trimmed clip must end after it starts")
 
     @property
     def played_base(self) -> SampledClip | None:
@@ -96,13 +174,21 @@ class Clip:
     @cached_property
     def has_cycle(self) -> bool:
         """False until something sets its tempo; the first loop then will."""
-        return self.base is not None or self.set_beats is not None or any(layer.keeps_time for layer in self.layers)
+        return (
+            self.base is not None or bool(self.set_beats or self.trim) or any(layer.keeps_time for layer in self.layers)
+        )
 
     @cached_property
     def span_beats(self) -> float:
         """For a looping clip, the fewest beats after which all its layers meet again."""
+        if self.trim and not self.loops:
+            return self.trim[1] - self.trim[0]
         beats = math.lcm(self.set_beats or 1, *(layer.cycles for layer in self.layers))
         return beats if self.loops else max([beats, *(layer.end_beats for layer in self.layers)])
+
+    @property
+    def first_beat(self) -> float:
+        return self.trim[0] if self.trim and not self.loops else 0.0
 
     @property
     def beat_s(self) -> float:
@@ -117,7 +203,7 @@ class Clip:
     def untouched(self) -> bool:
         """Whether it is exactly one of the file's own clips, which an export keeps as it is."""
         edited = self.layers or self.warp or self.grounded or self.speed != 1 or self.set_beats is not None
-        return self.imported and not edited
+        return self.imported and not (edited or self.trim or self.markers)
 
     @cached_property
     def time_curve(self) -> TimeCurve:
@@ -128,6 +214,13 @@ class Clip:
             if layer.id == layer_id:
                 return layer
         raise InputError(f"the clip has no layer {layer_id}")
+
+    def layers_of(self, kind: type[Kind], playing: bool = False) -> list[Kind]:
+        """For a kind's own actions and widgets. Everything else asks a layer what it can do."""
+        return [layer for layer in (self.playing_layers() if playing else self.layers) if isinstance(layer, kind)]
+
+    def newest(self, kind: type[Kind], playing: bool = False) -> Kind | None:
+        return next(reversed(self.layers_of(kind, playing)), None)
 
     def with_layer(self, layer: Layer) -> "Clip":
         """With this layer in place of the one with its id, or else as the newest."""
@@ -141,7 +234,8 @@ class Clip:
         for layer in self.layers:
             if layer_id in layer.sources:
                 clip = clip.without_layer(layer.id)
-        return clip
+        is_empty = clip.base is None and not any(layer.keeps_time for layer in clip.layers)
+        return replace(clip, trim=None) if is_empty else clip
 
     def playing_layers(self) -> list[Layer]:
         soloed = [layer for layer in self.layers if layer.solo]

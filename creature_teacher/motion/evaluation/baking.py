@@ -10,6 +10,7 @@ from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.clips import rest_poses
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.timing import TimedMarker, marker_times
 from creature_teacher.motion.evaluation.plan import Footfall, Plan
 from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
@@ -26,6 +27,7 @@ class Table:
     poses: NodePose  # (N + 1, ...), in place; neighbouring quaternions have a non-negative dot product
     travel: Floats  # (N + 1, 3) model space, from zero
     footfalls: tuple[Footfall, ...]
+    markers: tuple[TimedMarker, ...] = ()
 
     @property
     def frames(self) -> int:
@@ -76,4 +78,6 @@ def bake(plan: Plan, fps: int = DEFAULT_FPS) -> Table:
         poses.rotation[joined] = quat.continuous(poses.rotation[joined])
     stretch = frames / fps / clip.duration_s
     falls = tuple(Footfall(f.foot, f.down_s * stretch, f.up_s * stretch) for f in plan.footfalls())
-    return Table(clip.name, clip.loops, fps, poses, plan.travel_at(np.linspace(0, clip.duration_s, frames + 1)), falls)
+    markers = tuple(TimedMarker(name, at_s * stretch) for name, at_s in marker_times(clip))
+    travel = plan.travel_at(np.linspace(0, clip.duration_s, frames + 1))
+    return Table(clip.name, clip.loops, fps, poses, travel, falls, markers)

@@ -4,6 +4,7 @@
 4. Turns.  5. Reach.  6. Springs.  7. Nodes.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -80,19 +81,24 @@ class Plan:
 
     def travel_at(self, times_s: Floats) -> Floats:
         """(T, 3): how far the creature has gone over the ground since the clip began, model space."""
-        beats = beats_at(self.clip, times_s)
+        beats = np.append(beats_at(self.clip, times_s), self.clip.first_beat)
         played_out = self.travel is self.base_travel and not self.clip.loops
-        return self.travel.at(np.clip(beats, 0, 1) if played_out else beats)
+        places = self.travel.at(np.clip(beats, 0, 1) if played_out else beats)
+        return places[:-1] - places[-1]
 
     def footfalls(self) -> tuple[Footfall, ...]:
         """In order of landing."""
         clip, travel = self.clip, self.travel
-        periods = round(clip.span_beats / travel.period_beats) if clip.loops or travel is not self.base_travel else 1
+        first, last = clip.first_beat, clip.first_beat + clip.span_beats
+        periods = math.ceil(last / travel.period_beats - 1e-9) if clip.loops or travel is not self.base_travel else 1
         falls = []
         for contact in travel.contacts:
             downs = (np.arange(periods) + contact.down) * travel.period_beats
             ups = downs + contact.lasts * travel.period_beats
-            ups = ups % clip.span_beats if clip.loops else np.minimum(ups, clip.span_beats)
+            if clip.loops:
+                ups = ups % clip.span_beats
+            else:
+                downs, ups = np.clip([downs, ups], first, last)[:, (ups > first) & (downs < last)]
             spans_s = zip(times_at(clip, downs).tolist(), times_at(clip, ups).tolist(), strict=True)
             falls += [Footfall(contact.foot, down_s, up_s) for down_s, up_s in spans_s]
         return tuple(sorted(falls, key=lambda fall: (fall.down_s, fall.foot)))
@@ -219,7 +225,7 @@ def _pose_of(rig: Rig, stance: Clip) -> PartPose:
 
 def _expanded(expansion: Expansion) -> tuple[Effect, ...]:
     clip, layers, legs = expansion.clip, expansion.clip.playing_layers(), legs_of(expansion.rig)
-    gait = next((layer for layer in reversed(layers) if isinstance(layer, Gait)), None)
+    gait = clip.newest(Gait, playing=True)
     if gait is not None and legs is not None and expansion.effects_of(gait):
         layers = [layer for layer in layers if not gait.takes_over(legs, clip, layer)]
     return tuple(effect for layer in layers for effect in expansion.effects_of(layer))

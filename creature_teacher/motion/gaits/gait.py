@@ -19,7 +19,6 @@ from creature_teacher.motion.gaits.stepping import Stepping, Stride, foot_table,
 from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, stepping_legs
 from creature_teacher.motion.gaits.trunk import Style, TrunkMotion
 from creature_teacher.motion.ik.legs import Legs, legs_of
-from creature_teacher.motion.layers.mirror import Mirror
 
 MOST_GAIN = 3.0
 ON_GROUND_LIMITS = (0.1, 0.9)
@@ -82,9 +81,7 @@ class Gait(Layer):
 
     def takes_over(self, legs: Legs, clip: Clip, layer: Layer) -> bool:
         """Whether the layer is a step, or the mirror of one, and so plays only through the gait."""
-        if isinstance(layer, Mirror):
-            return self.takes_over(legs, clip, layer.original(clip))
-        return bool(stepping_legs(legs, layer))
+        return bool(stepping_legs(legs, layer.original(clip)))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         """Nothing, if no leg has a step any more."""

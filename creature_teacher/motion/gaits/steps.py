@@ -12,7 +12,6 @@ from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
 from creature_teacher.motion.ik.legs import Legs
 from creature_teacher.motion.ik.reaching import GUIDE_OFFSET, TipPath
-from creature_teacher.motion.layers.performed import Performed
 
 PATH_SAMPLES = 48
 SWING = np.linspace(0, 1, 33)  # shares of the time in the air
@@ -32,9 +31,9 @@ class Step:
 
 def stepping_legs(legs: Legs, layer: Layer) -> list[int]:
     """The legs that a layer gives a step: none unless it is a loop on legs alone."""
-    if not isinstance(layer, Performed) or not layer.keeps_time or layer.once:
+    if not layer.can_be_step:
         return []
-    touched = [legs.touched_by(grip.parts) for grip in layer.grips]
+    touched = [legs.touched_by(body) for body in legs.tree.connected(layer.parts)]
     return [] if None in touched else sorted({leg for leg in touched if leg is not None})
 
 

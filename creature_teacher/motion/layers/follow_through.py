@@ -12,6 +12,7 @@ from creature_teacher.motion.layers.trailing import Trailing
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FollowThrough(Layer):
     kind = "follow_through"
+    can_mirror = True
 
     chain: tuple[int, ...]
     stiffness: float = 0.4

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -11,8 +12,6 @@ from creature_teacher.maths.arrays import Floats
 from creature_teacher.maths.interpolation import Method, Spacing
 from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.deltas import DeltaSpline
-
-RETURN_SHARE = 0.3  # of its own length: the time a movement played once takes to go back, in a looping clip
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,8 @@ class Key:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Keyed(Layer):
     """Its samples are never changed, so the keys can be chosen afresh or dropped."""
+
+    has_take: ClassVar[bool] = True  # to go back to, and to choose other keys from
 
     keys: tuple[Key, ...] = ()  # none, or at least two in the order they are played
     interpolation: Method = "squad"  # between keys
@@ -41,6 +42,10 @@ class Keyed(Layer):
             raise InputError("a layer has a key pose that it does not hold")
 
     @property
+    def can_key(self) -> bool:
+        return self.sample_count > 1
+
+    @property
     def is_closed(self) -> bool:
         """Whether it runs on from its last key to its first."""
         raise NotImplementedError
@@ -51,7 +56,10 @@ class Keyed(Layer):
 
     def run_in(self, clip: Clip) -> tuple[float, float]:
         """The beat at which its phase is 0, and how many beats it takes to reach 1."""
-        return self.phase * self.period_beats, self.period_beats
+        if self.once is None:
+            return self.phase * self.period_beats, self.period_beats
+        whole = self.once.whole
+        return whole.start_beats, min(whole.length_beats, clip.span_beats) if clip.loops else whole.length_beats
 
     @property
     def spacing(self) -> Spacing:
@@ -63,3 +71,7 @@ class Keyed(Layer):
     def through_keys(self, deltas: Floats) -> Callable[[Floats], Floats]:
         """From the moves at every sample, those at any phase."""
         return DeltaSpline(self.spacing, self.at_keys(deltas), self.interpolation).at
+
+
+def keyable(layer: Layer | None) -> Keyed | None:
+    return cast(Keyed, layer) if layer is not None and layer.can_key else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
 
@@ -21,8 +22,10 @@ class Mirror(Layer):
 
     def original(self, clip: Clip) -> Layer:
         """The layer that all the mirrors go back to."""
-        source = clip.layer(self.source)
-        return source.original(clip) if isinstance(source, Mirror) else source
+        return clip.layer(self.source).original(clip)
+
+    def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
+        return frozenset(map(anatomy.opposite, clip.layer(self.source).moved_parts(clip, anatomy)))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         delay_beats = self.phase * self.original(expansion.clip).period_beats

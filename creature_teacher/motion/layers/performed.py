@@ -1,18 +1,19 @@
 """Layers that hold what a hand did."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, smoothstep, unit
+from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, unit
 from creature_teacher.maths.interpolation import ValueSpline
-from creature_teacher.motion.clips.clip import Clip, Expansion
-from creature_teacher.motion.clips.curve import GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
+from creature_teacher.motion.clips.clip import Expansion
+from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
 from creature_teacher.motion.clips.deltas import long_rotvecs
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, LOG_SCALE, ROTVEC, SHIFT, Effect, Turn
-from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
+from creature_teacher.motion.layers.keyed import Keyed
 
 _KEYED_SAMPLES = 240
 _SCALE_LIMITS = (0.05, 20.0)
@@ -46,21 +47,25 @@ class Grip:
         return deltas
 
 
-@dataclass(frozen=True)
-class Once:
-    """When a gesture that is not a loop plays."""
-
-    start_beats: float
-    length_beats: float
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Performed(Keyed):
+    can_mirror = True
+    can_retake = True
+    kept_in_retake = (*Keyed.kept_in_retake, "smoothing", "interpolation")  # The keys belong to the old take.
+
     grips: tuple[Grip, ...]
     curve: Curve  # as performed: smoothing and keys never change it
     performed_s: float = 0.0  # how long one run of the curve took, in the clip's time at normal speed
-    once: Once | None = None
     smoothing: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.curve.samples.shape[1:] != (CHANNELS,) or not len(self.curve.samples):
+            raise InputError("a layer has a curve of the wrong shape")
+        if not ((self.grips or self.expressions) and all(grip.parts for grip in self.grips)):
+            raise InputError("a layer holds no part")
+        if not (0 <= self.smoothing <= 1 and self.performed_s >= 0):
+            raise InputError("a layer has a smoothing outside 0 to 1, or a negative length")
+        super().__post_init__()
 
     @property
     def parts(self) -> tuple[int, ...]:
@@ -71,8 +76,12 @@ class Performed(Keyed):
         return not self.curve.constant
 
     @property
-    def end_beats(self) -> float:
-        return self.once.start_beats + self.once.length_beats if self.once else 0.0
+    def can_be_step(self) -> bool:
+        return self.is_loop
+
+    @property
+    def retake_tool(self) -> str:
+        return self.kind
 
     @property
     def is_closed(self) -> bool:
@@ -81,17 +90,6 @@ class Performed(Keyed):
     @property
     def sample_count(self) -> int:
         return len(self.curve.samples)
-
-    def run_in(self, clip: Clip) -> tuple[float, float]:
-        if self.once is None:
-            return super().run_in(clip)
-        return self.once.start_beats, min(self.once.length_beats, clip.span_beats)
-
-    def retaken(self, take: "Performed") -> "Performed":
-        """The new performance, under this layer's identity and settings. Keys belong to the old one."""
-        return replace(
-            take, id=self.id, name=self.name, solo=self.solo, smoothing=self.smoothing, interpolation=self.interpolation
-        )
 
     def shaped(self) -> Curve:
         """The curve as it is played. Between keys the hand goes straight, or on a cubic for Squad."""
@@ -108,20 +106,6 @@ class Performed(Keyed):
         curve = self.curve.smoothed(self.smoothing)
         deltas = np.stack([grip.deltas(curve.samples) for grip in self.grips], axis=1)
         return self.through_keys(deltas) if self.keys else lambda phases: sample_evenly(deltas, phases, curve.closed)
-
-    def played(self, clip: Clip, beats: Floats) -> tuple[Floats, Floats]:
-        """Its phase at each beat, and its strength there."""
-        if self.once is None:
-            return beats / self.period_beats - self.phase, np.full(beats.shape, self.strength)
-        since, lasts = beats - self.once.start_beats, self.once.length_beats
-        if not clip.loops:
-            return since / lasts, np.full(beats.shape, self.strength)
-        # To close the loop it must set out from nothing and be back there before it comes round again.
-        lasts = min(lasts, clip.span_beats)
-        since = since % clip.span_beats
-        back_by = min(lasts * (1 + RETURN_SHARE), clip.span_beats)
-        envelope = smoothstep(since / (0.05 * lasts)) * smoothstep((back_by - since) / (RETURN_SHARE * lasts))
-        return since / lasts, self.strength * envelope
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

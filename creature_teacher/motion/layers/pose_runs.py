@@ -6,13 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, smoothstep
 from creature_teacher.motion.clips.clip import Clip, Expansion
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import pose_of
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
-from creature_teacher.motion.layers.keyed import RETURN_SHARE, Keyed
+from creature_teacher.motion.clips.once import RETURN_SHARE, Once
+from creature_teacher.motion.layers.keyed import Keyed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,11 +54,24 @@ class PoseRun(Keyed):
 
     def run_in(self, clip: Clip) -> tuple[float, float]:
         start, lasts = super().run_in(clip)
-        if self.closed:
+        if self.closed or self.once:
             return start, lasts
-        return (start, lasts / (1 + RETURN_SHARE)) if clip.loops else (start, clip.span_beats / self.repeats)
+        return (
+            (start, lasts / (1 + RETURN_SHARE))
+            if clip.loops
+            else (clip.first_beat + start, clip.span_beats / self.repeats)
+        )
+
+    def once_in(self, clip: Clip) -> Once | None:
+        """An open run fills its clip until it is given a time of its own."""
+        fills = self.keeps_time and not (self.closed or self.once) and (self.repeats == 1 or not clip.loops)
+        return Once(*self.run_in(clip)) if fills else self.once
 
     def deltas_at(self, clip: Clip, beats: Floats) -> Floats:
+        if self.once:
+            phases, gains = self.once.played(beats, clip.span_beats if clip.loops else None)
+            deltas = self.at_phases(np.append(phases, 0.0))
+            return deltas[-1] + (deltas[:-1] - deltas[-1]) * gains[:, None, None]
         start, lasts = self.run_in(clip)
         phases = (beats - start) / lasts
         if self.closed or not clip.loops:
@@ -72,6 +87,8 @@ class PoseToPose(PoseRun):
     """A cycle or a transition through stored poses, each a move from the stance."""
 
     kind = "poses"
+    can_mirror = True
+    has_take = False
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Turn(np.array(self.moved), lambda beats: self.deltas_at(expansion.clip, beats) * self.strength)
@@ -103,6 +120,9 @@ class BaseKeys(PoseRun):
 
     def run_in(self, clip: Clip) -> tuple[float, float]:
         return 0.0, 1.0
+
+    def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
+        return frozenset()
 
     def deltas_at(self, clip: Clip, beats: Floats) -> Floats:
         return self.at_phases(beats % 1 if clip.loops else np.clip(beats, 0, 1))

@@ -21,6 +21,7 @@ from creature_teacher.motion.layers.performed import Grip, Performed, Swing
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Reach(Performed):
     kind = "reach"
+    kept_in_retake = (*Performed.kept_in_retake, "limit_rad")
 
     limit_rad: float | None = None  # how far any joint may leave its pose
 
@@ -28,10 +29,6 @@ class Reach(Performed):
         super().__post_init__()
         if self.limit_rad is not None and not 0 <= self.limit_rad <= math.pi:
             raise InputError("a joint limit must be from 0 to a half turn")
-
-    def retaken(self, take: Performed) -> Performed:
-        new = super().retaken(take)
-        return replace(new, limit_rad=self.limit_rad) if isinstance(new, Reach) else new
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         curve, root = self.shaped(), expansion.rig.parts.root

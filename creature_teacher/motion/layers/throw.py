@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
-from creature_teacher.motion.clips.clip import Expansion, Layer
+from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
 
 Style = Literal["overarm", "underarm"]
@@ -39,6 +40,9 @@ class Throw(Layer):
     @property
     def parts(self) -> tuple[int, ...]:
         return (self.holder,)
+
+    def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
+        return frozenset()
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         return ()

@@ -1,7 +1,7 @@
 """One gesture bends a chain, later and wider the farther along it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class _Path:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Wave(Performed):
     kind = "wave"
+    kept_in_retake = (*Performed.kept_in_retake, "delay", "growth")
 
     delay: float | None = None  # of the far end, in periods; left out, it suits the chain's length
     growth: float | None = None  # at 0 the chain swings as wide at its start as at its end; at 1 its start is still
@@ -44,10 +45,6 @@ class Wave(Performed):
         super().__post_init__()
         if not (abs(self.delay or 0) <= MOST_DELAY and 0 <= (self.growth or 0) <= 1):
             raise InputError(f"a wave's delay must be within {MOST_DELAY:g} periods, and its growth from 0 to 1")
-
-    def retaken(self, take: Performed) -> Performed:
-        new = super().retaken(take)
-        return replace(new, delay=self.delay, growth=self.growth) if isinstance(new, Wave) else new
 
     def settings(self, tree: PartTree, anatomy: Anatomy) -> tuple[float, float]:
         """The delay and the growth in use."""

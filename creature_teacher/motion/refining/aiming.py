@@ -8,7 +8,7 @@ import numpy as np
 
 from creature_teacher.maths.arrays import length
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.timing import tempo_at, times_at
+from creature_teacher.motion.clips.timing import tempo_at, times_of_shares
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
 from creature_teacher.motion.refining.flight import Flight, flight_of, steps_of
@@ -58,7 +58,7 @@ def _hurried(clip: Clip, start: float, end: float, release: float, tempo: float)
     wraps, (first, last) = start > end, sorted((start, end))
     if last - first == 1:
         return replace(clip, warp=(), speed=tempo)
-    taken = float(np.diff(times_at(clip, np.array([first, last]) * clip.span_beats))[0]) / clip.duration_s
+    taken = float(np.diff(times_of_shares(clip, np.array([first, last])))[0]) / clip.duration_s
     elsewhere = clip.speed * ((last - first) / taken if wraps else (1 - (last - first)) / (1 - taken))
     # The curve eases in and out, so the tempo at the release is not quite the stretch's.
     low, high = tempo / elsewhere / 4, tempo / elsewhere * 4
@@ -66,7 +66,7 @@ def _hurried(clip: Clip, start: float, end: float, release: float, tempo: float)
         ratio = math.sqrt(low * high)
         stretch = Stretch(first, last, 1 / ratio if wraps else ratio)
         warped = replace(clip, warp=stretch.warp, speed=elsewhere * (ratio if wraps else 1) / stretch.lasts)
-        reached = float(tempo_at(warped, times_at(warped, np.array([release * clip.span_beats])))[0])
+        reached = float(tempo_at(warped, times_of_shares(warped, np.array([release])))[0])
         if math.isclose(reached, tempo, rel_tol=_NEAR_ENOUGH):
             return warped
         low, high = (ratio, high) if reached < tempo else (low, ratio)

@@ -9,7 +9,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.timing import tempo_at, times_at
+from creature_teacher.motion.clips.timing import tempo_at, times_of_shares
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.throw import EARTH_GRAVITY, Throw
 from creature_teacher.motion.refining.capturing import tips_at
@@ -66,7 +66,7 @@ def gravity_for(rig: Rig) -> float:
 
 
 def throws_of(clip: Clip) -> list[Throw]:
-    return [layer for layer in clip.playing_layers() if isinstance(layer, Throw)]
+    return clip.layers_of(Throw, playing=True)
 
 
 def held_at(plan: Plan, holder: int, times_s: Floats) -> Floats:
@@ -76,7 +76,7 @@ def held_at(plan: Plan, holder: int, times_s: Floats) -> Floats:
 
 def _held_at_shares(plan: Plan, holder: int, shares: Floats) -> Floats:
     # Just short of the end, where a file's clip that is no loop has yet to jump back.
-    return held_at(plan, holder, times_at(plan.clip, shares * plan.clip.span_beats * (1 - 1e-9)))
+    return held_at(plan, holder, times_of_shares(plan.clip, shares * (1 - 1e-9)))
 
 
 @derived
@@ -106,13 +106,13 @@ def flight_of(plan: Plan, throw: Throw) -> Flight:
     if throw.release_beats is None:
         release = fastest_share(plan, throw.holder)
     else:  # The clip may have been shortened since.
-        release = throw.release_beats / clip.span_beats
+        release = (throw.release_beats - clip.first_beat) / clip.span_beats
         release = release % 1 if clip.loops else min(release, 1.0)
     # Measured against beats and then scaled by the tempo, so that warping time scales it exactly.
     made_s = clip.duration_s * clip.speed
     shares = np.clip(release + np.array([-1, 0, 1]) * _INSTANT_S / made_s, 0, 1)
     before, start, after = _held_at_shares(plan, throw.holder, shares)
-    release_s = times_at(clip, np.array([release * clip.span_beats]))
+    release_s = times_of_shares(clip, np.array([release]))
     tempo = float(tempo_at(clip, release_s)[0])
     scales = np.array([throw.horizontal, throw.vertical, throw.horizontal]) * throw.strength
     velocity = (after - before) / ((shares[2] - shares[0]) * made_s) * tempo * scales

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import TypeVar
 
 import numpy as np
@@ -48,7 +49,7 @@ class _Motion:
 
 def reduced(tree: PartTree, layer: Kind, tolerance: float) -> Kind | None:
     """With keys that keep it within the tolerance, a share of the way between its extremes; None if it is still."""
-    motion = _motion_of(tree, layer)
+    motion = _motion_of(layer, tree)
     one, _ = motion.farthest_from(0)
     other, size = motion.farthest_from(one)
     if one == other or size < 1e-7 * float(np.ptp(tree.tips, axis=0).max()):
@@ -73,23 +74,39 @@ def _chosen(motion: _Motion, first: list[int], allowed: float) -> list[int]:
     return chosen
 
 
-def _motion_of(tree: PartTree, layer: Keyed) -> _Motion:
+@singledispatch
+def _motion_of(layer: Keyed, tree: PartTree) -> _Motion:
+    """What each kind interpolates between its keys."""
+    raise NotImplementedError
+
+
+@_motion_of.register
+def _(layer: PoseRun, tree: PartTree) -> _Motion:
+    return _of_deltas(layer, tree, layer.moved, layer.deltas[:-1] if layer.closed else layer.deltas)
+
+
+@_motion_of.register
+def _(layer: Swing, tree: PartTree) -> _Motion:
+    samples = layer.curve.smoothed(layer.smoothing).samples
+    deltas = np.stack([grip.deltas(samples) for grip in layer.grips], axis=1)
+    return _of_deltas(layer, tree, tuple(grip.parts[0] for grip in layer.grips), deltas)
+
+
+@_motion_of.register
+def _(layer: Performed, tree: PartTree) -> _Motion:
+    samples = layer.curve.smoothed(layer.smoothing).samples
+    weights = np.full(samples.shape[1], _levers(tree, tuple(grip.parts[0] for grip in layer.grips)).max(initial=0))
+    weights[OFFSET] = 1
+    return _Motion(
+        samples,
+        layer.is_closed,
+        lambda spacing, keys: ValueSpline(spacing, keys, layer.interpolation),
+        lambda ones, others: length((ones - others) * weights)[:, 0],
+    )
+
+
+def _of_deltas(layer: Keyed, tree: PartTree, parts: tuple[int, ...], deltas: Floats) -> _Motion:
     method, closed = layer.interpolation, layer.is_closed
-    if isinstance(layer, PoseRun):
-        parts, deltas = layer.moved, layer.deltas[:-1] if closed else layer.deltas
-    else:
-        assert isinstance(layer, Performed)
-        parts, curve = tuple(grip.parts[0] for grip in layer.grips), layer.curve.smoothed(layer.smoothing)
-        if not isinstance(layer, Swing):
-            weights = np.full(curve.samples.shape[1], _levers(tree, parts).max())
-            weights[OFFSET] = 1
-            return _Motion(
-                curve.samples,
-                closed,
-                lambda spacing, keys: ValueSpline(spacing, keys, method),
-                lambda ones, others: length((ones - others) * weights)[:, 0],
-            )
-        deltas = np.stack([grip.deltas(curve.samples) for grip in layer.grips], axis=1)
     levers = _levers(tree, parts)
 
     def distances(ones: Floats, others: Floats) -> Floats:

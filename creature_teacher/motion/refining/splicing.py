@@ -11,9 +11,7 @@ from creature_teacher.motion.clips.deltas import deltas_between, turned
 from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.motion.evaluation.plan import Plan
-from creature_teacher.motion.layers.mirror import Mirror
-from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
-from creature_teacher.motion.layers.throw import Throw
+from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.capturing import as_loop, captured, movement_at
 
 _PHASES = 48
@@ -63,10 +61,5 @@ def _best_phase(host: Plan, donor: Plan, repeats: int, cycles: int) -> float:
 
 def displaced(clip: Clip, anatomy: Anatomy, parts: frozenset[int]) -> list[Layer]:
     """The layers that move only these parts, and would otherwise play on top of a splice of them."""
-
-    def moved_by(layer: Layer) -> set[int]:
-        if isinstance(layer, Mirror):
-            return set(map(anatomy.opposite, moved_by(clip.layer(layer.source))))
-        return set() if isinstance(layer, Throw | BaseKeys) else set(layer.parts)
-
-    return [layer for layer in clip.layers if not layer.muted and set() < moved_by(layer) <= parts]
+    playing = (layer for layer in clip.layers if not layer.muted)
+    return [layer for layer in playing if frozenset() < layer.moved_parts(clip, anatomy) <= parts]

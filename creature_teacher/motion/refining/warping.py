@@ -57,7 +57,7 @@ def aligned(plan: Plan, model: Plan, parts: tuple[int, ...] = ()) -> tuple[Warp,
 
     None if these parts, or all, have too little movement in common. A loop can start anywhere, so every start is tried.
     """
-    beats = np.linspace(0, plan.clip.span_beats * (1 - 1e-9), _MOMENTS * _FINER + 1)
+    beats = plan.clip.first_beat + np.linspace(0, plan.clip.span_beats * (1 - 1e-9), _MOMENTS * _FINER + 1)
     ours = movement_at(plan, times_at(plan.clip, beats), parts)
     theirs = movement_at(model, np.arange(_MOMENTS) * (model.clip.duration_s / _MOMENTS), parts)
     if not ours.any() or not theirs.any():

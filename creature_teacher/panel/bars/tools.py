@@ -23,14 +23,14 @@ _PASSES = {
 _SWITCHES = {  # each is a field of Tools, and the action that flips it
     "precise": ("Precise", icons.ICON_FA_CROSSHAIRS),
     "scaling": ("Scale", icons.ICON_FA_MAXIMIZE),
-    "turn_body": ("Turn body", icons.ICON_FA_ARROWS_SPIN),
+    "turn_body": ("Tilt body", icons.ICON_FA_ARROWS_SPIN),
     "once": ("Play once", icons.ICON_FA_ARROW_RIGHT_TO_BRACKET),
 }
 _AXES = {None: "Free", "sideways": "Sideways", "up": "Up", "forward": "Forward"}
 _VIEWS = {"front": "Front", "side": "Side", "top": "Top", "all": "Fit"}
 _PLACINGS = (
-    ("turn_creature", math.pi / 8, "left", "Turn left", icons.ICON_FA_ROTATE_LEFT),
-    ("turn_creature", -math.pi / 8, "right", "Turn right", icons.ICON_FA_ROTATE_RIGHT),
+    ("turn_creature", math.pi / 8, "left", "Spin left", icons.ICON_FA_ROTATE_LEFT),
+    ("turn_creature", -math.pi / 8, "right", "Spin right", icons.ICON_FA_ROTATE_RIGHT),
     ("resize_creature", 0.8, "smaller", "Smaller", icons.ICON_FA_MAGNIFYING_GLASS_MINUS),
     ("resize_creature", 1.25, "larger", "Larger", icons.ICON_FA_MAGNIFYING_GLASS_PLUS),
 )
@@ -89,7 +89,7 @@ def modes(ui: Ui) -> None:
     """What the next gesture makes. The Body tab has these too, but a mode must show whichever tab is open."""
     tools = ui.state.tools
     turns = tools.kind == "turn"
-    if press(ui, "mode:turn", "Turn", look="quiet", on=turns, tip="The selection swings as one piece.") and not turns:
+    if press(ui, "mode:turn", "Swing", look="quiet", on=turns, tip="The selection swings as one piece.") and not turns:
         ui.send(tools.kind, on=False)
     for kind in ("reach", "wave"):
         beside(2)
@@ -104,7 +104,9 @@ def views(ui: Ui) -> None:
     for name, label in _VIEWS.items():
         button(ui, "view", {"name": name}, label=label, look="quiet")
         beside(0)
-    opening = press(ui, "menu:room", icon=icons.ICON_FA_ELLIPSIS, look="quiet", tip="Turn or resize the creature.")
+    opening = press(
+        ui, "menu:room", icon=icons.ICON_FA_ELLIPSIS, look="quiet", tip="Spin or resize the creature, to work on it."
+    )
     with menu(ui, "room", opening, 190) as is_open:
         for do, by, name, label, icon in _PLACINGS if is_open else ():
             action_item(ui, do, {"by": by}, label=label, icon=icon, key=f"{do}:{name}")

@@ -58,9 +58,7 @@ def _undo_and_redo(ui: Ui) -> None:
         ("redo", history.future, icons.ICON_FA_ROTATE_RIGHT),
     ):
         label = "" if ui.shell.in_headset and do == "redo" else None
-        button(
-            ui, do, label=label, icon=icon, look="quiet", enabled=bool(steps), tip=steps[-1].label if steps else None
-        )
+        button(ui, do, label=label, icon=icon, look="quiet", tip=steps[-1].label if steps else None)
         beside(2)
 
 

@@ -7,18 +7,22 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
+from creature_teacher.formats.export.files import why_not_written
 from creature_teacher.formats.takes.choosing import choose_clips
 from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.names import without_loop_ending
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.panel.dialogs import files
 from creature_teacher.panel.dialogs.file_request import FileRequest
 from creature_teacher.panel.dialogs.modal import answered, modal
-from creature_teacher.panel.dialogs.naming import naming_clip
+from creature_teacher.panel.dialogs.naming import Naming, naming_clip
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.toolkit.text import note
+from creature_teacher.panel.toolkit.typing_in import TextField
 from creature_teacher.panel.toolkit.ui import Fields, Ui
-from creature_teacher.panel.toolkit.widgets import FILL, beside, caption, press, room, segments, share, switch
+from creature_teacher.panel.toolkit.widgets import beside, button, caption, press, room, segments, share, switch
+from creature_teacher.studio.actions.clips import namesake_in_file
 
 _FORMATS = {
     "glb": ("GLB", "One file with the model and its clips. For Godot, Unity, Unreal, three.js and Blender."),
@@ -27,7 +31,8 @@ _FORMATS = {
     "bvh": ("BVH", "The skeleton's motion alone, one file for each clip."),
 }
 _RATES = {rate: f"{rate} fps" for rate in (24, 30, 60, 120)}
-_RENAME_WIDTH = 104
+_RENAME = "Renames the clip. Your game finds it by this name."
+_LOOPS = 'Whether it loops. A looping clip\'s name ends in "-loop", which tells engines so.'
 _ROOT_MOTION = "The creature travels as it walks. Otherwise it moves on the spot, and your game moves it."
 _ANIMATION_ONLY = "Leaves out the meshes and textures, for a model that your engine already has."
 
@@ -39,6 +44,7 @@ class ExportSettings:
     root_motion: bool = False
     animation_only: bool = False
     left_out: set[str] = field(default_factory=set)
+    fault: str | None = None  # why that format cannot be written here
     rig: Rig | None = None  # whose clips those are
 
     def fields(self, names: list[str]) -> Fields:
@@ -65,7 +71,7 @@ def export_dialog(ui: Ui) -> None:
         choices = [("ok", "Export" if ui.shell.in_headset else "Export…"), ("dismiss", "Cancel")]
         if ui.shell.in_headset:
             choices.insert(1, ("export_to", "Export to…"))
-        ready = not settings.left_out.issuperset(offered)
+        ready = not (settings.fault or settings.left_out.issuperset(offered))
         answer = answered(ui, choices, ready=ready)
         if answer == len(choices) - 1:
             ui.memory.dialog = None
@@ -79,8 +85,8 @@ def export_dialog(ui: Ui) -> None:
 def _options(ui: Ui, settings: ExportSettings) -> None:
     caption(ui, "Format")
     for name in segments(ui, "format", settings.format, {name: words[0] for name, words in _FORMATS.items()}):
-        settings.format = name
-    note(ui, _FORMATS[settings.format][1])
+        settings.format, settings.fault = name, why_not_written(f".{name}")
+    note(ui, settings.fault or _FORMATS[settings.format][1], theme.ORANGE if settings.fault else theme.DIM)
     caption(ui, "Frame rate")
     for fps in segments(ui, "fps", settings.fps, _RATES):
         settings.fps = fps
@@ -111,13 +117,34 @@ def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, Clip | None]) ->
 
 
 def _clip_line(ui: Ui, settings: ExportSettings, name: str, taught: Clip | None) -> None:
-    kept = name not in settings.left_out
+    kept, row = name not in settings.left_out, ui.sizes.row
     icon, ink = (icons.ICON_FA_SQUARE_CHECK, theme.TEXT) if kept else (icons.ICON_FA_SQUARE, theme.FAINT)
-    aside, width = ("", room() - _RENAME_WIDTH - theme.GAP) if taught else ("from the file", FILL)
+    can_replace = taught is not None and namesake_in_file(ui.state, taught) is not None
+    replace_width = 8.5 * ui.sizes.font * can_replace
+    aside, width = "" if taught else "from the file", room() - 2 * row - replace_width
     if press(ui, f"include:{name}", name or "Unnamed", icon=icon, ink=ink, width=width, look="row", aside=aside):
         settings.left_out ^= {name}
-    if taught:
-        beside()
-        tip = "Your game finds the clip by this name."
-        if press(ui, f"rename:{name}", "Rename", icon=icons.ICON_FA_PEN, width=_RENAME_WIDTH, look="quiet", tip=tip):
-            ui.memory.dialog = naming_clip(taught, back_to=export_dialog)
+    if taught and can_replace:
+        beside(0)
+        button(ui, "replace_own", {"clip": taught.id}, width=replace_width, look="quiet", ink=theme.ACCENT)
+    beside(0)
+    loops = without_loop_ending(name) != name.strip()
+    flips = press(ui, f"loops:{name}", icon=icons.ICON_FA_REPEAT, look="quiet", on=loops, ink=theme.DIM, tip=_LOOPS)
+    beside(0)
+    renames = press(ui, f"rename:{name}", icon=icons.ICON_FA_PEN, look="quiet", tip=_RENAME)
+    if taught and flips:
+        ui.send("looping", on=not loops, clip=taught.id)
+    elif taught and renames:
+        ui.memory.dialog = naming_clip(taught, back_to=export_dialog)
+    elif flips or renames:
+        own = {"source": [clip.name for clip in ui.state.rig.model.clips].index(name), "loops": loops ^ flips}
+        if flips:
+            ui.send("export_own_as", **own)
+        else:
+            ui.memory.dialog = Naming(
+                "Name the clip",
+                TextField(name),
+                lambda later, new: later.send("export_own_as", name=new, **own),
+                (),
+                export_dialog,
+            )

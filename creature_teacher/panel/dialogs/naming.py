@@ -10,7 +10,7 @@ from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import segments
 
 LOOP_NAMES = ("Idle", "Walk", "Run", "Fly", "Swim")
-ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Die", "Wave")
+ONE_SHOT_NAMES = ("Jump", "Attack", "Hit", "Death", "Greet")
 
 
 @dataclass

@@ -36,7 +36,7 @@ def anatomy_section(ui: Ui) -> None:
     note(ui, f"{len(anatomy.pairs)} left-right pairs. To correct a leg or a pair, select its parts and say what it is.")
     for do, yes, no in (("mark_leg", "Is a leg", "Is no leg"), ("mark_pair", "Are a pair", "Are no pair")):
         width = share(2)
-        button(ui, do, {"on": True}, label=yes, width=width, enabled=bool(state.selected))
+        button(ui, do, {"on": True}, label=yes, width=width)
         beside()
-        button(ui, do, {"on": False}, label=no, width=width, enabled=bool(state.selected))
+        button(ui, do, {"on": False}, label=no, width=width)
     button(ui, "reset_anatomy", width=FILL, enabled=state.rig.correction is not None)

@@ -3,13 +3,13 @@
 import math
 from typing import get_args
 
-from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
 from creature_teacher.panel.sections.anatomy import anatomy_section
+from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.footfalls import GAIN, footfall_chart, leg_sliders
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
@@ -17,9 +17,9 @@ from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, fold, press, share, switch, toggle
 
 _TOOLS = {
-    "turn": ("Turn", "The selection swings as one piece."),
+    "turn": ("Swing", "The selection swings as one piece."),
     "reach": ("Reach", "Your hand guides the tip; the joints follow."),
-    "wave": ("Wave", "The swing travels along the selection."),
+    "wave": ("Ripple", "The swing travels along the selection."),
 }
 _PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
 _DEGREES = "{:.0f}°"
@@ -49,16 +49,16 @@ def _tools(ui: Ui) -> None:
     if ui.state.anatomy.pairs:
         toggle(ui, "live_mirror", tools.mirror_phase is not None)
     if tools.mirror_phase is not None:
-        choice(ui, "live_mirror", "phase", tools.mirror_phase, {0.0: "Together", 0.5: "In turn"}, key="live_phase")
+        choice(ui, "live_mirror", "phase", tools.mirror_phase, {0.0: "Together", 0.5: "Alternately"}, key="live_phase")
     width = share(2)
-    button(ui, "mirror", label="Mirror last layer", width=width, enabled=bool(ui.state.clip.layers))
+    button(ui, "mirror", label="Mirror last layer", width=width)
     beside()
     button(ui, "follow_through", width=width)
 
 
 def _walking(ui: Ui) -> None:
     clip = ui.state.clip
-    gait = next((layer for layer in clip.layers if isinstance(layer, Gait)), None)
+    gait = clip.newest(Gait)
     header(ui, "Walking")
     toggle(ui, "ground", clip.grounded)
     if gait is None:
@@ -84,27 +84,35 @@ def _gains(ui: Ui, gait: Gait, labels: dict[str, str]) -> None:
         slider(ui, "tune_gait", field, getattr(gait, field), GAIN, label=label, key=f"gait_{field}")
 
 
-def layer_details(ui: Ui, layer: Layer) -> None:
-    """More widgets for the open layer in the Layers tab, under its strength and phase."""
-    which, anatomy = {"layer": layer.id}, ui.state.anatomy
-    if isinstance(layer, Reach) and ui.state.rig.parts.root not in layer.parts:  # The main body is only carried.
+@layer_details.register
+def _(layer: Reach, ui: Ui) -> None:
+    if ui.state.rig.parts.root not in layer.parts:  # The main body is only carried.
         _joint_limit(ui, layer)
-    elif isinstance(layer, Wave):
-        delay, growth = layer.settings(ui.state.rig.parts, anatomy)
-        slider(ui, "tune_wave", "delay", delay, Span(-1, 2, neutral=0), which, label="Delay", key="wave_delay")
-        slider(ui, "tune_wave", "growth", growth, SHARE, which, label="Growth", key="wave_growth")
-    elif isinstance(layer, FollowThrough):
-        for field, value in (("stiffness", layer.stiffness), ("damping", layer.damping), ("air", layer.drag)):
-            slider(ui, "tune_springs", field, value, SHARE, which, label=field.capitalize(), key=f"springs_{field}")
-    elif isinstance(layer, Gait) and press(ui, "open_gait", "Pattern and footfalls", width=FILL):
+
+
+@layer_details.register
+def _(layer: Wave, ui: Ui) -> None:
+    which = {"layer": layer.id}
+    delay, growth = layer.settings(ui.state.rig.parts, ui.state.anatomy)
+    slider(ui, "tune_wave", "delay", delay, Span(-1, 2, neutral=0), which, label="Delay", key="wave_delay")
+    slider(ui, "tune_wave", "growth", growth, SHARE, which, label="Growth", key="wave_growth")
+
+
+@layer_details.register
+def _(layer: FollowThrough, ui: Ui) -> None:
+    which = {"layer": layer.id}
+    for field, value in (("stiffness", layer.stiffness), ("damping", layer.damping), ("air", layer.drag)):
+        slider(ui, "tune_springs", field, value, SHARE, which, label=field.capitalize(), key=f"springs_{field}")
+
+
+@layer_details.register
+def _(layer: Gait, ui: Ui) -> None:
+    if press(ui, "open_gait", "Pattern and footfalls", width=FILL):
         ui.memory.tab = "body"
-    has_twin = any(anatomy.opposite(part) not in layer.parts for part in layer.parts)
-    if has_twin and not any(layer.id in other.sources for other in ui.state.clip.layers):
-        button(ui, "mirror", which, label="Mirror to the other side", width=FILL)
 
 
 def _joint_limit(ui: Ui, layer: Reach) -> None:
-    about = ("joint_limit", None)
+    about = ("joint_limit", {"layer": layer.id})
     if switch(ui, "joint_limit", "Joint limit", layer.limit_rad is not None, about=about):
         ui.send("joint_limit", angle=_FIRST_LIMIT_RAD if layer.limit_rad is None else None, layer=layer.id)
     if layer.limit_rad is not None:

@@ -135,6 +135,6 @@ def _details(ui: Ui, clip: Clip) -> None:
 
 
 def _rename_button(ui: Ui, clip: Clip, label: str, width: float | None) -> None:
-    enabled, about = clip.id != STANCE_ID, ("rename_clip", None)
-    if press(ui, "rename_clip", label, icon=icons.ICON_FA_PEN, width=width, enabled=enabled, about=about):
+    about = ("rename_clip", {"clip": clip.id})
+    if press(ui, "rename_clip", label, icon=icons.ICON_FA_PEN, width=width, about=about):
         ui.memory.dialog = naming_clip(clip)

@@ -7,11 +7,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.ratios import SLOWER_CYCLES, fits, ratio_label
+from creature_teacher.motion.layers.keyed import keyable
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.panel.dialogs.naming import Naming
-from creature_teacher.panel.sections import body, refine
 from creature_teacher.panel.sections.clips import clip_switcher
+from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.parts import selection_line
+from creature_teacher.panel.sections.refining import key_poses
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import action_item, item, menu, pick
 from creature_teacher.panel.toolkit.panes import card, packed
@@ -19,7 +21,7 @@ from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
 from creature_teacher.panel.toolkit.text import header, note, paragraph, write
 from creature_teacher.panel.toolkit.typing_in import TextField
 from creature_teacher.panel.toolkit.ui import Ui
-from creature_teacher.panel.toolkit.widgets import FILL, beside, button, caption, press, room
+from creature_teacher.panel.toolkit.widgets import FILL, applies, beside, button, caption, press, room
 from creature_teacher.studio.actions.layers import MOST_STRENGTH, origin_of
 
 _STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
@@ -114,13 +116,9 @@ def _first_steps(ui: Ui) -> None:
             ui.memory.tab = "clips"
 
 
-def _plays_once(layer: Layer) -> bool:
-    return isinstance(layer, Performed) and layer.once is not None
-
-
 def _sort_of(clip: Clip, layer: Layer) -> tuple[str, str]:
     """An icon, and a word or the period."""
-    if layer.sources or not isinstance(layer, Performed):
+    if layer.sources or not layer.can_retake:
         return icons.ICON_FA_LINK if layer.sources else icons.ICON_FA_WAND_MAGIC_SPARKLES, layer.kind.replace("_", " ")
     if not layer.keeps_time:
         return icons.ICON_FA_THUMBTACK, "pose"
@@ -149,17 +147,21 @@ def _details(ui: Ui, layer: Layer) -> None:
     clip, which = ui.state.clip, {"layer": layer.id}
     with packed(2):
         slider(ui, "strength", "value", layer.strength, _STRENGTH, which)
-        if isinstance(layer, Performed) and layer.once:
+        if layer.once:
             span_beats = clip.span_beats if clip.loops else clip.set_beats or 1
             slider(ui, "phase", "value", layer.once.start_beats / span_beats, SHARE, which, label="Starts at")
         elif origin_of(clip, layer).keeps_time:
             slider(ui, "phase", "value", layer.phase, _PHASE, which)
-        if isinstance(layer, Performed) and layer.keeps_time:
-            slider(ui, "smoothing", "value", layer.smoothing, SHARE, which)
-    if layer.keeps_time and not _plays_once(layer):
+        for take in clip.layers_of(Performed):
+            if take is layer and take.keeps_time:
+                slider(ui, "smoothing", "value", take.smoothing, SHARE, which)
+    if layer.is_loop:
         _ratio(ui, layer)
-    body.layer_details(ui, layer)
-    refine.layer_details(ui, layer)
+    layer_details(layer, ui)
+    if (keyed := keyable(layer)) and keyed.keys:
+        key_poses.editing(ui, keyed)
+    if applies(ui, ("mirror", which)):
+        button(ui, "mirror", which, label="Mirror to the other side", width=FILL)
     _buttons(ui, layer)
 
 
@@ -170,7 +172,7 @@ def _ratio(ui: Ui, layer: Layer) -> None:
     if layer.cycles == 1:
         ratios = {ratio for ratio in ratios if ratio[1] == 1 or fits(ui.state.clip, ratio[1])}
     options = {f"{a}/{b}": ratio_label(a, b) for a, b in sorted(ratios, key=lambda ratio: ratio[0] / ratio[1])}
-    for picked in pick(ui, f"ratio:{layer.id}", f"{now[0]}/{now[1]}", options, about=("ratio", None)):
+    for picked in pick(ui, f"ratio:{layer.id}", f"{now[0]}/{now[1]}", options, about=("ratio", {"layer": layer.id})):
         repeats, cycles = map(int, picked.split("/"))
         ui.send("ratio", repeats=repeats, cycles=cycles, layer=layer.id)
 
@@ -182,7 +184,7 @@ def _buttons(ui: Ui, layer: Layer) -> None:
         button(ui, "cancel", label="Keep the old take", icon=icons.ICON_FA_XMARK, width=FILL, on=True)
         return
     width = (room() - 2 * row - 3 * theme.GAP) / 2
-    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width, enabled=isinstance(origin, Performed))
+    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width)
     beside()
     button(ui, "select_layer_parts", which, label="Select", icon=icons.ICON_FA_ARROW_POINTER, width=width)
     beside()
@@ -193,8 +195,7 @@ def _buttons(ui: Ui, layer: Layer) -> None:
                 ui.memory.dialog = Naming(
                     "Name the layer", TextField(layer.name), lambda later, name: _rename(later, layer.id, name)
                 )
-            has_tempo = isinstance(layer, Performed) and layer.keeps_time
-            action_item(ui, "use_tempo", which, icon=icons.ICON_FA_STOPWATCH, enabled=has_tempo)
+            action_item(ui, "use_tempo", which, icon=icons.ICON_FA_STOPWATCH)
     beside()
     button(ui, "delete_layer", which, label="", icon=icons.ICON_FA_TRASH_CAN)
 

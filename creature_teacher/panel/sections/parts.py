@@ -1,5 +1,6 @@
 """The Parts tab: a tree to search, select, hide and lock in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from imgui_bundle import ImVec2, imgui
@@ -12,7 +13,7 @@ from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.toolkit.text import note, write
 from creature_teacher.panel.toolkit.typing_in import TextField, text_field
 from creature_teacher.panel.toolkit.ui import Ui
-from creature_teacher.panel.toolkit.widgets import beside, button, press, room, share
+from creature_teacher.panel.toolkit.widgets import beside, button, press, room, segments, share
 
 _INDENT = 11
 _DEEPEST = 7
@@ -82,7 +83,20 @@ def selection_line(ui: Ui) -> None:
     )
 
 
+@dataclass
+class _Page:
+    name: str = "Parts"
+
+
 def section(ui: Ui) -> None:
+    page = ui.kept(_Page)
+    if len(PAGES) > 1:
+        for name in segments(ui, "parts_page", page.name, {name: name for name in PAGES}):
+            page.name = name
+    PAGES[page.name](ui)
+
+
+def _tree(ui: Ui) -> None:
     tree, document = ui.state.rig.parts, ui.state.document
     if ui.kept(_View).tree is not tree:
         ui.memory.kept[_View] = _View(tree)
@@ -172,3 +186,6 @@ def _select(ui: Ui, view: _View, part: int) -> None:
         ui.send("select_limb", part=part)
     else:
         ui.send("select", parts=sorted(ui.state.selected ^ {part}) if adds else [part])
+
+
+PAGES: dict[str, Callable[[Ui], None]] = {"Parts": _tree}

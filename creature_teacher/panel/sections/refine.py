@@ -1,9 +1,7 @@
 """The Refine tab: specialist tools, each folded away until it is wanted."""
 
 from creature_teacher.motion.clips.clip import STANCE_ID, Layer
-from creature_teacher.motion.layers.keyed import Keyed
-from creature_teacher.motion.layers.pose_runs import Splice
-from creature_teacher.motion.layers.throw import Throw
+from creature_teacher.motion.layers.keyed import keyable
 from creature_teacher.panel.sections.refining import key_poses, retiming, splicing, throws
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Box, Ui
@@ -31,19 +29,9 @@ def section(ui: Ui, layer: Layer | None) -> None:
         splicing.section(ui)
 
 
-def layer_details(ui: Ui, layer: Layer) -> None:
-    """More widgets for the open layer in the Layers tab, under its strength and phase."""
-    if isinstance(layer, Keyed) and layer.keys:
-        key_poses.editing(ui, layer)
-    if isinstance(layer, Splice):
-        splicing.refreshing(ui, layer)
-    if isinstance(layer, Throw):
-        throws.aiming(ui, layer)
-
-
 def timeline_marks(ui: Ui, layer: Layer | None, lane: Box) -> None:
     """Marks on the lower half of the timeline, which spans the clip. A widget placed here wins over scrubbing."""
     retiming.band(ui, lane)
     throws.marks(ui, lane)
-    if isinstance(layer, Keyed) and layer.keys:
-        key_poses.marks(ui, layer, lane)
+    if (keyed := keyable(layer)) and keyed.keys:
+        key_poses.marks(ui, keyed, lane)

@@ -1,4 +1,5 @@
-"""Buttons and switches. Those that take `do` send that action, with the table's label, help and shortcut.
+"""Buttons and switches. Those that take `do` send that action, with the table's label, help and shortcut,
+and are greyed while the table says that it does not apply.
 
 A widget's key is what `Panel.locate` finds it by: the action's name, then its fields' values, as in "mute:12".
 """
@@ -12,7 +13,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.text import measure, write
 from creature_teacher.panel.toolkit.ui import Box, Fields, Tip, Ui
-from creature_teacher.studio.actions.table import action_table
+from creature_teacher.studio.actions.table import action_table, why_not
 
 Value = TypeVar("Value")
 Look = Literal["plain", "primary", "quiet", "row", "tile"]
@@ -63,14 +64,24 @@ def fill(box: Box, colour: int, rounding: float = theme.ROUNDING) -> None:
         imgui.get_window_draw_list().add_rect_filled(ImVec2(box[0], box[1]), ImVec2(box[2], box[3]), colour, rounding)
 
 
+def applies(ui: Ui, about: tuple[str, Fields | None] | None) -> bool:
+    return about is None or why_not(ui.state, {"do": about[0], **(about[1] or {})}) is None
+
+
 def explain(ui: Ui, key: str, box: Box, do: str | None, fields: Fields | None = None, tip: str | None = None) -> None:
-    """Gives the hovered widget its tooltip."""
+    """Gives the hovered widget its tooltip. That of an action that does not apply says why."""
     if do is None:
         ui.tip = Tip(key, "", tip, "", box) if tip else None
         return
     entry, given = action_table()[do], fields or {}
     keys = next((keys for keys, sent in entry.keys.items() if sent.items() <= given.items()), "")
-    ui.tip = Tip(key, entry.label, tip or entry.help, "" if ui.shell.in_headset else keys, box)
+    ui.tip = Tip(
+        key,
+        entry.label,
+        why_not(ui.state, {"do": do, **given}) or tip or entry.help,
+        "" if ui.shell.in_headset else keys,
+        box,
+    )
 
 
 def press(
@@ -98,6 +109,7 @@ def press(
         do, fields = about or (None, None)
         explain(ui, key, box, do, fields, tip)
     if key in ui.placed or imgui.is_item_visible():
+        enabled = enabled and applies(ui, about)
         fills = _FILLS.get("on" if on else look if enabled or look != "primary" else "plain", _UNFILLED)
         fill(box, fills[hovered and enabled])
         if not enabled:
@@ -155,6 +167,7 @@ def switch(
     if hovered:
         do, fields = about or (None, None)
         explain(ui, key, box, do, fields, tip)
+    enabled = enabled and applies(ui, about)
     left, top, right, bottom = box
     y, radius = (top + bottom) / 2, round(ui.sizes.row * 0.31)
     write(ui, label, left, y, theme.TEXT if enabled else theme.FAINT, right - left - 4 * radius - 4)

@@ -7,6 +7,7 @@ from creature_teacher.anatomy import corrections
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
 from creature_teacher.studio.actions.fields import Metres, Parts, Point
+from creature_teacher.studio.actions.needs import selection
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 
@@ -20,13 +21,6 @@ def _corrected(state: State, correct: Callable[[], Anatomy]) -> State:
         raise Refusal("That changes nothing.")
     found = f"It has {len(anatomy.legs)} legs and {len(anatomy.pairs)} left-right pairs."
     return state.with_document(replace(state.document, rig=state.rig.with_anatomy(anatomy))).saying(found)
-
-
-def _chosen(state: State, parts: Parts | None) -> frozenset[int]:
-    chosen = state.selected if parts is None else frozenset(parts)
-    if not chosen:
-        raise Refusal("Select the parts first.")
-    return chosen
 
 
 @action("Faces", "Anatomy")
@@ -43,10 +37,10 @@ def set_ground(state: State, height: Metres) -> State:
     return _corrected(state, lambda: corrections.with_ground(state.anatomy, height))
 
 
-@action("Is a leg", "Anatomy")
+@action("Is a leg", "Anatomy", needs=selection)
 def mark_leg(state: State, on: bool = True, parts: Parts | None = None) -> State:
     """Makes a leg of the parts from a hip to a foot, or says that they are no leg."""
-    chosen = _chosen(state, parts)
+    chosen = selection(state, parts)
 
     def without_legs() -> Anatomy:
         anatomy = state.anatomy
@@ -57,10 +51,10 @@ def mark_leg(state: State, on: bool = True, parts: Parts | None = None) -> State
     return _corrected(state, (lambda: corrections.with_leg(state.rig, state.anatomy, chosen)) if on else without_legs)
 
 
-@action("Are a pair", "Anatomy")
+@action("Are a pair", "Anatomy", needs=selection)
 def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> State:
     """Makes left and right twins of two parts, or of two limbs part by part; or parts them from their twins."""
-    chosen = _chosen(state, parts)
+    chosen = selection(state, parts)
     groups = state.rig.parts.connected(chosen)
     if on and (len(groups) != 2 or len(groups[0]) != len(groups[1])):
         raise Refusal("Select one part on each side, or two limbs with as many parts.")

@@ -6,25 +6,34 @@ from creature_teacher.anatomy.anatomy import Chain
 from creature_teacher.anatomy.limbs import limb_of, past_collar_bone
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts
+from creature_teacher.studio.actions.needs import unless
 from creature_teacher.studio.actions.table import action
-from creature_teacher.studio.state import Refusal, State
+from creature_teacher.studio.state import State
 
 
-@action("Undo", "Edit", "Ctrl+Z", undoable=False)
+@action(
+    "Undo",
+    "Edit",
+    "Ctrl+Z",
+    undoable=False,
+    needs=unless(lambda state: state.gesture or state.history.past, "Nothing to undo."),
+)
 def undo(state: State) -> State:
     """Takes back the last gesture or edit."""
     if state.gesture is not None:
         return performing.dropped(state).saying("Cancelled.")
-    if not state.history.past:
-        raise Refusal("Nothing to undo.")
     return state.with_history(state.history.undone()).saying(f"Undid: {state.history.past[-1].label}.")
 
 
-@action("Redo", "Edit", "Ctrl+Y Ctrl+Shift+Z", undoable=False)
+@action(
+    "Redo",
+    "Edit",
+    "Ctrl+Y Ctrl+Shift+Z",
+    undoable=False,
+    needs=unless(lambda state: state.history.future, "Nothing to redo."),
+)
 def redo(state: State) -> State:
     """Does again what was undone."""
-    if not state.history.future:
-        raise Refusal("Nothing to redo.")
     history = state.history.redone()
     document, here = history.present, state.clip
     changes_here = any(clip.id == here.id and clip is not here for clip in (document.stance, *document.clips))

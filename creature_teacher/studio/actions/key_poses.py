@@ -9,12 +9,13 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip
 from creature_teacher.motion.clips.effects import DELTA_WIDTH
-from creature_teacher.motion.layers.keyed import Keyed
+from creature_teacher.motion.layers.keyed import Keyed, keyable
 from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splice
 from creature_teacher.motion.refining import keying, pose_to_pose
 from creature_teacher.motion.refining.capturing import as_loop, captured, differ
-from creature_teacher.studio.actions.clips import opened, playable
+from creature_teacher.studio.actions.clips import opened
 from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.needs import layer_of_kind, playable, unless
 from creature_teacher.studio.actions.splicing import chosen_parts, feet_held
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -25,18 +26,35 @@ Tolerance = Annotated[float, Within(LEAST_TOLERANCE, MOST_TOLERANCE)]
 Seconds = Annotated[float, Within(SHORTEST_CLIP_S, LONGEST_CLIP_S)]
 
 
-def _keyed(state: State, layer_id: int | None) -> Keyed:
-    layer = state.layer(layer_id)
-    if not isinstance(layer, Keyed) or layer.sample_count < 2:
-        raise Refusal(f"{layer.name} holds no movement of its own.")
-    return layer
+def _keyed(state: State, layer: int | None) -> Keyed:
+    chosen = state.layer(layer)
+    keyed = keyable(chosen)
+    if keyed is None:
+        raise Refusal(f"{chosen.name} holds no movement of its own.")
+    return keyed
 
 
-def _with_key(state: State, layer_id: int | None, key: int) -> Keyed:
-    layer = _keyed(state, layer_id)
-    if not 0 <= key < len(layer.keys):
-        raise Refusal(f"{layer.name} has no key pose {key}.")
-    return layer
+def _with_take(state: State, layer: int | None) -> Keyed:
+    keyed = _keyed(state, layer)
+    if not keyed.has_take:
+        raise Refusal(f"{keyed.name} has only its key poses.")
+    return keyed
+
+
+def _with_key(state: State, layer: int | None, key: int | None) -> Keyed:
+    keyed = _keyed(state, layer)
+    if key is None:
+        raise Refusal("Click a key pose on the timeline first.")
+    if not 0 <= key < len(keyed.keys):
+        raise Refusal(f"{keyed.name} has no key pose {key}.")
+    return keyed
+
+
+def _with_spare_key(state: State, layer: int | None, key: int | None) -> Keyed:
+    keyed = _with_key(state, layer, key)
+    if len(keyed.keys) == 2:
+        raise Refusal("A movement needs two key poses.")
+    return keyed
 
 
 def _reduced(state: State, layer: Keyed, tolerance: float) -> State:
@@ -46,19 +64,16 @@ def _reduced(state: State, layer: Keyed, tolerance: float) -> State:
     return state.with_layer(keyed).saying(f"{len(keyed.keys)} key poses. Drag them on the timeline.")
 
 
-@action("Interpolation", "Key poses")
+@action("Interpolation", "Key poses", needs=_keyed)
 def interpolation(state: State, method: Method, layer: int | None = None) -> State:
     """Chooses how a layer goes from one key pose to the next. Squad has no corners; the other two have one at each."""
     return state.with_layer(replace(_keyed(state, layer), interpolation=method))
 
 
-@action("Reduce to key poses", "Key poses")
+@action("Reduce to key poses", "Key poses", needs=_with_take)
 def reduce_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE, layer: int | None = None) -> State:
     """Plays a layer through a few key poses, straying by at most this share of its movement. Its take is kept."""
-    old = _keyed(state, layer)
-    if isinstance(old, PoseToPose):
-        raise Refusal(f"{old.name} is made of key poses already.")
-    return _reduced(state, old, tolerance)
+    return _reduced(state, _with_take(state, layer), tolerance)
 
 
 @action("Key the file's motion", "Key poses")
@@ -75,7 +90,7 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
     plan = state.playback.plan(state.document, bare)
     deltas = captured(plan, parts)
     loop = as_loop(plan, deltas)
-    spliced = [part for old in clip.playing_layers() if isinstance(old, Splice) for part in old.parts]
+    spliced = [part for old in clip.layers_of(Splice, playing=True) for part in old.parts]
     moving = differ(deltas, deltas[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
     if not moving.any():
         raise Refusal("The file's clip does not move those parts.")
@@ -89,7 +104,7 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
     return _reduced(state.with_clip(feet_held(state, clip, layer.moved)), layer, tolerance)
 
 
-@action("Move key pose", "Key poses")
+@action("Move key pose", "Key poses", needs=_with_key)
 def move_key(
     state: State, key: int, time_s: Annotated[float, Within(0, LONGEST_CLIP_S)], layer: int | None = None
 ) -> State:
@@ -97,21 +112,17 @@ def move_key(
     return state.with_layer(keying.with_key_moved(state.clip, _with_key(state, layer, key), key, time_s))
 
 
-@action("Remove key pose", "Key poses")
+@action("Remove key pose", "Key poses", needs=_with_spare_key)
 def remove_key(state: State, key: int, layer: int | None = None) -> State:
     """Removes a key pose, counted from 0."""
-    old = _with_key(state, layer, key)
-    if len(old.keys) == 2:
-        raise Refusal("A movement needs two key poses.")
+    old = _with_spare_key(state, layer, key)
     return state.with_layer(replace(old, keys=old.keys[:key] + old.keys[key + 1 :]))
 
 
-@action("Back to the take", "Key poses")
+@action("Back to the take", "Key poses", needs=_with_take)
 def clear_keys(state: State, layer: int | None = None) -> State:
     """Drops a layer's key poses, and plays all of its take again."""
-    old = _keyed(state, layer)
-    if isinstance(old, PoseToPose):
-        raise Refusal(f"{old.name} has only its key poses.")
+    old = _with_take(state, layer)
     return state.with_layer(replace(old, keys=(), tolerance=0.0)) if old.keys else state
 
 
@@ -134,12 +145,14 @@ def forget_poses(state: State) -> State:
     return state.with_document(replace(state.document, stored_poses=())) if state.document.stored_poses else state
 
 
-@action("Join poses", "Key poses")
+@action(
+    "Join poses",
+    "Key poses",
+    needs=unless(lambda state: len(state.document.stored_poses) > 1, "Store at least two poses first."),
+)
 def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> State:
     """Makes a clip that goes through the stored poses: round and round, or once from the first to the last."""
     stored, clip = state.document.stored_poses, state.clip
-    if len(stored) < 2:
-        raise Refusal("Store at least two poses first.")
     if any(pose.shape != (len(state.rig.parts.names), DELTA_WIDTH) for pose in stored):
         raise InputError("the stored poses do not fit this creature")
     # An unnamed clip that was only used for posing has served its purpose, and would be exported as a still.
@@ -160,6 +173,5 @@ def join_poses(state: State, loops: bool = True, seconds: Seconds = 1.0) -> Stat
 def pose_time(state: State, seconds: Seconds, layer: int | None = None) -> State:
     """Sets how long a cycle or a transition through poses takes. The whole clip follows."""
     chosen, clip = state.layer(layer), playable(state)
-    if not isinstance(chosen, PoseToPose):
-        raise Refusal(f"{chosen.name} was not made from stored poses.")
+    layer_of_kind(state, PoseToPose, chosen.id, f"{chosen.name} was not made from stored poses.")
     return state.with_clip(replace(clip, cycle_s=seconds * clip.speed / chosen.period_beats))

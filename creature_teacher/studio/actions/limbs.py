@@ -2,33 +2,19 @@
 
 import math
 from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from creature_teacher.motion.clips.clip import Layer
-from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.mirror import Mirror
-from creature_teacher.motion.layers.pose_runs import BaseKeys, Splice
 from creature_teacher.motion.layers.reach import Reach
-from creature_teacher.motion.layers.throw import Throw
 from creature_teacher.motion.layers.trailing import free_to_trail
 from creature_teacher.motion.layers.wave import MOST_DELAY, Wave
-from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Parts, Share, Within
+from creature_teacher.studio.actions.needs import layer_of_kind, playable
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped, with_tools
 from creature_teacher.studio.state import Refusal, State
-
-Kind = TypeVar("Kind", bound=Layer)
-
-
-def layer_of_kind(state: State, kind: type[Kind], layer_id: int | None, otherwise: str) -> Kind:
-    """The named layer, or else the newest of this kind."""
-    layers = state.clip.layers if layer_id is None else (state.layer(layer_id),)
-    for layer in reversed(layers):
-        if isinstance(layer, kind):
-            return layer
-    raise Refusal(otherwise)
 
 
 def given(**fields: Any) -> dict[str, Any]:
@@ -56,13 +42,13 @@ def joint_limit(
     return state.with_layer(replace(old, limit_rad=angle))
 
 
-@action("Wave", "Limbs", "V")
+@action("Ripple", "Limbs", "V")
 def wave(state: State, on: bool | None = None) -> State:
-    """Lets a gesture travel along the selection as a wave, for tails, fish, snakes and wings."""
-    return _with_tool(state, "wave", on, "Wave: select a tail, a wing or a whole fish, and swing it.")
+    """Lets a gesture travel along the selection, for tails, fish, snakes and wings."""
+    return _with_tool(state, "wave", on, "Ripple: select a tail, a wing or a whole fish, and swing it.")
 
 
-@action("Shape the wave", "Limbs")
+@action("Shape the ripple", "Limbs")
 def tune_wave(
     state: State,
     delay: Annotated[float, Within(-MOST_DELAY, MOST_DELAY)] | None = None,
@@ -70,25 +56,32 @@ def tune_wave(
     layer: int | None = None,
 ) -> State:
     """Sets how many periods the far end lags by, and how much wider it swings than the start."""
-    old = layer_of_kind(state, Wave, layer, "Teach a wave first: switch Wave on, and swing a chain.")
+    old = layer_of_kind(state, Wave, layer, "Teach a ripple first: switch Ripple on, and swing a chain.")
     return state.with_layer(replace(old, **given(delay=delay, growth=growth)))
 
 
-@action("Mirror", "Limbs", "M")
+def _mirror_of(state: State, source: Layer) -> Mirror | None:
+    return next((each for each in state.clip.layers_of(Mirror) if source.id in (each.id, each.source)), None)
+
+
+def _mirrorable(state: State, phase: float | None, layer: int | None) -> None:
+    source = state.layer(layer)
+    if _mirror_of(state, source) is not None:
+        if phase is None:
+            raise Refusal("That layer is mirrored already. Change the mirror's phase, or delete it.")
+    elif not source.can_mirror:
+        other = " Select the other side and do the same there." if source.parts else ""
+        raise Refusal(f"{source.name} cannot be mirrored.{other}")
+    elif all(state.anatomy.opposite(part) in source.parts for part in source.parts):
+        raise Refusal(f"{source.name} has no other side. If it should, pair its parts under Anatomy.")
+
+
+@action("Mirror", "Limbs", "M", needs=_mirrorable)
 def mirror(state: State, phase: Share | None = None, layer: int | None = None) -> State:
     """Copies a layer to the other side, later by a share of its period: 0 for wings, 0.5 for arms."""
     source = state.layer(layer)
-    mirrors = (each for each in state.clip.layers if isinstance(each, Mirror) and source.id in (each.id, each.source))
-    if (old := next(mirrors, None)) is not None:
-        if phase is None:
-            raise Refusal("That layer is mirrored already. Change the mirror's phase, or delete it.")
+    if phase is not None and (old := _mirror_of(state, source)) is not None:
         return state.with_layer(replace(old, phase=phase))
-    if isinstance(source, Gait):
-        raise Refusal("A gait moves both sides already.")
-    if isinstance(source, Splice | BaseKeys | Throw):
-        raise Refusal(f"{source.name} cannot be mirrored. Select the other side and do the same there.")
-    if all(state.anatomy.opposite(part) in source.parts for part in source.parts):
-        raise Refusal(f"{source.name} has no other side. If it should, pair its parts under Anatomy.")
     twin = Mirror(id=state.document.next_id, name=f"{source.name} mirrored", source=source.id, phase=phase or 0.0)
     return state.with_layer(twin).saying(f"Mirrored {source.name}.")
 
@@ -104,17 +97,21 @@ def live_mirror(state: State, on: bool | None = None, phase: Share | None = None
     return with_tools(state, mirror_phase=(now or 0.0) if phase is None else phase)
 
 
-@action("Follow through", "Limbs")
-def follow_through(state: State, parts: Parts | None = None) -> State:
-    """Lets the selection trail the body on springs: a tail, ears or a cape. With no selection, the tails."""
-    tree, clip = state.rig.parts, playable(state)
+def _to_trail(state: State, parts: Parts | None) -> tuple[int, ...]:
+    clip = playable(state)
     tails = [part for chain in state.anatomy.chains if chain.kind == "tail" for part in chain.parts]
-    chosen = sorted(set(parts or state.selected or tails))
-    chain = tuple(free_to_trail(tree, state.anatomy, chosen))
+    chain = tuple(free_to_trail(state.rig.parts, state.anatomy, sorted(set(parts or state.selected or tails))))
     if not chain:
         raise Refusal("Select a tail, ears or a cape first. Legs, and what carries them, cannot trail.")
-    if any(isinstance(layer, FollowThrough) and layer.chain == chain for layer in clip.layers):
+    if any(layer.chain == chain for layer in clip.layers_of(FollowThrough)):
         raise Refusal("Those parts follow through already.")
+    return chain
+
+
+@action("Follow through", "Limbs", needs=_to_trail)
+def follow_through(state: State, parts: Parts | None = None) -> State:
+    """Lets the selection trail the body on springs: a tail, ears or a cape. With no selection, the tails."""
+    tree, clip, chain = state.rig.parts, state.clip, _to_trail(state, parts)
     name = f"{tree.names[tree.connected(chain)[0][0]]} trailing"
     after = state.with_layer(FollowThrough(id=state.document.next_id, name=name, chain=chain))
     return after.saying("It trails the body now." if clip.has_cycle else "It will trail once the body moves.")

@@ -8,7 +8,8 @@ from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.splicing import displaced, spliced
-from creature_teacher.studio.actions.clips import named_clip, playable
+from creature_teacher.studio.actions.clips import named_clip
+from creature_teacher.studio.actions.needs import layer_of_kind, playable, unless
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 
@@ -42,20 +43,22 @@ def _with_splice(
     return clip if clip.has_cycle else replace(clip, cycle_s=donor.duration_s * clip.speed), layer
 
 
-@action("Splice", "Splicing")
+@action(
+    "Splice",
+    "Splicing",
+    needs=unless(lambda state: state.selected, "Select the parts that should take the other clip's motion."),
+)
 def splice(state: State, clip: int | None = None, name: str | None = None) -> State:
     """Copies the selected parts' motion from another clip, fitted to this clip's cycle at the best phase."""
     host, donor, parts = playable(state), other_clip(state, clip, name), chosen_parts(state)
-    if not parts:
-        raise Refusal("Select the parts that should take the other clip's motion.")
     in_legs = {part for leg in state.anatomy.legs for part in leg.parts}
-    if any(isinstance(layer, Gait) for layer in host.playing_layers()):
+    if host.newest(Gait, playing=True):
         parts = tuple(part for part in parts if part not in in_legs)
         if not parts:
             raise Refusal("The gait plants those feet. Mute it to give the legs another clip's motion.")
     old = displaced(host, state.anatomy, frozenset(parts))
     # Trying one donor after another should leave one layer, not a pile of muted ones.
-    tried = [layer for layer in old if isinstance(layer, Splice) and layer.moved == parts]
+    tried = [layer for layer in host.layers_of(Splice) if layer in old and layer.moved == parts]
     muted = [layer for layer in old if layer not in tried]
     replaced, new_id = tuple(layer.id for layer in tried), state.document.next_id
     host, new = state.playback.long("Splicing", _with_splice, state.document, replaced, donor, parts, new_id)
@@ -67,15 +70,19 @@ def splice(state: State, clip: int | None = None, name: str | None = None) -> St
     return state.with_clip(feet_held(state, host, parts).with_layer(new)).saying(status)
 
 
-@action("Take it again", "Splicing")
-def refresh_splice(state: State, layer: int | None = None) -> State:
-    """Copies a splice's motion afresh, after its donor has been edited, and fits it again."""
-    old = state.layer(layer)
-    if not isinstance(old, Splice):
-        raise Refusal(f"{old.name} is not a splice.")
+def _with_donor(state: State, layer: int | None) -> Splice:
+    chosen = state.layer(layer)
+    old = layer_of_kind(state, Splice, chosen.id, f"{chosen.name} is not a splice.")
     if all(clip.id != old.donor for clip in state.document.clips):
         raise Refusal("The clip that it came from has been deleted. The splice keeps its copy.")
+    return old
+
+
+@action("Take it again", "Splicing", needs=_with_donor)
+def refresh_splice(state: State, layer: int | None = None) -> State:
+    """Copies a splice's motion afresh, after its donor has been edited, and fits it again."""
+    old = _with_donor(state, layer)
     donor = other_clip(state, old.donor, None)
     host, new = state.playback.long("Splicing", _with_splice, state.document, (old.id,), donor, old.moved, old.id)
-    new = replace(new, name=old.name, muted=old.muted, solo=old.solo, strength=old.strength)
+    new = replace(new, name=old.name, muted=old.muted, solo=old.solo, strength=old.strength, once=old.once)
     return state.with_clip(replace(state.clip, cycle_s=host.cycle_s).with_layer(new))

@@ -17,6 +17,7 @@ from creature_teacher.studio.actions.fields import checked
 from creature_teacher.studio.state import Refusal, State
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Check = Callable[..., object]  # of the state and any of an action's fields, by name; it raises Refusal
 REFUSED = "refused"  # the request that reports a refusal, for those who cannot see the status line
 
 
@@ -37,6 +38,8 @@ class Entry:
     function: Callable[..., Any]
     undoable: bool
     is_request: bool
+    needs: tuple[Check, ...]
+    finds_layer: bool  # given no layer it takes one that suits it, which need not be the newest
 
     @cached_property
     def help(self) -> str:
@@ -49,6 +52,17 @@ class Entry:
         parameters = inspect.signature(self.function).parameters
         return {name: (hints[name], parameter.default) for name, parameter in parameters.items() if name != "state"}
 
+    @cached_property
+    def _checks(self) -> list[tuple[Check, list[str]]]:
+        return [(check, [n for n in inspect.signature(check).parameters if n in self.fields]) for check in self.needs]
+
+    def require(self, state: State, given: Mapping[str, Any]) -> None:
+        """Raises Refusal unless it applies. A check of a field that is yet to be chosen is passed over."""
+        for check, names in self._checks:
+            fields = {name: given.get(name, self.fields[name][1]) for name in names}
+            if all(value is not inspect.Parameter.empty for value in fields.values()):
+                check(state, **fields)
+
 
 _ENTRIES: dict[str, Entry] = {}
 
@@ -60,16 +74,21 @@ def action(
     *,
     undoable: bool = True,
     request: bool = False,
+    needs: Check | tuple[Check, ...] = (),
+    finds_layer: bool = False,
 ) -> Callable[[Function], Function]:
     """Enters `name(state, field, ...) -> State` in the table. Its docstring is its help.
 
     If it changes the project, that is one undo step. A `request` has no body and no `state`.
+    `needs` decides whether it applies. Every button asks that whenever it is drawn, so it must plan nothing.
     """
 
     def enter(function: Function) -> Function:
         name = function.__name__.rstrip("_")
         shortcuts = {key: {} for key in keys.split()} if isinstance(keys, str) else keys
-        if _ENTRIES.setdefault(name, Entry(name, label, group, shortcuts, function, undoable, request)).label != label:
+        checks = needs if isinstance(needs, tuple) else (needs,)
+        entry = Entry(name, label, group, shortcuts, function, undoable, request, checks, finds_layer)
+        if _ENTRIES.setdefault(name, entry).label != label:
             raise ValueError(f"two actions are called {name}")
         return function
 
@@ -89,6 +108,23 @@ def shortcuts() -> Mapping[str, Action]:
     return {key: {"do": entry.name, **fields} for entry in entries for key, fields in entry.keys.items()}
 
 
+def why_not(state: State, given: Action) -> str | None:
+    """The reason that the action would be refused, or None if it applies."""
+    try:
+        action_table()[given["do"]].require(state, given)
+    except Refusal as refusal:
+        return str(refusal)
+    except InputError as error:  # The layer or the clip that a button names has just gone.
+        return error.cause
+    return None
+
+
+def aimed_at(state: State, given: Action, layer_id: int) -> Action:
+    """An action that takes a layer, with this one; unless that does not suit it, and it can find one that does."""
+    entry, aimed = action_table()[given["do"]], {"layer": layer_id, **given}
+    return given if "layer" not in entry.fields or (entry.finds_layer and why_not(state, aimed)) else aimed
+
+
 def perform(state: State, given: Action) -> tuple[State, Request | None]:
     """Raises InputError if the action is malformed. Any action may carry `drag`: those with one number undo as one."""
     name = given.get("do")
@@ -100,6 +136,7 @@ def perform(state: State, given: Action) -> tuple[State, Request | None]:
     if entry.is_request:
         return state, Request(entry.name, fields)
     try:
+        entry.require(state, fields)
         after: State = entry.function(state, **fields)
         if after.document is not state.document and after.status is state.status:
             after = after.saying("")  # What it said and offered was about the work as it was.

@@ -12,9 +12,8 @@ from creature_teacher.motion.layers.throw import GRAVITY_LIMITS, MOST_SCALE, Sty
 from creature_teacher.motion.refining.aiming import aimed_by_component, aimed_by_warp
 from creature_teacher.motion.refining.flight import flight_of, gravity_for
 from creature_teacher.motion.refining.plausibility import hint_for
-from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Part, Within
-from creature_teacher.studio.actions.limbs import layer_of_kind
+from creature_teacher.studio.actions.needs import layer_of_kind, playable
 from creature_teacher.studio.actions.splicing import chosen_parts
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -33,14 +32,18 @@ def _told(state: State, layer_id: int) -> State:
     return state.saying(f"{told} {hint_for(flight)}".strip())
 
 
-@action("Hold a ball", "Throws")
-def hold_ball(state: State, part: Part | None = None) -> State:
-    """Gives a ball to a part, or to the far end of the selection. It is released where that tip is fastest."""
-    clip, tree, selected = playable(state), state.rig.parts, chosen_parts(state)
-    if part is None and not selected:
+def _ready_to_hold(state: State, part: int | None) -> None:
+    clip = playable(state)
+    if part is None and not state.selected:
         raise Refusal("Select the part that should hold the ball.")
     if not clip.has_cycle:
         raise Refusal("Teach the throwing movement first.")
+
+
+@action("Hold a ball", "Throws", needs=_ready_to_hold)
+def hold_ball(state: State, part: Part | None = None) -> State:
+    """Gives a ball to a part, or to the far end of the selection. It is released where that tip is fastest."""
+    tree, selected = state.rig.parts, chosen_parts(state)
     if part is None:
         part = selected[int(length(tree.tips[list(selected)] - tree.anchors[selected[0]]).argmax())]
     gravity = min(max(gravity_for(state.rig), GRAVITY_LIMITS[0]), GRAVITY_LIMITS[1])

@@ -52,9 +52,9 @@ def scaling(state: State, on: bool | None = None) -> State:
     return with_tools(state, scaling=flipped(state.tools.scaling, on))
 
 
-@action("Turn the body", "Teaching", "B")
+@action("Tilt body", "Teaching", "B")
 def turn_body(state: State, on: bool | None = None) -> State:
-    """Lets one hand turn a selection that holds the main body, instead of carrying it."""
+    """Lets one hand tilt a selection that holds the main body, instead of carrying it."""
     return with_tools(state, turn_body=flipped(state.tools.turn_body, on))
 
 
@@ -78,9 +78,9 @@ def dominant(state: State, side: Side | None = None) -> State:
     return replace(state, dominant=side or other_side(state.dominant), selector=state.selector.busy_elsewhere(None))
 
 
-@action("Turn in the room", "Room", {",": {"by": math.pi / 8}, ".": {"by": -math.pi / 8}})
+@action("Spin in the room", "Room", {",": {"by": math.pi / 8}, ".": {"by": -math.pi / 8}})
 def turn_creature(state: State, by: Angle) -> State:
-    """Turns the creature where it stands, by an angle in radians. Its clips do not change."""
+    """Spins the creature where it stands, by an angle in radians. Its clips do not change."""
     return _placed(state, state.placement.yaw + by, state.placement.scale)
 
 

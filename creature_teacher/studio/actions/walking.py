@@ -9,9 +9,9 @@ from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
 from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.gaits.steps import stepping_legs
 from creature_teacher.motion.ik.legs import Legs, legs_of
-from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Part, Share, Within
-from creature_teacher.studio.actions.limbs import given, layer_of_kind
+from creature_teacher.studio.actions.limbs import given
+from creature_teacher.studio.actions.needs import layer_of_kind, playable
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.state import Refusal, State
@@ -40,11 +40,15 @@ def ground(state: State, on: bool | None = None) -> State:
     return state.with_clip(replace(state.clip, grounded=grounded)).saying(status)
 
 
-@action("Gait", "Walking", "G")
+def _gait(state: State, layer: int | None) -> Gait:
+    return playable(state).newest(Gait) or _first_gait(state, _legs(state), layer)
+
+
+@action("Gait", "Walking", "G", needs=_gait, finds_layer=True)
 def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> State:
     """Spreads the step taught to one leg over all legs, and puts the clip on the ground. Ask again to change it."""
     clip, legs = playable(state), _legs(state)
-    new = next((each for each in clip.layers if isinstance(each, Gait)), None) or _first_gait(state, legs, layer)
+    new = _gait(state, layer)
     tunings = tuple(replace(tuning, landing=None, on_ground=None) for tuning in new.tunings)
     name = pattern.capitalize() if new.name == new.pattern.capitalize() else new.name
     new = replace(new, name=name, pattern=pattern, tunings=tunings, muted=False)

@@ -6,8 +6,8 @@ from typing import Annotated
 from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.refining.warping import Stretch, Warp, aligned
-from creature_teacher.studio.actions.clips import playable
 from creature_teacher.studio.actions.fields import Share, Within
+from creature_teacher.studio.actions.needs import moving
 from creature_teacher.studio.actions.splicing import chosen_parts, other_clip
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -16,21 +16,14 @@ SHORTEST_STRETCH = 0.02
 MOST_WARP = 5.0
 
 
-def _moving(state: State) -> Clip:
-    clip = playable(state)
-    if not clip.has_cycle:
-        raise Refusal("Nothing moves in this clip yet.")
-    return clip
-
-
-@action("Warp", "Retiming")
+@action("Warp", "Retiming", needs=moving)
 def warp(state: State, start: Share, end: Share, speed: Annotated[float, Within(1 / MOST_WARP, MOST_WARP)]) -> State:
     """Plays one stretch, in shares of the unwarped clip, this many times as fast as the rest. The length stays."""
     if end - start < SHORTEST_STRETCH - 1e-9:
         raise Refusal("The stretch must end after it starts.")
     if end - start > 1 - SHORTEST_STRETCH + 1e-9:
         raise Refusal("That stretch is the whole clip. Change its speed instead.")
-    return state.with_clip(replace(_moving(state), warp=Stretch(start, end, speed).warp))
+    return state.with_clip(replace(moving(state), warp=Stretch(start, end, speed).warp))
 
 
 @action("Even time", "Retiming")
@@ -44,10 +37,10 @@ def _alignment(document: Document, model: Clip, parts: tuple[int, ...]) -> tuple
     return aligned(*plans) or (aligned(*plans, parts) if parts else None)
 
 
-@action("Match timing", "Retiming")
+@action("Match timing", "Retiming", needs=moving)
 def match_timing(state: State, clip: int | None = None, name: str | None = None, length: bool = True) -> State:
     """Warps this clip to strike its poses when another clip does, and takes that one's length unless told not to."""
-    ours, model = _moving(state), other_clip(state, clip, name)
+    ours, model = moving(state), other_clip(state, clip, name)
     found = state.playback.long("Matching timing", _alignment, state.document, model, chosen_parts(state))
     if found is None:
         raise Refusal(f"This clip and {model.name} have too little in common. Select one limb to match them by.")

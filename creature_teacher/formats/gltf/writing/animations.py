@@ -94,6 +94,7 @@ def _extras(rig: Rig, take: Take) -> Json:
             {"node": int(f.foot), "name": names[f.foot], "down_s": rounded(f.down_s), "up_s": rounded(f.up_s)}
             for f in table.footfalls
         ],
+        "markers": [{"name": name, "at_s": rounded(at_s)} for name, at_s in table.markers],
     }
 
 

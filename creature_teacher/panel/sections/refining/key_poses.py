@@ -7,8 +7,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Layer
-from creature_teacher.motion.layers.keyed import Keyed
-from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose
+from creature_teacher.motion.layers.keyed import Keyed, keyable
+from creature_teacher.motion.layers.pose_runs import BaseKeys
 from creature_teacher.motion.refining.keying import key_times_s
 from creature_teacher.panel.sections.refining.marks import mark
 from creature_teacher.panel.toolkit import theme
@@ -37,14 +37,14 @@ class _Chosen:
 
 def reducing(ui: Ui, layer: Layer | None) -> None:
     has_base, icon = ui.state.clip.base is not None, icons.ICON_FA_DIAMOND
-    if isinstance(layer, Keyed) and layer.keys:
-        editing(ui, layer)
-    elif isinstance(layer, Keyed) and layer.sample_count > 1:
-        note(ui, f"Keeps only a few poses of {layer.name}, with smooth curves between them.")
-        button(ui, "reduce_to_keys", {"layer": layer.id}, icon=icon, width=FILL)
+    if (keyed := keyable(layer)) and keyed.keys:
+        editing(ui, keyed)
+    elif keyed:
+        note(ui, f"Keeps only a few poses of {keyed.name}, with smooth curves between them.")
+        button(ui, "reduce_to_keys", {"layer": keyed.id}, icon=icon, width=FILL)
     elif not has_base:
         note(ui, "Open a layer that moves in the Layers tab, then reduce it here.")
-    if has_base and not isinstance(layer, BaseKeys):
+    if has_base and layer not in ui.state.clip.layers_of(BaseKeys):
         note(ui, f"The file's own motion can be reduced, for {'the selected' if ui.state.selected else 'all'} parts.")
         button(ui, "reduce_base_to_keys", icon=icon, width=FILL)
 
@@ -52,15 +52,14 @@ def reducing(ui: Ui, layer: Layer | None) -> None:
 def editing(ui: Ui, layer: Keyed) -> None:
     which, chosen = {"layer": layer.id}, ui.kept(_Chosen).index_in(layer)
     note(ui, f"{layer.name}: {len(layer.keys)} key poses. Drag or click them on the timeline.")
-    if isinstance(layer, PoseToPose):
+    if not layer.has_take:
         slider(ui, "pose_time", "seconds", layer.period_beats * ui.state.clip.beat_s, _SECONDS, which)
     else:
         slider(ui, "reduce_to_keys", "tolerance", layer.tolerance, _TOLERANCE, which, label="Tolerance")
     choice(ui, "interpolation", "method", layer.interpolation, _METHODS, which)
-    has_take, can_go = not isinstance(layer, PoseToPose), chosen is not None and len(layer.keys) > 2
-    fields, width = {"key": chosen, **which}, share(1 + has_take)
-    button(ui, "remove_key", fields, label="Remove key", key="remove_key", width=width, enabled=can_go)
-    if has_take:
+    fields, width = {"key": chosen, **which}, share(1 + layer.has_take)
+    button(ui, "remove_key", fields, label="Remove key", key="remove_key", width=width)
+    if layer.has_take:
         beside()
         button(ui, "clear_keys", which, width=width)
 
@@ -88,7 +87,7 @@ def storing(ui: Ui) -> None:
     button(ui, "store_pose", label=f"Store pose {count + 1}", icon=icons.ICON_FA_CAMERA, width=width)
     beside()
     button(ui, "forget_poses", label="", icon=icons.ICON_FA_TRASH_CAN, enabled=count > 0)
-    style: dict[str, Any] = {"width": share(2), "enabled": count > 1, "look": "primary"}
+    style: dict[str, Any] = {"width": share(2), "look": "primary"}
     button(ui, "join_poses", {"loops": True}, label="Cycle", icon=icons.ICON_FA_REPEAT, **style)
     beside()
     button(ui, "join_poses", {"loops": False}, label="Transition", icon=icons.ICON_FA_ARROW_RIGHT, **style)

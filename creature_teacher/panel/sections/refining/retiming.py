@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from creature_teacher.derived import derived
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.clips.timing import tempo_at, times_at
+from creature_teacher.motion.clips.timing import tempo_at, times_of_shares
 from creature_teacher.motion.refining.warping import Stretch
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import pick
@@ -92,7 +92,7 @@ def _chart(ui: Ui) -> None:
 
 
 def _ends(clip: Clip, stretch: Stretch) -> list[float]:
-    return list((times_at(clip, np.array([stretch.start, stretch.end]) * clip.span_beats) / clip.duration_s).tolist())
+    return list((times_of_shares(clip, np.array([stretch.start, stretch.end])) / clip.duration_s).tolist())
 
 
 def band(ui: Ui, lane: Box) -> None:

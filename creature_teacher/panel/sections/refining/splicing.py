@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, ranked_donors
+from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.toolkit.panes import packed
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Ui
@@ -49,7 +50,7 @@ def section(ui: Ui) -> None:
         ranking.advance(ui, clips)
         order = ranking.order if ranking.host and ranking.host.id == state.clip.id else {}
         note(ui, "The nearest to this clip in energy variance come first." if order else "Ranking them…")
-    in_use = {layer.donor for layer in state.clip.playing_layers() if isinstance(layer, Splice)}
+    in_use = {layer.donor for layer in state.clip.layers_of(Splice, playing=True)}
     with packed(1):
         for donor in sorted(donors, key=lambda clip: order.get(clip.id, len(clips))):
             label = f"{order[donor.id]}.  {donor.name}" if donor.id in order else donor.name
@@ -62,10 +63,9 @@ def section(ui: Ui) -> None:
                 width=FILL,
                 look="row",
                 on=donor.id in in_use,
-                enabled=bool(state.selected),
             )
 
 
-def refreshing(ui: Ui, layer: Splice) -> None:
-    is_there = any(clip.id == layer.donor for clip in ui.state.document.clips)
-    button(ui, "refresh_splice", {"layer": layer.id}, icon=icons.ICON_FA_ROTATE, width=FILL, enabled=is_there)
+@layer_details.register
+def _(layer: Splice, ui: Ui) -> None:
+    button(ui, "refresh_splice", {"layer": layer.id}, icon=icons.ICON_FA_ROTATE, width=FILL)

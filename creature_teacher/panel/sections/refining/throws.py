@@ -9,6 +9,7 @@ from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.layers.throw import MOST_SCALE, Throw
 from creature_teacher.motion.refining.flight import Flight, flight_of, gravity_for, throws_of
 from creature_teacher.motion.refining.plausibility import hint_for, style_of
+from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.refining.marks import mark
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.sliders import Span, slider
@@ -34,16 +35,17 @@ def _flight(ui: Ui, throw: Throw) -> Flight:
 
 def section(ui: Ui, layer: Layer | None) -> None:
     state = ui.state
-    throws = [each for each in state.clip.layers if isinstance(each, Throw)]
+    throws = state.clip.layers_of(Throw)
     if throws:
-        aiming(ui, layer if isinstance(layer, Throw) else throws[-1])
+        _aiming(next((throw for throw in throws if throw is layer), throws[-1]), ui)
     else:
         note(ui, "Teach a throwing movement, then select the part that holds the ball.")
-    label, ready = "Hold another" if throws else None, bool(state.selected) and state.clip.has_cycle
-    button(ui, "hold_ball", label=label, icon=icons.ICON_FA_BASEBALL, width=FILL, enabled=ready)
+    label = "Hold another" if throws else None
+    button(ui, "hold_ball", label=label, icon=icons.ICON_FA_BASEBALL, width=FILL)
 
 
-def aiming(ui: Ui, throw: Throw) -> None:
+@layer_details.register
+def _aiming(throw: Throw, ui: Ui) -> None:
     flight, which, kept, size = _flight(ui, throw), {"layer": throw.id}, ui.kept(_Aiming), ui.state.rig.size
     tip = "Lets go where the part is fastest. Drag the ball on the timeline to choose another moment."
     if switch(ui, f"release_ball:{throw.id}", "Release at top speed", throw.release_beats is None, tip=tip):
