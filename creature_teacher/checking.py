@@ -4,9 +4,13 @@ A rule takes a value and whatever it is judged against, such as the rig. It retu
 raises a Misfit that says where the fault lies.
 """
 
+import types
+import typing
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Annotated, Any, Literal
 
 from creature_teacher.errors import InputError
 
@@ -21,9 +25,14 @@ class Misfit(Exception):
         self.fault = fault
         self.path = ""
 
-    def within(self, step: str) -> "Misfit":
-        self.path = step + self.path
-        return self
+
+def inside(step: str | int, rule: Rule, value: Any, context: Any) -> Any:
+    """Checks the value that lies under this key or at this index."""
+    try:
+        return rule(value, context)
+    except Misfit as misfit:
+        misfit.path = (f"[{step}]" if isinstance(step, int) else f".{step}") + misfit.path
+        raise
 
 
 def checked(rule: Rule, value: Any, name: str = "", context: Any = None, *, preface: str = "") -> Any:
@@ -96,12 +105,7 @@ def list_of(item: Rule, *lengths: int, into: Callable[[Any], Any] = list) -> Rul
     def rule(value: Any, context: Any) -> Any:
         if len(any_list(value, context)) not in lengths and lengths:
             raise Misfit(f"does not hold {lengths[0]} values")
-        items: list[Any] = []
-        try:
-            items.extend(item(entry, context) for entry in value)
-        except Misfit as misfit:
-            raise misfit.within(f"[{len(items)}]") from None
-        return into(items)
+        return into([inside(index, item, entry, context) for index, entry in enumerate(value)])
 
     return rule
 
@@ -112,16 +116,55 @@ def object_of(*required: str, **fields: Rule) -> Rule:
     def rule(value: Any, context: Any) -> dict[str, Any]:
         kept = {}
         for key, entry in any_object(value, context).items():
-            if key in fields and entry is not None:
-                try:
-                    entry = fields[key](entry, context)
-                except Misfit as misfit:
-                    raise misfit.within(f".{key}") from None
-                if entry is not None:
-                    kept[key] = entry
+            if key in fields and entry is not None and (entry := inside(key, fields[key], entry, context)) is not None:
+                kept[key] = entry
         for key in required:
             if key not in kept:
                 raise Misfit(f"has no {key}")
         return kept
 
     return rule
+
+
+@cache
+def rule_for(hint: Any, special: Callable[[Any], Rule | None]) -> Rule:
+    """The rule that a type hint stands for. `special` is asked first. `Annotated` adds rules of its own."""
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hasattr(hint, "__value__") and not origin:  # an alias made by a `type` statement
+        return rule_for(hint.__value__, special)
+    if rule := special(hint):
+        return rule
+    if origin is Annotated:
+        return chain(rule_for(arguments[0], special), *filter(callable, arguments[1:]))
+    if origin is Literal:
+        return one_of(*arguments)
+    rules = [rule_for(argument, special) for argument in arguments if argument not in (..., types.NoneType)]
+    if origin in (typing.Union, types.UnionType):
+        return _any_of(rules, types.NoneType in arguments)
+    if origin is tuple and arguments[-1] is not ...:
+        return chain(list_of(lambda item, _: item, len(rules)), _each_by_its_own(rules))
+    return list_of(rules[0], into=origin) if origin in (tuple, frozenset) else _PLAIN[hint]
+
+
+def _any_of(rules: list[Rule], or_none: bool) -> Rule:
+    def rule(value: Any, context: Any) -> Any:
+        if value is None and or_none:
+            return None
+        for choice in rules[:-1]:
+            with suppress(Misfit):
+                return choice(value, context)
+        return rules[-1](value, context)
+
+    return rule
+
+
+def _each_by_its_own(rules: list[Rule]) -> Rule:
+    return lambda items, context: tuple(inside(index, rules[index], item, context) for index, item in enumerate(items))
+
+
+_PLAIN = {
+    bool: typed("true or false", bool),
+    int: chain(typed("a whole number", int), Within(-MAX_MAGNITUDE, MAX_MAGNITUDE)),
+    float: number,
+    str: text,
+}

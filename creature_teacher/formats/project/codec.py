@@ -4,14 +4,28 @@ import base64
 import dataclasses
 import json
 import math
-import types
 import typing
-from functools import cache
-from typing import Any, Literal, TypeVar
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from creature_teacher.checking import (
+    Misfit,
+    Rule,
+    any_object,
+    any_text,
+    chain,
+    checked,
+    inside,
+    list_of,
+    object_of,
+    one_of,
+    rule_for,
+    text,
+    typed,
+)
 from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
@@ -24,7 +38,10 @@ Value = TypeVar("Value")
 
 _ARRAY_TYPES = {np.dtype(code).name: np.dtype(code) for code in ("<f8", "<f4", "<i8", "<i4", "<u4", "u1")}
 _MOST_AXES = 4
-_PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "text", types.NoneType: "null"}
+_ARRAY_FIELDS = object_of(
+    "type", "shape", "base64", type=one_of(*_ARRAY_TYPES), shape=list_of(typed("a whole number", int)), base64=any_text
+)
+_UNKNOWN = "which this version of Creature Teacher does not know"
 _json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
@@ -59,108 +76,52 @@ def _stored_name(field: dataclasses.Field[Any]) -> str:
 
 def decoded(kind: type[Value], stored: Any, place: str) -> Value:
     """From parsed JSON, with every type checked. `place` names the value in errors."""
-    return _value(kind, stored, place)
+    return checked(rule_for(typing.cast(Any, kind), _stored_rule), stored, place, preface="it is damaged: ")
 
 
-def _damaged(place: str, fault: str) -> InputError:
-    return InputError(f"it is damaged: {place} {fault}")
+def _stored_rule(hint: Any) -> Rule | None:
+    if typing.get_origin(hint) in (np.ndarray, NDArray):
+        return chain(_ARRAY_FIELDS, partial(_array, "floating" in str(hint) or "float64" in str(hint)))
+    return partial(_record, hint) if dataclasses.is_dataclass(hint) else None
 
 
-def _value(hint: Any, stored: Any, place: str) -> Any:
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if hasattr(hint, "__value__") and not origin:  # an alias made by a `type` statement
-        return _value(hint.__value__, stored, place)
-    if origin in (typing.Union, types.UnionType):
-        return _one_of(arguments, stored, place)
-    if origin is Literal:
-        if not any(type(stored) is type(choice) and stored == choice for choice in arguments):
-            raise _damaged(place, f"is not one of {', '.join(map(str, arguments))}")
-        return stored
-    if origin in (tuple, frozenset):
-        return origin(_items(arguments if origin is tuple else (*arguments, ...), stored, place))
-    if origin in (np.ndarray, NDArray):
-        return _array("floating" in str(hint) or "float64" in str(hint), stored, place)
-    if dataclasses.is_dataclass(hint):
-        return _record(hint, stored, place)
-    return _plain(hint, stored, place)
-
-
-def _one_of(choices: tuple[Any, ...], stored: Any, place: str) -> Any:
-    if stored is None and types.NoneType in choices:
-        return None
-    *others, last = (choice for choice in choices if choice is not types.NoneType)
-    for choice in others:
-        try:
-            return _value(choice, stored, place)
-        except InputError:
-            continue
-    return _value(last, stored, place)
-
-
-def _plain(hint: Any, stored: Any, place: str) -> Any:
-    description = _PLAIN[hint]
-    if hint is float and type(stored) is int:
-        stored = float(stored)
-    if type(stored) is not hint:
-        raise _damaged(place, f"is not {description}")
-    if hint in (int, float) and abs(stored) > MAX_MAGNITUDE:
-        raise _damaged(place, "is too large")
-    # JSON can spell half of a surrogate pair, which no file or terminal can then take.
-    return stored.encode("utf-8", "replace").decode() if hint is str else stored
-
-
-def _items(hints: tuple[Any, ...], stored: Any, place: str) -> list[Any]:
-    if not isinstance(stored, list):
-        raise _damaged(place, "is not a list")
-    if hints[-1] is ...:
-        hints = hints[:1] * len(stored)
-    if len(hints) != len(stored):
-        raise _damaged(place, f"does not hold {len(hints)} values")
-    return [_value(hints[index], item, f"{place}[{index}]") for index, item in enumerate(stored)]
-
-
-def _array(floating: bool, stored: Any, place: str) -> NDArray[Any]:
-    fields = stored if isinstance(stored, dict) else {}
-    dtype = _ARRAY_TYPES.get(_plain(str, fields.get("type"), f"{place}.type"))
-    shape = _items((int, ...), fields.get("shape"), f"{place}.shape")
-    if dtype is None or floating != (dtype.kind == "f") or not 0 < len(shape) <= _MOST_AXES or min(shape) < 0:
-        raise _damaged(place, "is not an array of the right kind")
+def _array(floating: bool, fields: dict[str, Any], _: Any) -> NDArray[Any]:
+    dtype, shape = _ARRAY_TYPES[fields["type"]], fields["shape"]
+    if floating != (dtype.kind == "f") or not 0 < len(shape) <= _MOST_AXES or min(shape) < 0:
+        raise Misfit("is not an array of the right kind")
     try:
-        data = base64.b64decode(_plain(str, fields.get("base64"), f"{place}.base64"), validate=True)
-        values = np.frombuffer(data, dtype, -1).reshape(shape).copy()
+        values = np.frombuffer(base64.b64decode(fields["base64"], validate=True), dtype, -1).reshape(shape).copy()
     except ValueError:
-        raise _damaged(place, f"does not hold its {math.prod(shape):,} numbers") from None
+        raise Misfit(f"does not hold its {math.prod(shape):,} numbers") from None
     with np.errstate(invalid="ignore"):
         if not (np.abs(values, dtype=float) <= MAX_MAGNITUDE).all():
-            raise _damaged(place, "holds numbers that are not finite, or are too large")
+            raise Misfit("holds numbers that are not finite, or are too large")
     return values
 
 
-def _record(kind: Any, stored: Any, place: str) -> Any:
+def _record(kind: Any, stored: Any, context: Any) -> Any:
     if isinstance(stored, kind):  # The caller has put it in place of a reference.
         return stored
-    if not isinstance(stored, dict):
-        raise _damaged(place, "is not an object")
+    stored = dict(any_object(stored, context))
     if issubclass(kind, Layer):
-        stored = dict(stored)
-        name = _plain(str, stored.pop("kind", None), f"{place}.kind")
+        name = inside("kind", text, stored.pop("kind", None), context)
         if not issubclass(layer_kinds().get(name, object), kind):
-            raise InputError(f"it has a {quoted(name)} layer, which this version of Creature Teacher does not know")
+            raise InputError(f"it has a {quoted(name)} layer, {_UNKNOWN}")
         kind = layer_kinds()[name]
-    hints, required = _fields(kind)
-    if unknown := sorted(stored.keys() - hints.keys()):
-        raise InputError(f"{place} has {quoted(unknown[0])}, which this version of Creature Teacher does not know")
+    rules, required = _fields(kind)
+    if unknown := sorted(stored.keys() - rules.keys()):
+        raise InputError(f"it has a field {quoted(unknown[0])}, {_UNKNOWN}")
     if missing := sorted(required - stored.keys()):
-        raise _damaged(place, f"has no {missing[0]}")
-    return kind(**{hints[key][0]: _value(hints[key][1], value, f"{place}.{key}") for key, value in stored.items()})
+        raise Misfit(f"has no {missing[0]}")
+    return kind(**{rules[key][0]: inside(key, rules[key][1], value, context) for key, value in stored.items()})
 
 
 @cache
 def _fields(kind: Any) -> tuple[dict[str, Any], set[str]]:
-    """The attribute and hint of each stored field, and the names of those that have no default."""
+    """The attribute and rule of each stored field, and the names of those that have no default."""
     hints = typing.get_type_hints(kind)
     fields = [field for field in dataclasses.fields(kind) if field.init]
     required = {
         _stored_name(f) for f in fields if f.default is dataclasses.MISSING and f.default_factory is dataclasses.MISSING
     }
-    return {_stored_name(field): (field.name, hints[field.name]) for field in fields}, required
+    return {_stored_name(field): (field.name, rule_for(hints[field.name], _stored_rule)) for field in fields}, required

@@ -13,7 +13,7 @@ from creature_teacher.controls.frame import Action
 from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S
 from creature_teacher.studio import actions
-from creature_teacher.studio.actions.fields import checked
+from creature_teacher.studio.actions.fields import checked_field
 from creature_teacher.studio.state import Refusal, State
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -156,10 +156,7 @@ def _fields_of(entry: Entry, given: Action, state: State) -> dict[str, Any]:
     for name, (kind, default) in known.items():
         if name not in given and default is inspect.Parameter.empty:
             raise InputError(f"the action '{entry.name}' needs '{name}'")
-        try:
-            fields[name] = checked(given[name], kind, state.rig) if name in given else default
-        except InputError as error:
-            raise InputError(f"'{name}' of the action '{entry.name}' {error.cause}") from None
+        fields[name] = checked_field(given[name], kind, name, entry.name, state.rig) if name in given else default
     return fields
 
 

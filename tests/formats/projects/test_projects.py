@@ -171,7 +171,7 @@ LAYER = (*CLIP, "layers", 0)
         ((*CLIP, "base"), -1, "clip that the model does not have"),
         ((*CLIP, "speed"), 0, "speed"),
         ((*CLIP, "cycle_s"), 1e9, "longer than the limit"),
-        ((*CLIP, "cycle_s"), 1e300, "too large"),
+        ((*CLIP, "cycle_s"), 1e300, "usable size"),
         ((*CLIP, "set_beats"), 0, "no length"),
         ((*CLIP, "loops"), 1, r"clips\[1\]\.loops is not true or false"),
         ((*CLIP, "warp"), [[0.6, 0.5], [0.4, 0.7]], "backwards"),
