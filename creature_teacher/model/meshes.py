@@ -43,3 +43,7 @@ class Mesh:
     colours: Floats | None = None  # (V, 4) float32, linear
     morph_positions: Floats | None = None  # (targets, V, 3) float32 displacements
     morph_normals: Floats | None = None
+    # What it takes to write new weights into the file.
+    skin: Ints | None = None  # the binding of each joint of its skin, in the file's order; None if it is rigid
+    primitive: int = 0  # its index in its node's mesh
+    source_vertices: Ints | None = None  # (V,) each vertex's index in that primitive, unless it is the same

@@ -22,6 +22,8 @@ class Model:
     source_glb: bytes = b""  # the whole file as one self-contained GLB: projects hold it, exports extend it
     forward_hint: Vec3 | None = None  # where the format fixes it, as VRM does
     warnings: tuple[str, ...] = ()
+    fitted: bool = False  # we made its skeleton, so it may be made again
+    edited: bool = False  # its skeleton or weights are newer than `source_glb`, and `current_glb` has them
 
     @cached_property
     def clip_indices(self) -> dict[SampledClip | None, int]:

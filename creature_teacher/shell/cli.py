@@ -16,7 +16,7 @@ from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.shell.terminal import tell
 
 PROGRAM = "creature-teacher"
-_RIG_HELP = f"a .glb, .gltf, .vrm or .fbx file, or one of {', '.join(BUILT_IN_CREATURES)}"
+_RIG_HELP = f"a .glb, .gltf, .vrm, .fbx, .obj, .stl or .ply file, or one of {', '.join(BUILT_IN_CREATURES)}"
 _FILE_HELP = f"a .creature project, {_RIG_HELP}"
 _SYSTEM_LIBRARIES = (
     "the Microsoft Visual C++ Redistributable for x64"
@@ -95,6 +95,16 @@ def _render(parser: Parser) -> None:
     parser.add_argument("--strip", type=_whole(1, 64), metavar="N", help="a .png of N frames side by side")
 
 
+def _rig(parser: Parser) -> None:
+    axes = ("x", "y", "z", "-x", "-y", "-z")
+    parser.add_argument("mesh", metavar="MESH", help="an .obj, .stl, .ply, .glb, .gltf or .fbx file")
+    _out(parser, ".glb, or any other format of export, or .creature")
+    parser.add_argument("--keep-skeleton", action="store_true", help="keep its nodes and clips; make new weights")
+    parser.add_argument("--up", choices=axes, help="the axis that is up in the file, if it is misjudged; as --up=-z")
+    parser.add_argument("--forward", choices=axes, help="the axis that it faces in the file")
+    parser.add_argument("--overwrite", action="store_true", help="allow writing over the source")
+
+
 def _drive(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
     parser.add_argument("--measure", action="store_true", help="time the controllers, with no window")
@@ -118,6 +128,7 @@ def _compare(parser: Parser) -> None:
 # Each is `run` in the module of its name in `commands`, called with the arguments by name.
 COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "info": ("describe a rig", _info),
+    "rig": ("fit a skeleton and skin weights to a bare mesh", _rig),
     "replay": ("run a recording with no window, and write the result", _replay),
     "export": ("write a project's model with its clips", _export),
     "render": ("draw a picture or an animation, with no window", _render),

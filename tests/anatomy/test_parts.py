@@ -104,7 +104,7 @@ def test_names_are_never_empty_or_repeated():
 def test_a_statue_is_told_where_to_get_rigged():
     sketch = Sketch(skinned=False)
     sketch.bone("", -1, (0, 0, 0), (0, 1, 0))
-    with pytest.raises(InputError, match=r"no skeleton.*Mixamo"):
+    with pytest.raises(InputError, match=r"no skeleton.*fits a skeleton"):
         sketch.rig()
 
 

@@ -35,10 +35,7 @@ def find_members(model: Model) -> tuple[Bools, Ints]:
         members = joints | (rigid & (holders == nodes))
     members &= model.skeleton.model_from_rest_node[:, :3, :3].any((1, 2))  # a scale of zero is how props are hidden
     if members.sum() < (1 if joints.any() else 2):
-        raise InputError(
-            "it has no skeleton and no separate parts, so nothing in it can be posed. Rig it first: "
-            "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"
-        )
+        raise InputError('it has no skeleton and no separate parts to pose; the command "rig" fits a skeleton to it')
     owners = np.where(members, nodes, nearest_above(parents, members))
     return members, owners[holders[model.binding_nodes]]
 

@@ -35,6 +35,7 @@ class Geometry:
     morph_normals: Floats | None
     joints: Floats | None  # (V, 4 * sets), as in the file
     weights: Floats | None
+    source_vertices: Ints | None
 
 
 class _Attributes:
@@ -103,6 +104,7 @@ def read_geometry(
         morph_normals=_displacements(targets, "NORMAL", attributes, len(positions)),
         joints=joints,
         weights=weights,
+        source_vertices=None if isinstance(attributes.kept, slice) else attributes.kept,
     )
 
 

@@ -30,10 +30,6 @@ from creature_teacher.model.skeleton import Skeleton
 
 OUR_EXTRAS = "creature_teacher"
 
-_STATUE = (
-    "it has no skeleton, and all its pieces turn about the same point. Rig it first: "
-    "Mesh2Motion and Blender rig animals and people, and Mixamo rigs people"
-)
 _UNDERSTOOD_EXTENSIONS = (
     *(DRACO, *MESHOPT, POINTER, "KHR_mesh_quantization", "KHR_node_visibility"),
     *("KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "VRM"),
@@ -58,8 +54,6 @@ def read_glb(data: bytes) -> Model:
         skeleton = _with_groups_as_joints(original, skeleton, shown)
         meshes = _read_meshes(gltf_json, shown, accessors, bindings, flaws)
         clips = read_clips(gltf_json, ours, skeleton, accessors, flaws)
-    if not clips and _is_statue(meshes, skeleton):
-        flaws.note(_STATUE)
     model = Model(
         skeleton,
         meshes,
@@ -68,6 +62,7 @@ def read_glb(data: bytes) -> Model:
         source_glb=data,
         forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
         warnings=_conversion_warnings(original) + flaws.warnings(),
+        fitted=isinstance(made := _our_extras(original["asset"]), dict) and made.get("fitted") is True,
     )
     _require_usable_size(model)
     return model
@@ -98,7 +93,7 @@ def _read_meshes(
         node = gltf_json["nodes"][index]
         name = node.get("name") or source.get("name") or f"node {index}"
         skin = node["skin"] if "skin" in node and gltf_json["skins"][node["skin"]]["joints"] else None
-        for primitive in source.get("primitives", ()):
+        for number, primitive in enumerate(source.get("primitives", ())):
             surface = materials.surface(primitive.get("material"))
             if id(primitive) not in decoded:
                 decoded[id(primitive)] = read_geometry(primitive, name, surface, accessors, flaws)
@@ -107,13 +102,15 @@ def _read_meshes(
                 triangle_count += len(geometry.triangles)
                 require_at_most(vertex_count, MAX_VERTICES, "vertices or more")
                 require_at_most(triangle_count, MAX_TRIANGLES, "triangles or more")
-                meshes.append(_mesh(index, name, skin, geometry, surface.material, bindings))
+                meshes.append(_mesh(index, number, name, skin, geometry, surface.material, bindings))
     if not meshes:
         raise InputError("its meshes have no triangles to show")
     return tuple(meshes)
 
 
-def _mesh(node: int, name: str, skin: int | None, geometry: Geometry, material: Material, bindings: Bindings) -> Mesh:
+def _mesh(
+    node: int, primitive: int, name: str, skin: int | None, geometry: Geometry, material: Material, bindings: Bindings
+) -> Mesh:
     if skin is None or geometry.joints is None or geometry.weights is None:
         skinned, influences = False, bindings.rigid(node, len(geometry.positions))
     else:
@@ -127,14 +124,10 @@ def _mesh(node: int, name: str, skin: int | None, geometry: Geometry, material: 
         colours=geometry.colours,
         morph_positions=geometry.morph_positions,
         morph_normals=None if geometry.morph_positions is None else geometry.morph_normals,
+        skin=bindings.skin(skin) if skinned and skin is not None else None,
+        primitive=primitive,
+        source_vertices=geometry.source_vertices,
     )
-
-
-def _is_statue(meshes: tuple[Mesh, ...], skeleton: Skeleton) -> bool:
-    """Whether it was split by material and not by limb. Building the rig refuses a model that is all one piece."""
-    nodes = sorted({mesh.node for mesh in meshes})
-    pivots = skeleton.model_from_rest_node[nodes, :3, 3]
-    return len(nodes) > 1 and not any(mesh.skinned for mesh in meshes) and not np.ptp(pivots, axis=0).any()
 
 
 def _require_usable_size(model: Model) -> None:
@@ -173,7 +166,7 @@ def _our_extras(item: Json) -> Any:
 
 
 def _conversion_warnings(gltf_json: Json) -> tuple[str, ...]:
-    """What was wrong with the FBX file that this document was made from."""
+    """What was wrong with the FBX or OBJ file that this document was made from."""
     ours = _our_extras(gltf_json["asset"])
     notes = ours.get("warnings") if isinstance(ours, dict) else None
     return (

@@ -34,7 +34,7 @@ class Bindings:
     def skinned(self, skin: int, joints: Floats, weights: Floats, name: str) -> tuple[Ints, Floats]:
         """Mesh.bindings and Mesh.weights from the file's joint numbers and weights."""
         self._accessors.spend(8 * joints.size)
-        numbers = self._skin(skin)
+        numbers = self.skin(skin)
         known = (joints >= 0) & (joints < len(numbers))
         if (weights[~known] > 0).any():
             self._flaws.note("some weights name joints that do not exist, and are ignored", name)
@@ -51,7 +51,7 @@ class Bindings:
         bindings = numbers[np.take_along_axis(np.where(known, joints, 0), heaviest, 1).astype(np.intp)]
         return bindings, np.take_along_axis(weights, heaviest, 1)
 
-    def _skin(self, index: int) -> Ints:
+    def skin(self, index: int) -> Ints:
         if index not in self._of_skin:
             skin = self._document["skins"][index]
             require_at_most(len(skin["joints"]), MAX_JOINTS, "joints")

@@ -14,11 +14,13 @@ from creature_teacher.formats.files.side_files import SideFiles
 from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.gltf.embedding import self_contained_glb
 from creature_teacher.formats.gltf.reader import read_glb
-from creature_teacher.formats.models.kinds import SNIFF_BYTES, model_kind
+from creature_teacher.formats.gltf.writing.skeleton import current_glb
+from creature_teacher.formats.models.kinds import BARE_SUFFIXES, SNIFF_BYTES, model_kind
 from creature_teacher.formats.models.zipped import ZIP_SUFFIX, unzipped
 from creature_teacher.model.model import Model
+from creature_teacher.rigging.binding import is_bare, with_fitted_skeleton
 
-MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx")
+MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", *BARE_SUFFIXES)
 
 
 def read_model(source: str | Path) -> Model:
@@ -38,7 +40,12 @@ def model_from_glb(data: bytes, label: str) -> Model:
 
 
 def open_rig(source: str | Path) -> Rig:
-    return _rig(read_model(source), source)
+    """A bare model is given a skeleton."""
+    model = read_model(source)
+    with _about(source):
+        if is_bare(model):
+            model = read_glb(current_glb(with_fitted_skeleton(model)))
+        return build_rig(model)
 
 
 def rig_from_glb(data: bytes, label: str) -> Rig:
@@ -75,6 +82,10 @@ def _as_glb(path: Path) -> bytes:
         from creature_teacher.formats.fbx.launch import glb_from_fbx
 
         return glb_from_fbx(path)
+    if f".{kind}" in BARE_SUFFIXES:
+        from creature_teacher.formats.bare.reading import glb_from_bare_mesh
+
+        return glb_from_bare_mesh(data, kind, path)
     gltf_json, binary = unpack_glb(data) if kind == "glb" else (parse_json_object(data), b"")
     del data
     return self_contained_glb(gltf_json, binary, SideFiles(path))

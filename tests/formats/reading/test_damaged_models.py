@@ -37,7 +37,7 @@ def refusal(path, data=None):
         ("a.glb", b"PK\3\4", "unpack it"),
         ("a.ZIP", b"PK\3\4", "download it again"),
         ("a.blend", b"\x28\xb5\x2f\xfd", "File > Export > glTF 2.0"),
-        ("a.obj", b"v 0 0 0", "holds no skeleton"),
+        ("a.obj", b"v 0 0 0", "cloud of points"),
         ("a.png", picture(), "not a glTF"),
         ("a.gltf", b"[1, 2]", "not an object"),
         ("a.gltf", b'{\n"asset": }', "line 2, column 10"),

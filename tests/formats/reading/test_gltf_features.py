@@ -298,15 +298,8 @@ def test_many_missing_textures_are_one_warning_that_cannot_drive_the_terminal(ar
 
 def test_one_rigid_mesh_is_told_what_it_lacks_but_two_are_a_creature(arm):
     del arm.nodes[SKIN]["skin"]
-    with pytest.raises(InputError, match=r"no skeleton.*no separate parts.*Blender.*Mixamo"):
+    with pytest.raises(InputError, match=r"no skeleton.*no separate parts.*fits a skeleton"):
         rig_from_glb(arm.glb(), "arm.glb")
     arm.nodes[ELBOW]["mesh"] = 0
     model = arm.model()
     assert model.binding_nodes.tolist() == [ELBOW, SKIN] and not model.warnings
-
-
-def test_a_statue_in_pieces_opens_and_is_told_what_it_lacks(arm):
-    del arm.nodes[SKIN]["skin"]
-    arm.nodes[SHOULDER]["mesh"] = 0
-    (warning,) = arm.model().warnings
-    assert "no skeleton" in warning and "Mixamo" in warning

@@ -4,6 +4,7 @@ from creature_teacher import progress
 from creature_teacher.document.document import Document
 from creature_teacher.formats.gltf.container import Appender, unpack_glb
 from creature_teacher.formats.gltf.writing import animations, ball, pointers, pruning
+from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.takes.baking import baked
 from creature_teacher.formats.takes.choosing import Choice
 from creature_teacher.formats.takes.options import ExportOptions
@@ -27,7 +28,7 @@ def assembled(document: Document, choice: Choice, options: ExportOptions) -> App
             channels |= animations.changed_channels(rig, takes[-1].poses[keys])
     keyed = sorted(channel for channel in channels if not (options.animation_only and channel[1] == "weights"))
 
-    gltf_json, binary = unpack_glb(rig.model.source_glb)
+    gltf_json, binary = unpack_glb(current_glb(rig.model))
     sources = gltf_json.get("animations") or []
     placed = {index: sources[index] for index in choice.kept}
     if options.animation_only:

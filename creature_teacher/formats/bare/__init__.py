@@ -1,0 +1,1 @@
+"""Reads meshes that hold no skeleton: OBJ, STL and PLY."""

@@ -1,0 +1,1 @@
+"""Finds the skeleton of a shape: mirror plane, centre lines, spine and limbs, and then the joints."""

@@ -1,0 +1,105 @@
+"""From a welded mesh to its bones."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from creature_teacher.errors import InputError
+from creature_teacher.maths.arrays import UP, Floats, cross, length
+from creature_teacher.rigging.bones import Bones
+from creature_teacher.rigging.fitting.body_plan import ABOUT_FACE, BodyPlan, facing_votes, with_head_last, with_legs
+from creature_teacher.rigging.fitting.branches import find_axis, find_branches
+from creature_teacher.rigging.fitting.joints import place_joints
+from creature_teacher.rigging.fitting.mirror import MirrorPlane, MirrorSearch
+from creature_teacher.rigging.fitting.pairing import pair_up
+from creature_teacher.rigging.fitting.routes import routes_through
+from creature_teacher.rigging.solid import solid_of
+from creature_teacher.rigging.welding import Welded
+
+Z_UP = np.array([0.0, 0.0, 1.0])
+_VOXELS = 150_000
+# Shares of the size.
+_THINNEST = 0.004
+_SYMMETRIC = 0.006  # a mirror plane's error
+_RESTS_ON_ZERO = 0.005
+# Most files have y up and face +z. These are worth that many of the votes against them.
+_Y_UP_BY_HABIT, _FACING_BY_HABIT = 1.0, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """A body plan, and the space that it is in."""
+
+    plan: BodyPlan
+    axes: Floats  # rows: its x, y and z in model space
+    offset: float  # of the mirror plane along its x
+
+    def turned(self, rotation: Floats) -> "_Reading":
+        return _Reading(self.plan.moved(rotation), rotation @ self.axes, self.offset * rotation[0, 0])
+
+
+def fit_bones(mesh: Welded, up: Floats | None = None, forward: Floats | None = None) -> Bones:
+    """`up` is along an axis, and `forward` is at right angles to it. Each is found if it is not given."""
+    _require_volume(mesh)
+    search = MirrorSearch(mesh)
+    if up is None:
+        reading = _upright_reading(mesh, search)
+    else:
+        reading = _stood(_read(mesh, search.best(up, forward), up), mesh, up)
+    ahead = reading.axes[2]
+    if forward is None:
+        habit = ahead @ (Z_UP if abs(reading.axes[1, 2]) < 0.5 else -UP)
+        votes = facing_votes(reading.plan) + _FACING_BY_HABIT * habit
+    else:
+        votes = ahead @ forward
+    if votes < 0:
+        reading = reading.turned(ABOUT_FACE)
+    joints = place_joints(with_head_last(reading.plan))
+    heads, tails = (
+        (np.array(ends) * mesh.size + [reading.offset, 0, 0]) @ reading.axes for ends in (joints.heads, joints.tails)
+    )
+    radii = np.array(joints.radii) * mesh.size
+    return Bones(tuple(joints.names), np.array(joints.parents), heads, tails, radii, reading.axes[2], reading.axes[1])
+
+
+def _require_volume(mesh: Welded) -> None:
+    if not length(mesh.area_vectors).sum() > 1e-6 * mesh.size**2:
+        raise InputError("its triangles have no area, so there is no body to fit a skeleton to")
+    spread = np.linalg.eigvalsh(np.cov(mesh.points.T, aweights=mesh.areas, ddof=0))
+    if spread[0] < (_THINNEST * mesh.size / 3) ** 2:
+        raise InputError("it is a flat sheet, with no inside for a skeleton to lie in")
+
+
+def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:
+    """With y up, unless it stands better with z up."""
+    across_y, across_z = search.best(UP), search.best(Z_UP)
+    lying = _read(mesh, across_y, UP)
+    readings = [_stood(lying, mesh, UP)]
+    if across_z.error < 1.5 * max(across_y.error, 0) + _SYMMETRIC / 3:
+        same_plane = abs(across_y.normal @ across_z.normal) > 0.999
+        readings.append(_stood(lying if same_plane else _read(mesh, across_z, Z_UP), mesh, Z_UP))
+    scores = [_standing_votes(reading.plan) for reading in readings]
+    scores[0] += _Y_UP_BY_HABIT - 2 * (across_y.error > 3 * max(across_z.error, 0) + _SYMMETRIC)
+    return readings[int(np.argmax(scores))]
+
+
+def _standing_votes(plan: BodyPlan) -> float:
+    """Feet on the floor, a floor at zero, and a legless body that lies along it."""
+    feet = sum(2 for pair in plan.legs if plan.stands_on(pair))
+    return min(feet, 6) + 1.5 * (abs(plan.floor) < _RESTS_ON_ZERO) + 1.2 * (not plan.legs and not plan.is_upright)
+
+
+def _read(mesh: Welded, plane: MirrorPlane, up: Floats) -> _Reading:
+    axes = np.array([plane.normal, up, cross(plane.normal, up)])
+    solid = solid_of((mesh.points @ axes.T - [plane.offset, 0, 0]) / mesh.size, mesh.triangles, _VOXELS)
+    routes = routes_through(solid)
+    axis = find_axis(routes, max(plane.error, 0) / 2)
+    axis, pairs, singles = pair_up(axis, find_branches(routes, axis), solid, plane.error < _SYMMETRIC)
+    return _Reading(BodyPlan(axis, tuple(pairs), tuple(singles), 0.0), axes, plane.offset)
+
+
+def _stood(reading: _Reading, mesh: Welded, up: Floats) -> _Reading:
+    """Turned about its x to have that way up, with its floor and legs found."""
+    side = reading.axes[0]
+    turned = reading.turned(np.array([side, up, cross(side, up)]) @ reading.axes.T)
+    return replace(turned, plan=with_legs(replace(turned.plan, floor=float((mesh.points @ up).min()) / mesh.size)))

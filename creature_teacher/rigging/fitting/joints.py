@@ -1,0 +1,200 @@
+"""Places and names the joints of a body plan that faces +z, with y up. Lengths are shares of the size."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from creature_teacher.maths.arrays import UP, Floats, length, unit
+from creature_teacher.rigging.fitting.body_plan import BodyPlan
+from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.pairing import MIRROR, Limb, Pair
+from creature_teacher.rigging.fitting.trunk import Trunk, trunk_of
+
+_FORWARD = np.array([0.0, 0.0, 1.0])
+_SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
+_LEG = ("Thigh", "Shin", "Foot", "Toe")
+_ARM = ("UpperArm", "Forearm", "Hand")
+_SLIGHT_BEND = 0.03  # of a straight leg's length: enough to tell a solver which way it folds
+_FEATHER_LENGTH = 0.06
+
+
+@dataclass
+class Joints:
+    """Grows a joint at a time."""
+
+    names: list[str] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)
+    heads: list[Floats] = field(default_factory=list)
+    tails: list[Floats] = field(default_factory=list)
+    radii: list[float] = field(default_factory=list)
+
+    def add_chain(self, parent: int, names: list[str], points: Floats, radii: list[float]) -> list[int]:
+        first = len(self.names)
+        self.names += names
+        self.parents += [parent, *range(first, first + len(names) - 1)]
+        self.heads += list(points[:-1])
+        self.tails += list(points[1:])
+        self.radii += radii
+        return list(range(first, len(self.names)))
+
+    def add_along(self, parent: int, names: list[str], curve: Curve, cuts: Floats) -> list[int]:
+        radii = [curve.radius_at(middle) for middle in (cuts[:-1] + cuts[1:]) / 2]
+        return self.add_chain(parent, names, curve.at(cuts), radii)
+
+    def nearest(self, bones: list[int], point: Floats) -> int:
+        middles = (np.array(self.heads)[bones] + np.array(self.tails)[bones]) / 2
+        return bones[int(length(middles - point).argmin())]
+
+
+def place_joints(plan: BodyPlan) -> Joints:
+    legs = sorted(plan.legs, key=lambda pair: -(2 * pair.start[2] + pair.left.curve.end[2]))
+    hips: list[Floats] = [_socket(plan, pair.left, is_leg=True) * [0, 1, 1] for pair in legs]
+    others = sorted((pair for pair in plan.pairs if pair.length > _SHORTEST_LIMB), key=lambda pair: -pair.length)
+    trunk = trunk_of(plan, hips, [pair.start for pair in others if _could_be_arm(pair)])
+    joints = Joints()
+    spine = _add_trunk(joints, trunk, plan)
+    for row, pair in enumerate(legs):
+        prefix = "" if len(legs) == 1 else ("Front", "Hind")[row] if len(legs) == 2 else f"Leg{row + 1}"
+        parent = spine[0] if len(legs) < 3 and row == len(legs) - 1 else joints.nearest(spine, hips[row])
+        for side, limb in _sides(pair):
+            points, radii = _leg(plan, limb, is_foreleg=prefix == "Front")
+            joints.add_chain(parent, [f"{prefix}{bone}.{side}" for bone in _LEG[: len(radii)]], points, radii)
+    counts: dict[str, int] = {}
+    for pair in others:
+        if kind := _kind(plan, trunk, pair):
+            counts[kind] = counts.get(kind, 0) + 1
+            _add_pair(joints, plan, pair, kind, "" if counts[kind] == 1 else chr(64 + counts[kind]), spine)
+    singles = [limb for limb in plan.singles if not limb.is_flat and limb.curve.length > _SHORTEST_SINGLE]
+    for number, limb in enumerate(singles):
+        names = [f"Limb{chr(65 + number)}{bone}" for bone in range(1, 5)]
+        joints.add_along(joints.nearest(spine, limb.curve.start), names, limb.curve, _even(0, limb.curve.length, 4))
+    return joints
+
+
+def _sides(pair: Pair) -> tuple[tuple[str, Limb], ...]:
+    return ("L", pair.left), ("R", pair.left.moved(MIRROR) if pair.mirrored else pair.right)
+
+
+def _even(first: float, last: float, bones: int) -> Floats:
+    return np.linspace(first, last, bones + 1)
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [name] if count == 1 else [f"{name}{number + 1}" for number in range(count)]
+
+
+def _add_trunk(joints: Joints, trunk: Trunk, plan: BodyPlan) -> list[int]:
+    """Returns the hips and the spine."""
+    line = trunk.line
+    pelvis = line.at(trunk.pelvis)
+    under = np.array([0.0, plan.floor, pelvis[2]])
+    (root,) = joints.add_chain(-1, ["Root"], np.array([under, under + 0.1 * UP]), [0.0])
+    count = int(np.clip(round((trunk.neck - trunk.pelvis) / 0.08), 2, 4))
+    names = ["Hips", *_numbered("Spine", count - 2), "Chest"]
+    spine = joints.add_along(root, names, line, _even(trunk.pelvis, trunk.neck, count))
+    parent = spine[-1]
+    if trunk.head > trunk.neck:
+        count = int(np.clip(round((trunk.head - trunk.neck) / 0.08), 1, 5))
+        parent = joints.add_along(parent, _numbered("Neck", count), line, _even(trunk.neck, trunk.head, count))[-1]
+    radius = float(line.part(trunk.head, line.length).radii.max())
+    (head,) = joints.add_chain(parent, ["Head"], np.array([line.at(trunk.head), trunk.nose]), [radius])
+    if trunk.jaw is not None:
+        joints.add_along(head, ["Jaw"], trunk.jaw, _even(0, trunk.jaw.length, 1))
+    if trunk.tail > 0:
+        count = int(np.clip(round(trunk.tail / 0.075), 1, 12))
+        joints.add_along(spine[0], _numbered("Tail", count), line, _even(trunk.tail, 0, count))
+    return spine
+
+
+def _socket(plan: BodyPlan, limb: Limb, is_leg: bool = False) -> Floats:
+    """The hip or shoulder, which lies in the trunk, in line with the limb."""
+    curve, throat = limb.curve, limb.branch.throat
+    free, start = curve.length - throat, curve.at(throat)
+    inwards = unit(start - curve.at(throat + 0.25 * free))
+    station = plan.axis.nearest(start)
+    depth = max(curve.radius_at(throat + 0.1 * free), 0.2 * plan.axis.radius_at(station))
+    if is_leg and inwards[1] > 0.5:
+        inwards = unit(inwards * [0.5, 1, 0.5] + UP)
+        depth = 1.3 * depth if plan.is_upright else max(depth, plan.axis.at(station)[1] - start[1])
+    socket = start + min(depth, 0.6 * free) * inwards
+    # Twins must not meet in the middle.
+    socket[0] = np.copysign(max(socket[0] * np.sign(start[0]), 0.6 * abs(start[0])), start[0])
+    return socket
+
+
+def _from_socket(plan: BodyPlan, limb: Limb, is_leg: bool = False) -> Curve:
+    return limb.curve.part(limb.branch.throat, limb.curve.length).after(_socket(plan, limb, is_leg))
+
+
+def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[float]]:
+    curve = _from_socket(plan, limb, is_leg=True)
+    drop = curve.start[1] - curve.end[1]
+    stands = drop > 2 * abs(curve.start[0] - curve.end[0]) and drop > 0.6 * curve.length
+    slender = curve.length > 12 * curve.mean_radius(0.4, 0.9)
+    # A beast that walks on its toes has a long foot, and a paw below that.
+    on_toes = stands and slender and len(plan.legs) == 2
+    shares = (0.3, 0.62, 0.88) if on_toes else (0.42, 0.82) if stands or plan.is_upright else (0.35, 0.7)
+    cuts = np.array([0, *curve.bends(shares), curve.length])
+    points = curve.at(cuts)
+    chord = points[2] - points[0]
+    on_chord = points[0] + unit(chord) * ((points[1] - points[0]) @ unit(chord))
+    if (stands or plan.is_upright) and length(points[1] - on_chord) < 0.1 * length(chord):
+        bend = max(_SLIGHT_BEND * length(chord)[0], (points[1] - on_chord)[2] * (-1 if is_foreleg else 1))
+        points[1] = on_chord + bend * (-_FORWARD if is_foreleg else _FORWARD)
+    thickest = curve.mean_radius(0.35, 0.6)
+    return points, [min(curve.radius_at(middle), thickest) for middle in (cuts[:-1] + cuts[1:]) / 2]
+
+
+def _could_be_arm(pair: Pair) -> bool:
+    """Ears, horns and feelers mostly point up."""
+    curve = pair.left.curve
+    return bool(curve.end[1] - curve.start[1] < 0.5 * curve.length or (pair.left.is_flat and pair.length > 0.3))
+
+
+def _kind(plan: BodyPlan, trunk: Trunk, pair: Pair) -> str | None:
+    """None for what gets no bones: whatever grows on the head or the tip of the tail, and mere lumps."""
+    station = trunk.line.nearest(pair.start)
+    curve = pair.left.curve
+    rise = (curve.end[1] - curve.start[1]) / curve.length
+    is_wing = pair.left.is_flat and pair.length > _SHORTEST_WING and (bool(plan.legs) or pair.length > 0.35)
+    reaches_down = not pair.left.is_flat and (rise < 0.2 if plan.is_upright else plan.stands_on(pair))
+    if station > trunk.head and not (is_wing or reaches_down):
+        return None
+    if station < 0.5 * trunk.tail:
+        return None
+    if is_wing and (pair.left.branch.flatness > 4 or not plan.is_upright):
+        return "Wing"
+    if plan.is_upright:
+        return "Arm" if station > trunk.pelvis and curve.length > 4 * curve.mean_radius(0.2, 0.8) else None
+    if not plan.legs:
+        return "Fin" if pair.left.is_flat or pair.length < _SHORTEST_SINGLE else "Limb"
+    return "Arm" if not pair.left.is_flat and pair.length > 0.45 * plan.legs[0].length and rise < 0.5 else None
+
+
+def _add_pair(joints: Joints, plan: BodyPlan, pair: Pair, kind: str, letter: str, spine: list[int]) -> None:
+    parent = joints.nearest(spine, pair.start)
+    for side, limb in _sides(pair):
+        curve = limb.curve if limb.is_flat else _from_socket(plan, limb)
+        shares = {"Arm": (0.4, 0.75), "Wing": (0.25, 0.55), "Fin": (0.5,), "Limb": (0.25, 0.5, 0.75)}[kind]
+        cuts = np.array([0, *(curve.bends(shares) if kind == "Arm" else curve.length * np.array(shares)), curve.length])
+        names = [bone + letter for bone in _ARM] if kind == "Arm" else _numbered(kind + letter, len(cuts) - 1)
+        carrier = parent
+        if kind == "Arm" and plan.is_upright:
+            collar = np.array([curve.start * [0.25, 1, 1], curve.start])
+            (carrier,) = joints.add_chain(parent, [f"Shoulder{letter}.{side}"], collar, [curve.mean_radius(0, 0.2)])
+        chain = joints.add_along(carrier, [f"{name}.{side}" for name in names], curve, cuts)
+        if kind == "Wing":
+            _add_feathers(joints, limb, chain, f"Feather{letter}", side)
+
+
+def _add_feathers(joints: Joints, limb: Limb, wing: list[int], name: str, side: str) -> None:
+    """A bone from each of the wing's to its trailing edge, so that a broad wing can fold."""
+    tips = np.array([rib.end for rib in limb.ribs]).reshape(-1, 3)
+    for number, bone in enumerate(wing, 1):
+        head, tail = joints.heads[bone], joints.tails[bone]
+        shares = (tips - head) @ (tail - head) / np.square(tail - head).sum()
+        beside = tips[(shares > 0.1) & (shares < 0.9)]
+        if len(beside):
+            start, tip = (head + tail) / 2, beside[beside[:, 2].argmin()]
+            if start[2] - tip[2] > _FEATHER_LENGTH:
+                joints.add_chain(bone, [f"{name}{number}.{side}"], np.array([start, tip]), [joints.radii[bone]])
