@@ -150,7 +150,9 @@ def _closed(track: Track, span: KeySpan) -> Track:
     gap, step = np.abs(last - first), np.maximum(np.abs(second - first), np.abs(last - before))
     if track.path == "rotation":
         gap, step = length(gap), length(step)
-    closing = np.where(gap > _TRAVELS_STEPS * step, 2 * last - before, first)
+    # Only a node's place and heading go on for ever; a weight or a colour would leave its range.
+    onward = 2 * last - before if track.node >= 0 and track.path in ("translation", "rotation") else last
+    closing = np.where(gap > _TRAVELS_STEPS * step, onward, first)
     kept = track.times_s <= span.end_s + _SAME_TIME_S
     added = np.array([last, closing])
     if track.interpolation == "CUBICSPLINE":

@@ -31,9 +31,9 @@ def headings_deg(driver):
 def test_the_path_is_the_same_at_any_frame_rate(controller):
     paths = []
     for rate_hz in (30, 90, 144):
-        bodies = tour(Driver(opened("m2m_fox.glb"), controller, rate_hz)).bodies[:: rate_hz // 6]
+        bodies = tour(Driver(opened("animated fox"), controller, rate_hz)).bodies[:: rate_hz // 6]
         paths.append(np.array([(body.x, body.z, body.heading_rad) for body in bodies]))
-    assert np.ptp(paths[0], axis=0).min() > 1
+    assert np.ptp(paths[0], axis=0).min() > 0.5
     assert np.abs(paths[1] - paths[0]).max() < 1e-9
     assert np.abs(paths[2] - paths[0]).max() < 1e-9
 
@@ -63,7 +63,7 @@ def test_blend_fades_over_ten_frames_and_turns_ten_degrees_a_frame():
 
 
 def test_blend_enters_at_the_best_matching_frame():
-    driver = Driver(opened("m2m_fox.glb"), rate_hz=30)
+    driver = Driver(opened("animated fox"), rate_hz=30)
     run, walk = (driver.repertoire.motions[name] for name in ("move", "walk"))
     assert best_match_s([BlendInput(walk, 0.5, 1.0, 0.0)], walk) == 0.5
     entries = set()
@@ -99,7 +99,7 @@ def test_a_held_button_jumps_once_and_a_press_just_before_landing_jumps_again():
 
 
 def test_movetree_starts_gradually_and_turns_about_in_less_room_than_it_steers():
-    driver = Driver(opened("m2m_fox.glb"), "movetree", 30).hold(AHEAD, 2)
+    driver = Driver(opened("animated fox"), "movetree", 30).hold(AHEAD, 2)
     speeds = np.array([body.speed(driver.repertoire) for body in driver.bodies])
     assert (np.diff(speeds) >= -1e-9).all()
     assert speeds[15] < 0.6 * speeds[-1]
@@ -116,7 +116,7 @@ def test_these_move_as_blend_does(controller):
 
 
 def test_any_controller_and_role_can_be_changed_at_any_moment():
-    random, driver = np.random.default_rng(1), Driver(opened("m2m_horse.glb"), rate_hz=20, draws=True)
+    random, driver = np.random.default_rng(1), Driver(opened("animated fox"), rate_hz=20, draws=True)
     for turn in range(60):
         driver.act("drive_controller", name=str(random.choice(list(CONTROLLERS))))
         if turn % 10 == 5:

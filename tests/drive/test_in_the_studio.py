@@ -70,8 +70,8 @@ def test_the_stick_is_relative_to_the_head(yaw, pitch):
 
 
 def test_on_the_desktop_the_creature_stays_in_view_and_the_grid_keeps_to_the_ground():
-    driver = Driver(opened("m2m_fox.glb"), rate_hz=30)
-    shown, placement = scenes(driver, AHEAD, 5, room=False), driver.state.placement
+    driver = Driver(opened("animated fox"), rate_hz=30)
+    shown, placement = scenes(driver, AHEAD, 7, room=False), driver.state.placement
     assert np.ptp([place_m(scene) for scene in shown], axis=0).max() < 0.5
     ground = shown[-1].ground
     cells = (driver.body.z * placement.scale + ground.scroll_m[1]) / ground.cell_m
@@ -80,7 +80,7 @@ def test_on_the_desktop_the_creature_stays_in_view_and_the_grid_keeps_to_the_gro
 
 def test_in_a_room_it_runs_on_the_real_floor_and_stays_near():
     head = Head((0.0, 1.7, 1.0), (0.0, 0.0, 0.0, 1.0))
-    shown = scenes(Driver(opened("m2m_fox.glb"), rate_hz=30), (1, 0), 5, room=True, head=head)
+    shown = scenes(Driver(opened("animated fox"), rate_hz=30), (1, 0), 5, room=True, head=head)
     away_m = np.array([place_m(scene) - head.position for scene in shown])[:, ::2]
     assert away_m[0] == pytest.approx((0, -1.8), abs=0.2)
     assert 4.5 < np.linalg.norm(away_m, axis=1).max() < 5.3

@@ -34,7 +34,7 @@ def slides(driver, since_s=0.0):
     return np.array(found)
 
 
-@pytest.mark.parametrize("name", ["m2m_fox.glb", "kaykit_knight.glb"])
+@pytest.mark.parametrize("name", ["animated fox", "m2m_fox.glb", "kaykit_knight.glb"])
 def test_blend_makes_no_pose_jump_beyond_the_clips_own(name):
     blend, switch = (fidget(Driver(opened(name), each, 90, draws=True)) for each in ("blend", "switch"))
     rig = blend.state.rig
@@ -49,12 +49,13 @@ def test_blend_makes_no_pose_jump_beyond_the_clips_own(name):
     [
         (lambda: walking("roach"), 1.0, 0.01),
         (lambda: walking("fox"), 0.7, 0.01),
+        (lambda: opened("animated fox"), 1.0, 0.04),
         (lambda: opened("m2m_fox.glb"), 1.0, 0.04),
         (lambda: opened("m2m_fox.glb"), 0.5, 0.04),
         (lambda: opened("kaykit_knight.glb"), 1.0, 0.04),
         (lambda: opened("quaternius_wolf.glb"), 0.5, 0.04),
     ],
-    ids=["taught roach", "taught fox, slowed", "fox running", "fox walking", "knight", "wolf walking"],
+    ids=["taught roach", "taught fox, slowed", "own clip", "fox running", "fox walking", "knight", "wolf walking"],
 )
 def test_feet_stay_planted_on_the_straight(state, push, most):
     driver = Driver(state(), rate_hz=90, draws=True).hold((0, -push), 2.5)
@@ -108,7 +109,7 @@ def test_root_motion_is_played_in_place(tmp_path):
 
 
 def test_nomotion_keeps_its_pose_and_still_leaves_the_ground():
-    driver = fidget(Driver(opened("m2m_fox.glb"), "nomotion", 30, draws=True))
+    driver = fidget(Driver(opened("animated fox"), "nomotion", 30, draws=True))
     assert largest_move(driver.tips()) == 0
     assert driver.heights().max() > 0.2
 

@@ -4,7 +4,6 @@ import pytest
 
 from creature_teacher.document.document import Document
 from creature_teacher.drive.roles import cast_of
-from creature_teacher.errors import InputError
 from creature_teacher.formats.project.archive import decode_project, encode_project
 from creature_teacher.motion.evaluation import plan as evaluate
 from creature_teacher.studio.state import State
@@ -40,7 +39,7 @@ def test_clips_whose_names_say_nothing_go_by_speed():
 
 
 def test_the_clip_being_taught_is_the_one_driven():
-    taught = Walker(opened("m2m_fox.glb").rig).step().act("gait").state
+    taught = Walker(opened("animated fox").rig).step().act("gait").state
     driver = Driver(State.opening(taught.document))
     assert (driver.roles["move"], driver.roles["stand"]) == (taught.clip.name, "Idle")
 
@@ -50,18 +49,6 @@ def test_starting_looks_into_few_of_many_clips(monkeypatch):
     monkeypatch.setattr(evaluate, "travel_in", lambda *given: looked_into.add(given[-1]) or finding(*given))
     Driver(State.opening(Document.for_rig(rig))).hold(AHEAD, 0.1)
     assert 3 <= len(looked_into) <= 8 < len(rig.model.clips)
-
-
-def test_a_role_can_be_given_emptied_and_found_again():
-    driver = Driver(opened("m2m_fox.glb"))
-    sneak = next(clip.id for clip in driver.state.document.clips if clip.name == "Sneak")
-    running = driver.hold(AHEAD, 0.5).body.speed(driver.repertoire)
-    assert driver.act("drive_role", role="move", clip=sneak).roles["move"] == "Sneak"
-    assert 0 < driver.hold(AHEAD, 0.1).body.speed(driver.repertoire) < running / 4
-    assert "move" not in driver.act("drive_role", role="move", clip=0).roles
-    assert driver.act("drive_role", role="move").roles["move"] == "Run"
-    with pytest.raises(InputError, match="no clip 999"):
-        driver.act("drive_role", role="move", clip=999)
 
 
 def test_a_role_is_saved_and_undone():

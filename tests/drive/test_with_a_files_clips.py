@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from creature_teacher.document.document import Document
+from creature_teacher.errors import InputError
 from creature_teacher.studio.state import State
 from tests.support.animated import Animated, Y, animated_fox, gait_poses, sway
-from tests.support.driver import AHEAD, BACK, LEFT, NOTHING, Driver
+from tests.support.driver import AHEAD, LEFT, NOTHING, Driver
 
 pytestmark = pytest.mark.drive
 
@@ -28,31 +29,13 @@ def test_roles_go_by_name_and_can_be_given_emptied_and_found_again():
     assert 0 < driver.hold(AHEAD, 0.1).body.speed(driver.repertoire) < running / 2
     assert "move" not in driver.act("drive_role", role="move", clip=0).roles
     assert driver.act("drive_role", role="move").roles["move"] == "Run"
+    with pytest.raises(InputError, match="no clip 999"):
+        driver.act("drive_role", role="move", clip=999)
 
 
 def test_clips_whose_names_say_nothing_go_by_speed():
     roles = Driver(opening(Walk="Zwei", Run="Drei")).roles
     assert (roles["walk"], roles["move"]) == ("Zwei", "Drei")
-
-
-@pytest.mark.parametrize("controller", ["blend", "movetree"])
-def test_the_path_is_the_same_at_any_frame_rate(controller):
-    paths = []
-    for rate_hz in (30, 144):
-        driver = Driver(opening(), controller, rate_hz).hold(AHEAD, 1).hold(LEFT, 1 / 6, jump=True).hold(BACK, 1)
-        paths.append(np.array([(body.x, body.z, body.heading_rad) for body in driver.bodies[:: rate_hz // 6]]))
-    assert np.ptp(paths[0][:, 1]) > 0.1 and paths[1] == pytest.approx(paths[0], abs=1e-9)
-
-
-def test_movetree_starts_gradually():
-    driver = Driver(opening(), "movetree", 30).hold(AHEAD, 2)
-    speeds = np.array([body.speed(driver.repertoire) for body in driver.bodies])
-    assert (np.diff(speeds) >= -1e-9).all() and speeds[15] < 0.6 * speeds[-1]
-
-
-def test_nomotion_keeps_its_pose_and_still_leaves_the_ground():
-    driver = Driver(opening(), "nomotion", 30, draws=True).hold(AHEAD, 0.3).hold(AHEAD, 1, jump=True)
-    assert not np.ptp(driver.tips(), axis=0).any() and driver.heights().max() > 0.2
 
 
 def test_what_has_a_flying_clip_walks_takes_off_banks_and_lands():

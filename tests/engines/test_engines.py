@@ -13,8 +13,9 @@ from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.fbx.blender import BLENDER_VARIABLE
 from creature_teacher.formats.opening import open_file
 from creature_teacher.motion.evaluation.baking import bake
+from tests.support.animated import animated_fox
 from tests.support.judges import Posing, blender_poses, bpy_python, three_poses, validator_errors
-from tests.support.needs import corpus
+from tests.support.needs import CORPUS, corpus
 from tests.support.taught import taught
 
 pytestmark = pytest.mark.engines
@@ -23,8 +24,7 @@ TOLERANCE = 1e-3  # of the creature's size
 FRAMES = [0, 7, 13]
 TIMES_S = tuple(frame / 30 for frame in FRAMES)
 CLIP = "Clip-loop"
-RIGS = {
-    "built-in": "skull",
+CORPUS_RIGS = {
     "paws on the root": "quaternius_wolf.glb",
     "matrix nodes": "khronos_cesium_man.gltf",
     "rigid parts": "kenney_robot/character.glb",
@@ -35,9 +35,14 @@ RIGS = {
     "Draco": "quaternius_mech_draco.glb",
     "meshopt": "quaternius_mannequin_meshopt.glb",
 }
+RIGS = {"built-in": "skull", "with clips": "fox"} | (CORPUS_RIGS if CORPUS.exists() else {})
 IN_THREE = [kind for kind in RIGS if kind != "Draco"]  # its Draco decoder needs a browser
 IN_BLENDER = [kind for kind in RIGS if kind != "meshopt"]  # Blender 5.0 has no decoder
-AS_FBX = ["paws on the root", "rigid parts", "textures, large units", "meshopt"]
+AS_FBX = [
+    kind
+    for kind in ("with clips", "paws on the root", "rigid parts", "textures, large units", "meshopt")
+    if kind in RIGS
+]
 # Blender places the rigid meshes of this file unlike three.js, in the source as in the export.
 BLENDER_MISPLACES_MESHES = "morphs, two skins"
 
@@ -82,11 +87,15 @@ def cases(tmp_path_factory):
     """Every other rig is taught on top of one of its own clips."""
     folder, made = tmp_path_factory.mktemp("exports"), {}
     for number, (kind, name) in enumerate(RIGS.items()):
-        document = open_file(name if kind == "built-in" else corpus(f"rigs/{name}"))
-        rig = document.rig
-        document = taught(rig, document, base=0 if number % 2 and rig.model.clips else None, cycle_s=0.5)
+        rig = animated_fox() if name == "fox" else open_file(corpus(f"rigs/{name}") if "." in name else name).rig
+        document = taught(rig, base=rig.model.clips[0] if number % 2 and rig.model.clips else None, cycle_s=0.5)
         made[kind] = Case(rig, document, folder / Path(name).stem)
     return made
+
+
+def test_other_peoples_rigs_are_among_those_judged(cases):
+    corpus("rigs")
+    assert cases.keys() >= CORPUS_RIGS.keys()
 
 
 def test_the_validator_finds_no_error_that_the_source_lacks(cases):
@@ -146,6 +155,13 @@ def test_our_fbx_has_a_take_for_each_clip_and_its_textures(cases, blender):
         cases[kind].require_agreement(theirs)
         assert set(theirs.clips) == {CLIP, *(clip.name for clip in model.clips[:1])}
         assert (theirs.images > 0) == any(mesh.material.texture for mesh in model.meshes)
+
+
+def test_the_binary_fbx_that_blender_wrote_reads_back(cases, blender):
+    case = cases["with clips"]
+    rig = open_file(case.stem.with_suffix(".fbx")).rig
+    assert len(rig.anatomy.legs) == 4 and {clip.name.rpartition("|")[2] for clip in rig.model.clips} == {CLIP, "Idle"}
+    assert rig.size == pytest.approx(case.rig.size, rel=0.1)
 
 
 def test_animation_only_files_pose_the_skeleton(cases, blender):

@@ -6,12 +6,13 @@ import pytest
 
 from creature_teacher.controls.pointer import KeyPress, PointerButton, PointerMove
 from creature_teacher.document.document import Document
-from creature_teacher.formats.models.reading import open_rig
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.state import State
-from tests.support.needs import corpus
+from tests.support.animated import animated_fox
+from tests.support.gltf_builder import Arm
 from tests.support.panel_driver import PanelDriver
 from tests.support.sketches import Sketch
+from tests.support.taught import arm_rig
 
 
 def test_a_slider_drag_is_live_and_undoes_as_one_step(either):
@@ -87,7 +88,10 @@ def test_clips_are_made_named_timed_copied_and_deleted(either):
 
 
 def test_the_last_of_a_files_many_clips_plays_and_can_be_the_base():
-    rig = open_rig(corpus("rigs/kaykit_knight.glb"))
+    arm = Arm()
+    for _ in range(76):
+        arm.bend()
+    rig = arm_rig(arm)
     last = len(rig.model.clips) - 1
     with PanelDriver(State.opening(Document.for_rig(rig)), size_px=(700, 1100)) as driver:
         driver.click("tab:clips", "base", f"base:{last}")
@@ -173,6 +177,6 @@ def test_the_offer_and_the_lesson_have_buttons(either):
 
 
 def test_a_file_with_clips_of_its_own_says_so():
-    with PanelDriver(State.opening(Document.for_rig(open_rig(corpus("rigs/khronos_fox/Fox.gltf"))))) as driver:
+    with PanelDriver(State.opening(Document.for_rig(animated_fox()))) as driver:
         driver.click("file_clips", "switch_clip:1")
         assert driver.state.clip.imported

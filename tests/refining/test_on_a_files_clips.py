@@ -74,7 +74,7 @@ def test_timing_is_matched_by_one_leg_and_refused_with_nothing_in_common():
     fox = on("Walk").act("match_timing", name="Rest Pose")
     assert fox.clip.untouched and "in common" in fox.state.status
     fox.act("select_limb", part=fox.part("HindShin.L")).act("match_timing", name="Run")
-    assert fox.clip.warp and fox.clip.duration_s == pytest.approx(0.5, abs=0.001)
+    assert fox.clip.warp and fox.clip.duration_s == pytest.approx(0.3, abs=0.001)
 
 
 def test_compare_ranks_calm_with_calm(tmp_path, capsys):

@@ -6,9 +6,10 @@ from creature_teacher.motion.refining.flight import ball_radius, flight_of, held
 from creature_teacher.motion.refining.plausibility import edits_of, hint_for, style_of
 from creature_teacher.studio.view.presenter import Presenter
 from tests.support import judges
+from tests.support.animated import animated_fox
 from tests.support.exports import Export
 from tests.support.performer import Performer
-from tests.support.refining import flapping, imported, reopened, seam_roughness, walking, with_path
+from tests.support.refining import flapping, reopened, seam_roughness, walking, with_path
 
 TABLE_1 = {"overarm": (5.58, 3.32), "underarm": (4.41, 5.50)}
 
@@ -97,7 +98,7 @@ def test_a_ball_carries_the_walkers_travel_and_works_on_an_imported_clip():
     fox = walking().act("hold_ball", part=0)
     speed = fox.plan.travel_at(np.array([fox.clip.duration_s]))[0, 2] / fox.clip.duration_s
     assert flight(fox).velocity[2] == pytest.approx(speed, rel=0.3)
-    biter = imported("Bite").select("Head").act("hold_ball")
+    biter = Performer(animated_fox()).act("switch_clip", name="Bite").select("Head").act("hold_ball")
     farther = 1.3 * flight(biter).distance
     assert flight(biter.act("aim_ball", distance=farther)).distance == pytest.approx(farther, rel=0.01)
 

@@ -55,10 +55,17 @@ def test_any_number_of_joints_weights_and_morph_targets(renderer, bindings, weig
 
 
 @pytest.mark.engines
-def test_three_js_puts_the_vertices_of_an_exported_clip_in_the_same_places(renderer, tmp_path):
-    names = ("quaternius_wolf.glb", "khronos_cesium_man.gltf", "kenney_robot/character.glb", "sketchfab_phoenix.glb")
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("skull", "fox"),
+        ("quaternius_wolf.glb", "khronos_cesium_man.gltf", "kenney_robot/character.glb", "sketchfab_phoenix.glb"),
+    ],
+    ids=["built-in", "corpus"],
+)
+def test_three_js_puts_the_vertices_of_an_exported_clip_in_the_same_places(renderer, tmp_path, names):
     shares = np.array([0.0, 0.3, 0.8])
-    rigs = [open_rig(source) for source in ("skull", *(corpus(f"rigs/{name}") for name in names))]
+    rigs = [open_rig(corpus(f"rigs/{name}") if "." in name else name) for name in names]
     tables, posings = [], []
     for number, rig in enumerate(rigs):
         document, path = taught(rig), tmp_path / f"{number}.glb"

@@ -8,6 +8,7 @@ from creature_teacher.formats.takes.choosing import choose_clips
 from creature_teacher.studio.advice import STATUS_LASTS_S
 from tests.support.needs import corpus
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
+from tests.support.sketches import Sketch
 from tests.support.walkers import Walker
 
 FLAP = ellipse((0, 0.15, 0), (0, 0, 0.05), 0.5)
@@ -77,6 +78,14 @@ def test_the_status_goes_away_but_a_waiting_retakes_does_not():
     assert skull.frame(frames - 5).act("undo").frame(10).state.status
     assert not skull.frame(frames).state.status
     assert skull.select("Wing.L").perform(stroke((0, 0.1, 0))).act("retake").frame(frames + 5).state.status
+
+
+def test_an_arm_is_selected_without_its_collar_bone():
+    sketch = Sketch()
+    hips, chest, _ = sketch.chain("", -1, [(0, 0.9, 0), (0, 1.15, 0), (0, 1.45, 0), (0, 1.75, 0)], 0.12)
+    arm, _ = sketch.both_sides("", chest, [(x, 1.4, 0) for x in (0.03, 0.18, 0.46, 0.72, 0.85)])
+    sketch.both_sides("", hips, [(0.1, 0.9, 0), (0.1, 0.5, 0), (0.1, 0.04, 0), (0.1, 0.04, 0.2)])
+    assert Performer(sketch.rig()).act("select_limb", part=arm[-1]).state.selected == set(arm[1:])
 
 
 def test_an_arm_is_selected_from_the_shoulder():

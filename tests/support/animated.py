@@ -68,7 +68,7 @@ def there_and_back(frames):
 @cache
 def fox_file():
     fox = Animated("fox").turning("Idle", sway(40), Tail1=0.15 * Y, Tail2=0.1 * Y, Head=0.05 * X)
-    fox.clip("Walk", gait_poses("walk", 30)[0]).clip("Run", gait_poses("run", 15, 0.3)[0])
+    fox.clip("Walk", gait_poses("walk", 30)[0]).clip("Run", gait_poses("run", 9, 0.3)[0])
     fox.turning("Jump", there_and_back(24), rise=0.3, Neck=-0.3 * X)
     fox.turning("Bite", there_and_back(20), Neck=0.9 * X, Head=-0.4 * X)
     fox.turning("Death", there_and_back(60)[:31], rise=-0.25, Hips=1.5 * Z, Tail1=0.6 * X, Tail2=0.5 * X)

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Stick
+from creature_teacher.document.document import Document
 from creature_teacher.drive.puppet import Puppet
 from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import transforms
@@ -12,6 +13,7 @@ from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.studio.driving import repertoire_in
 from creature_teacher.studio.state import State
 from creature_teacher.studio.step import step
+from tests.support.animated import animated_fox
 from tests.support.needs import corpus
 from tests.support.walkers import Walker
 
@@ -21,7 +23,9 @@ AHEAD, LEFT, RIGHT, BACK, NOTHING = (0, -1), (1, 0), (-1, 0), (0, 1), (0, 0)
 
 @cache
 def opened(name):
-    """A file of the corpus, or a built-in creature."""
+    """A file of the corpus, a built-in creature, or "animated fox"."""
+    if name == "animated fox":
+        return State.opening(Document.for_rig(animated_fox()))
     return State.opening(open_file(corpus(f"rigs/{name}") if "." in name else name))
 
 

@@ -13,6 +13,7 @@ from creature_teacher.model.clips import sample_clip
 from tests.support.animated import FPS, Animated, animated_fox, gait_poses
 from tests.support.exports import Export
 from tests.support.gltf_builder import ARMATURE, ELBOW, SHOULDER, Arm
+from tests.support.judges import validator_errors
 from tests.support.performer import Performer
 from tests.support.taught import arm_rig, taught
 
@@ -200,3 +201,16 @@ def test_a_renamed_death_stays_dead(tmp_path):
     fox = Performer(animated_fox()).act("switch_clip", name="Death").act("rename_clip", name="Collapse")
     hips = Export(fox.state.document, tmp_path).played("Collapse", [0, 1])[:, fox.rig.parts.root, 1, 3]
     assert hips[1] == pytest.approx(hips[0] - 0.25, abs=1e-4)
+
+
+@pytest.mark.engines
+def test_the_validator_accepts_the_channels_that_we_carry_over(tmp_path):
+    arm = arm_keyed(range(FRAMES), 1)
+    arm.material(emissiveFactor=[0, 0, 0])
+    pointing(arm, "/materials/0/emissiveFactor", np.array([[0.0, 0, 0], [1, 0.5, 0]]), [1, 12])
+    (tmp_path / "source.glb").write_bytes(arm.glb())
+    export = Export(layered(arm, set_beats=3, warp=((0.3, 0.5),)), tmp_path)
+    in_source, in_export = validator_errors(tmp_path / "source.glb", export.path)
+    assert in_export <= in_source
+    glow = export.reopened().model.clips[-1].pointed[0].track.values
+    assert (glow.min(), glow.max()) == pytest.approx((0, 1), abs=1e-3)
