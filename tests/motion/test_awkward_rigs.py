@@ -60,3 +60,13 @@ def test_a_creature_saved_in_mid_stride_walks_without_a_limp():
     for ends in (tree.anchors[feet], tree.tips[feet]):
         left, right = transforms.apply(walker.posed()[:, feet], ends).transpose(1, 0, 2)
         assert np.roll(right, 30, axis=0) * (-1, 1, 1) == pytest.approx(left, abs=0.06)
+
+
+def test_a_block_for_a_leg_does_not_dig_its_corners_in():
+    sketch = Sketch(skinned=False)
+    body = sketch.bone("Body", -1, (0, 0.4, 0), (0, 1.0, 0), 0.25)
+    sketch.both_sides("Leg", body, [(0.15, 0.4, 0), (0.15, 0, 0)], 0.11)
+    walker = Walker(sketch.rig()).step(0.3).act("gait")
+    (leg,) = walker.rig.anatomy.legs[0].parts
+    skin = transforms.apply(walker.posed(20)[:, leg, None], walker.rig.skin.held_by(leg))
+    assert np.ptp(skin[:, 0, 2]) > 0.1 and skin[..., 1].min() > -0.06 * walker.legs.lengths[0]
