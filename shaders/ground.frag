@@ -8,7 +8,8 @@ in vec2 place;
 out vec4 pixel;
 
 void main() {
-    float lines = grid_lines((place * ground_radius_m - ground_scroll_m) / ground_cell_m);
+    mat2 turned = mat2(cos(ground_heading), -sin(ground_heading), sin(ground_heading), cos(ground_heading));
+    float lines = grid_lines((turned * place * ground_radius_m - ground_scroll_m) / ground_cell_m);
     vec2 darkness = texture(shadow_map, 0.5 * place + 0.5).xy;
     darkness *= 2.0 - darkness;  // or the blur would leave nothing of a thin leg's shadow
     vec3 colour = (vec3(0.30, 0.335, 0.40) + 0.065 * lines) * (1.0 - 0.40 * darkness.x) * (1.0 - 0.36 * darkness.y);

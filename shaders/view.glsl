@@ -8,6 +8,7 @@ layout(std140) uniform Stage {
     float ghost;
     float in_room;
     float lamps_yaw;  // in a room, about +Y
+    float ground_heading;
 };
 
 layout(std140, row_major) uniform View {

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from creature_teacher.errors import InputError
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import TINY, Floats, Ints, cross, length
 from creature_teacher.model.model import Model
 
@@ -56,6 +57,14 @@ class RestSkin:
         """(n, 3) the vertices that the part holds at least half as firmly as it holds any."""
         vertices, starts = self._held
         return self.positions.take(vertices[starts[part] : starts[part + 1]], 0)
+
+    def posed_positions(self, posed: Floats, vertices: Ints | None = None) -> Floats:
+        """(..., V, 3) where these vertices, or all, go when each part moves by its matrix in (..., N, 4, 4)."""
+        rows = slice(None) if vertices is None else vertices
+        positions, moved = self.positions[rows], np.zeros(3)
+        for parts, weights in zip(self.parts[rows].T, self.weights[rows].T, strict=True):
+            moved = moved + weights[:, None] * transforms.apply(posed.take(parts, -3), positions)
+        return moved
 
     @cached_property
     def boxes(self) -> Floats:

@@ -1,6 +1,5 @@
 """From a clip to a motion. As in playback, an untouched clip of the file's plays from its own samplers."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -35,11 +34,11 @@ def motion_of(plan: Plan) -> Motion:
     rest_from_bound = rest_from_posed @ rig.model.skin_matrices(model_from_node)
     motion = Motion(rig, parts, rest_from_bound, poses.morph, np.zeros((frames + 1, 0)), np.zeros(frames + 1))
     if legs := motion.legs:
-        resting = _resting(legs, motion.soles) & ~travel.any()
+        resting = _resting(legs, motion.soles) & ~(travel.any() or bool(plan.travel.turn_rad))
         down = _footfalls(legs, plan.footfalls(), shares * clip.duration_s) | resting
         motion = replace(motion, down=down.astype(float))
-    course_rad = yaw_of(travel) - yaw_of(plan.anatomy.forward)
-    return replace(motion, speed=math.hypot(*travel[::2]) / motion.duration_s, course_rad=course_rad)
+    course_rad = yaw_of(plan.velocity) - yaw_of(plan.anatomy.forward)
+    return replace(motion, speed=plan.ground_speed * clip.duration_s / motion.duration_s, course_rad=course_rad)
 
 
 def skin_parts(rig: Rig) -> Ints:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-import numpy as np
-
 from creature_teacher.document.document import Document, Role
 from creature_teacher.motion.clips.clip import STANCE_ID, Clip
 from creature_teacher.motion.evaluation.plan import Plan
@@ -106,5 +104,4 @@ def _unlikeliness(clip: Clip, document: Document) -> tuple[bool, bool, bool, int
 
 
 def _forward_speed(plan: Plan) -> float:
-    duration_s = plan.clip.duration_s
-    return float(plan.travel_at(np.array([duration_s]))[0] @ plan.anatomy.forward) / duration_s
+    return float(plan.velocity @ plan.anatomy.forward)

@@ -9,6 +9,7 @@ import numpy as np
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.placement import Placement
 from creature_teacher.formats.pictures import Pixels
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, vec3
 from creature_teacher.motion.evaluation.baking import Table
 from creature_teacher.render.context import headless_context
@@ -52,8 +53,12 @@ def film(
         ground = _ground(points_m, ground_m if anatomy.legs else min(ground_m, points_m[:, 1].min()), lap_m)
         eye = eye_framing(_with_footprint(points_m, ground), view, size_px[0] / size_px[1])
         pictures = []
-        for share, (x_m, _, z_m) in zip(shares, travel_m, strict=True):
-            renderer.prepare(Scene(_figure(rig, placement, table, share), replace(ground, scroll_m=(-x_m, -z_m))))
+        from_origin_m = ground.centre_m - placement.to_room(np.zeros(3))
+        for share, moved_m in zip(shares, travel_m, strict=True):
+            heading_rad = 0.0 if table is None else float(table.heading_rad[round(share * table.frames)])
+            x_m, _, z_m = moved_m + yawed(from_origin_m, heading_rad) - from_origin_m
+            passing = replace(ground, scroll_m=(-x_m, -z_m), heading_rad=heading_rad)
+            renderer.prepare(Scene(_figure(rig, placement, table, share), passing))
             renderer.draw(eye, target)
             pictures.append(target.read())
         return pictures

@@ -56,6 +56,7 @@ def test_a_creature_saved_in_mid_stride_walks_without_a_limp():
     sketch.chain("RightLeg", hips, [(-0.1, 0.9, 0), (-0.1, 0.45, 0), (-0.1, 0.35, -0.45), (-0.1, 0.16, -0.5)])
     walker = Walker(sketch.rig()).step()
     walker.act("gait", pattern="walk")
+    walker.state = walker.state.with_layer(replace(walker.clip.layers[-1], version=1))
     feet, tree = walker.legs.last_parts, walker.rig.parts
     for ends in (tree.anchors[feet], tree.tips[feet]):
         left, right = transforms.apply(walker.posed()[:, feet], ends).transpose(1, 0, 2)
@@ -69,4 +70,4 @@ def test_a_block_for_a_leg_does_not_dig_its_corners_in():
     walker = Walker(sketch.rig()).step(0.3).act("gait")
     (leg,) = walker.rig.anatomy.legs[0].parts
     skin = transforms.apply(walker.posed(20)[:, leg, None], walker.rig.skin.held_by(leg))
-    assert np.ptp(skin[:, 0, 2]) > 0.1 and skin[..., 1].min() > -0.06 * walker.legs.lengths[0]
+    assert np.ptp(skin[..., 2], axis=0).max() > 0.1 and skin[..., 1].min() > -0.025 * walker.rig.size

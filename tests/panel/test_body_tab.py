@@ -12,12 +12,15 @@ def test_a_gait_is_chosen_and_shaped_on_the_footfall_chart(device):
         undo_steps = len(driver.state.history.past)
         driver.drag("footfall:0", 0.2, 0.3, 0.4)
         assert len(driver.state.history.past) == undo_steps + 1
-        driver.drag("footfall:0", 0.69, 0.79)
+        driver.drag("footfall:0", 0.62, 0.79)
         landings, on_ground = driver.state.clip.layers[-1].timing(driver.state.anatomy)
         assert (landings[0], on_ground[0]) == pytest.approx((0.2, 0.6), abs=0.02)
-        assert (landings[1], on_ground[1]) == (0.5, 0.5)
-        driver.click("leg:2", "fold:leg", "fold:carriage")
+        assert (landings[1], on_ground[1]) == (0.5, 0.43)
+        driver.click("leg:2", "fold:leg")
         driver.drag("leg_lift", 0.5, 1.0)
+        driver.click("fold:gait_path", "gait_on_spot")
+        assert driver.state.plan.travel.turn_rad > 0.3
+        assert driver.state.plan.ground_speed == 0
         driver.drag("gait_heading", 0.5, 1.0)
         assert driver.state.clip.layers[-1].tuning(driver.state.anatomy.legs[2].parts[-1]).lift == 2
         assert driver.state.clip.layers[-1].heading_rad == pytest.approx(3.14, abs=0.01)

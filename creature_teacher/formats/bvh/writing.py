@@ -69,7 +69,7 @@ def _local_motion(rig: Rig, joints: _Joints, take: Take, keys: slice) -> tuple[F
     posed_from_rest = posed @ transforms.invert(rig.skeleton.model_from_rest_node[joints.nodes])
     turns, positions = transforms.decompose(posed_from_rest)[1], posed[..., :3, 3]
     if joints.nodes[0] < 0:
-        turns[:, 0] = quat.IDENTITY
+        turns[:, 0] = quat.about_y(take.table.heading_rad[keys] * take.travels)
         positions[:, 0] = 0.0 if take.poses is take.table.poses else take.table.travel[keys]
     to_parent, origins = quat.inverse(turns[:, joints.parents]), positions[:, joints.parents]
     to_parent[:, 0], origins[:, 0] = quat.IDENTITY, 0.0

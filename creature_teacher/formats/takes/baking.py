@@ -35,9 +35,10 @@ def baked(document: Document, clip: Clip, name: str, options: ExportOptions) -> 
         raise InputError(f"the clip {quoted(clip.name)} is too long to export; shorten it or lower the frame rate")
     plan = document.plan(clip)
     table = replace(bake(plan, options.fps), name=name)
-    if not options.root_motion or not table.travel.any():
+    if not options.root_motion or not (table.travel.any() or table.heading_rad.any()):
         return Take(plan, table, table.poses)
-    translation = np.empty_like(table.poses.translation)
+    translation, rotation = np.empty_like(table.poses.translation), np.empty_like(table.poses.rotation)
     for keys in runs(table.frames + 1, poses_at_once(rig)):
-        translation[keys] = with_travel(rig, table.poses[keys], table.travel[keys]).translation
-    return Take(plan, table, replace(table.poses, translation=translation))
+        carried = with_travel(rig, table.poses[keys], table.travel[keys], table.heading_rad[keys])
+        translation[keys], rotation[keys] = carried.translation, carried.rotation
+    return Take(plan, table, replace(table.poses, translation=translation, rotation=rotation))

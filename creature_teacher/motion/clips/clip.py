@@ -9,6 +9,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
@@ -250,6 +251,7 @@ class Expansion:
     rig: Rig
     clip: Clip
     stance: Clip = NO_STANCE
+    stance_pose: PartPose | None = None  # the one pose that lies under the layers, where the stance gives one
 
     @property
     def anatomy(self) -> Anatomy:

@@ -26,6 +26,7 @@ class Table:
     fps: int
     poses: NodePose  # (N + 1, ...), in place; neighbouring quaternions have a non-negative dot product
     travel: Floats  # (N + 1, 3) model space, from zero
+    heading_rad: Floats  # (N + 1,) from zero: its turn to the left about the model's origin, before it is moved
     footfalls: tuple[Footfall, ...]
     markers: tuple[TimedMarker, ...] = ()
 
@@ -79,5 +80,5 @@ def bake(plan: Plan, fps: int = DEFAULT_FPS) -> Table:
     stretch = frames / fps / clip.duration_s
     falls = tuple(Footfall(f.foot, f.down_s * stretch, f.up_s * stretch) for f in plan.footfalls())
     markers = tuple(TimedMarker(name, at_s * stretch) for name, at_s in marker_times(clip))
-    travel = plan.travel_at(np.linspace(0, clip.duration_s, frames + 1))
-    return Table(clip.name, clip.loops, fps, poses, travel, falls, markers)
+    times_s = np.linspace(0, clip.duration_s, frames + 1)
+    return Table(clip.name, clip.loops, fps, poses, plan.travel_at(times_s), plan.heading_at(times_s), falls, markers)

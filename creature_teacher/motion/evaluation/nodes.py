@@ -6,7 +6,8 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import Bools, Floats, Ints
+from creature_teacher.maths.arcs import yawed
+from creature_teacher.maths.arrays import Bools, Floats, Ints, unit
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.unshearing import shears, unshear
@@ -74,13 +75,18 @@ def travel_nodes(rig: Rig) -> tuple[int, ...]:
     return next(((node,) for node in skeleton.lineage(roots[0]) if node in shared), tuple(roots))
 
 
-def with_travel(rig: Rig, pose: NodePose, travel: Floats) -> NodePose:
-    """Poses (T, ...) carried by model-space displacements (T, 3)."""
-    translation = pose.translation.copy()
+def with_travel(rig: Rig, pose: NodePose, travel: Floats, heading_rad: Floats | None = None) -> NodePose:
+    """Poses (T, ...) turned about the model's origin by headings (T,), and carried by displacements (T, 3)."""
+    turns = heading_rad is not None and heading_rad.any()
+    translation, rotation = pose.translation.copy(), pose.rotation.copy() if turns else pose.rotation
     for node in travel_nodes(rig):
         parent = int(rig.skeleton.parents[node])
-        parent_from_model = (
-            np.eye(4) if parent < 0 else transforms.invert(rig.skeleton.model_from_node(pose, (parent,))[:, 0])
-        )
-        translation[:, node] += (parent_from_model[..., :3, :3] @ travel[..., None])[..., 0]
-    return NodePose(translation, pose.rotation, pose.scale, pose.morph)
+        model_from_parent = np.eye(4) if parent < 0 else rig.skeleton.model_from_node(pose, (parent,))[:, 0]
+        to_parent, moved = transforms.invert(model_from_parent)[..., :3, :3], travel
+        if turns and heading_rad is not None:
+            place = transforms.apply(model_from_parent, pose.translation[:, node])
+            moved = travel + yawed(place, heading_rad) - place
+            axis = unit(to_parent[..., 1]) * np.sign(transforms.determinant(model_from_parent))[..., None]
+            rotation[:, node] = quat.mul(quat.from_rotvec(axis * heading_rad[:, None]), rotation[:, node])
+        translation[:, node] += (to_parent @ moved[..., None])[..., 0]
+    return NodePose(translation, rotation, pose.scale, pose.morph)

@@ -17,7 +17,8 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arrays import Floats
+from creature_teacher.maths.arcs import velocities_at
+from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect, Replacement, Restyling, Turn
@@ -35,6 +36,7 @@ from creature_teacher.motion.layers.trailing import Masses, Trailing, settled, s
 Kind = TypeVar("Kind", bound=Effect)
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
 _CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
+_STILL = 1e-9  # of its size: what rounding leaves of no travel
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,24 @@ class Plan:
         played_out = self.travel is self.base_travel and not self.clip.loops
         places = self.travel.at(np.clip(beats, 0, 1) if played_out else beats)
         return places[:-1] - places[-1]
+
+    def heading_at(self, times_s: Floats) -> Floats:
+        """(T,): how far it has turned to its left by then, in radians, about the model's origin."""
+        return self.travel.heading_at(beats_at(self.clip, times_s))
+
+    @property
+    def velocity(self) -> Floats:
+        """(3,) of the middle of its feet, in units a second and its own axes. A turn on the spot has none."""
+        travel, legs = self.travel, legs_of(self.rig)
+        middle = np.zeros(3) if legs is None else legs.soles.mean(0)
+        if not travel.turn_rad:
+            return self.travel_at(np.array([self.clip.duration_s]))[0] / self.clip.duration_s
+        velocity = velocities_at(middle, travel.each_period, travel.turn_rad)
+        return velocity * (length(velocity) > _STILL * self.rig.size) / (travel.period_beats * self.clip.beat_s)
+
+    @property
+    def ground_speed(self) -> float:
+        return float(length(self.velocity)[0])
 
     def footfalls(self) -> tuple[Footfall, ...]:
         """In order of landing."""
@@ -189,10 +209,11 @@ class Plan:
         masses, times_s = self.masses, spring_times_s(self.clip)
         if masses is None:
             return None
+        travel, headings_rad = self.travel_at(times_s), self.heading_at(times_s)
         return Sampling(
             times_s,
             lambda some_s: masses.frames_in(posed_from_rest(self.rig.parts, self.parts_at(some_s))),
-            lambda frames: replace(self, springs=settled(masses, self.clip, frames, self.travel_at(times_s))),
+            lambda frames: replace(self, springs=settled(masses, self.clip, frames, travel, headings_rad)),
         )
 
 
@@ -211,11 +232,12 @@ def plan_of(rig: Rig, clip: Clip, stance: Clip = NO_STANCE) -> Plan:
 def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
     """The plan before its `PASSES`."""
     on_stance = clip.base is None and clip.id != STANCE_ID and stance.layers
-    effects, legs = _expanded(Expansion(rig, clip, stance)), legs_of(rig)
+    stance_pose = _pose_of(rig, stance) if on_stance else None
+    effects, legs = _expanded(Expansion(rig, clip, stance, stance_pose)), legs_of(rig)
     footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
     if footing is not None and footing.stepping is None and not clip.loops:
         footing = replace(footing, leaps=True)
-    return Plan(rig, clip, stance, _pose_of(rig, stance) if on_stance else None, effects, base_travel, footing)
+    return Plan(rig, clip, stance, stance_pose, effects, base_travel, footing)
 
 
 @derived

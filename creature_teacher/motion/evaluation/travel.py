@@ -6,6 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import transforms
+from creature_teacher.maths.arcs import along_arc
 from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
@@ -32,22 +33,28 @@ class Contact:
 
 @dataclass(frozen=True, eq=False)
 class Travel:
-    """Steady, in model space."""
+    """Steady, in model space. A point of the creature is over the ground where `at` and a turn about the model's origin
+    by `heading_at` take it."""
 
     period_beats: float = 1.0
-    each_period: Floats = field(default_factory=lambda: np.zeros(3))
+    each_period: Floats = field(default_factory=lambda: np.zeros(3))  # of the origin, were it not to turn
     contacts: tuple[Contact, ...] = ()
     keyed: tuple[tuple[int, float], ...] = ()  # the nodes on which the file keys it, each with its share
+    turn_rad: float = 0.0  # to the left, in each period
 
     @staticmethod
     def of_gait(legs: Legs, stepping: Stepping) -> "Travel":
         stride = stepping.stride
         downs = (stride.landings + stepping.start) % 1
         contacts = zip(legs.last_parts.tolist(), downs.tolist(), stride.on_ground.tolist(), strict=True)
-        return Travel(stepping.period_beats, stride.travel, tuple(Contact(*contact) for contact in contacts))
+        found = tuple(Contact(*contact) for contact in contacts)
+        return Travel(stepping.period_beats, stride.travel, found, turn_rad=stride.turn_rad)
 
     def at(self, beats: Floats) -> Floats:
-        return np.outer(beats / self.period_beats, self.each_period)
+        return along_arc(self.each_period, self.turn_rad, beats / self.period_beats)
+
+    def heading_at(self, beats: Floats) -> Floats:
+        return self.turn_rad * beats / self.period_beats
 
 
 def in_place(rig: Rig, base: Base, travel: Travel, beats: Floats) -> Base:

@@ -9,8 +9,8 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.clips.effects import Effect, Turn
-from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, Stepping
-from creature_teacher.motion.ik.chains import STRAIGHTEST, Aim
+from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, YAW, Stepping
+from creature_teacher.motion.ik.chains import Aim
 from creature_teacher.motion.ik.legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
 from creature_teacher.motion.ik.reaching import GUIDE_OFFSET, GUIDE_SWIVEL, GUIDE_WIDTH, TipPath
 
@@ -65,6 +65,16 @@ class Footing:
         return (self.in_gait | ~self.turned) & self.grounded
 
     @property
+    def sockets_give(self) -> bool:
+        """Whether a leg may slide at its hip to reach its foot."""
+        return self.stepping is None or not self.stepping.keeps_sockets
+
+    @property
+    def _on_pegs(self) -> bool:
+        """Legs that can neither bend nor slide allow the body only one height."""
+        return not self.sockets_give and bool(self.in_gait.all() and self.legs.kneeless.all())
+
+    @property
     def idle(self) -> bool:
         return not (self.paths or self.in_gait.any() or self.pinned.any())
 
@@ -79,7 +89,7 @@ class Footing:
                 lift = np.clip(self._risen(posed, standing), 0, np.maximum(needed, 0))
                 goals.feet.ankles[:, pinned, 1] += lift[:, None]
                 needed = needed - lift
-            drop = np.maximum(needed, self.crouch)
+            drop = needed if self._on_pegs else np.maximum(needed, self.crouch)
             pose.shift[:, legs.tree.root, 1] -= drop
             posed[..., 1, 3] -= drop[:, None]
             goals.feet.ankles[:, ~pinned, 1] -= drop[:, None]
@@ -88,14 +98,14 @@ class Footing:
             active[leg] = True
             if not self.in_gait[leg]:
                 limits_rad[leg] = np.minimum(limits_rad[leg], path.limit_rad)
-        yielding = legs.lengths[:, None] * (limits_rad == np.pi)
+        yielding = legs.lengths[:, None] * (limits_rad == np.pi) * self.sockets_give
         aim = Aim(
             goals.feet.ankles,
             goals.swivels_rad,
             limits_rad,
             give=PLANTED_GIVE * yielding * goals.planted[..., None] ** 8,  # hardly any once the foot is up
             sink=PLANTED_SINK * yielding,
-            carried=(legs.shuffles * self.in_gait)[:, None],
+            carried=(legs.shuffles * self.in_gait * self.sockets_give)[:, None],
             eased=not self.in_gait.all(),
         )
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
@@ -106,9 +116,7 @@ class Footing:
         """The one lowering that serves at all these times. Unlike lowering by need, it leaves a bob its shape."""
         legs = self.legs
         posed = posed_from_rest(legs.tree, pose)
-        reaches = legs.easy_reaches
-        if self.stepping is not None:
-            reaches = np.where(legs.kneeless, reaches, np.minimum(reaches, STRAIGHTEST * legs.chains.full_lengths))
+        reaches = legs.easy_reaches if self.stepping is None else legs.planted_reaches
         needed = self._lowering(posed, self._goals(posed, beats, standing), standing, reaches).max()
         return max(0.0, min(float(needed), _MOST_CROUCH * float((legs.hips - legs.soles)[:, 1].mean())))
 
@@ -122,6 +130,9 @@ class Footing:
         needed = legs.lowering(posed, goals.feet.ankles, reaches)
         if self.stepping is None:  # An artist may have stretched a leg farther than we would.
             needed -= np.maximum(legs.lowering(standing, legs.feet_in(standing).ankles, reaches), 0)
+        if self._on_pegs:
+            borne = goals.planted.max(1, keepdims=True)
+            return np.where(goals.planted < borne, -np.inf, needed).max(1) * borne[:, 0]
         return (needed * goals.planted).max(1)
 
     def _goals(self, posed: Floats, beats: Floats, standing: Floats) -> Goals:
@@ -131,7 +142,8 @@ class Footing:
         if self.stepping is not None:
             step = self.stepping.at(beats) * self.in_gait[:, None]
             pitches = quat.from_rotvec(step[..., PITCH, None] * np.array(legs.anatomy.leftward))
-            feet = Feet(feet.ankles + step[..., ANKLE], quat.mul(pitches, feet.rotations))
+            turns = quat.mul(quat.about_y(step[..., YAW]), pitches)
+            feet = Feet(feet.ankles + step[..., ANKLE], quat.mul(turns, feet.rotations))
         planted = np.where(self.in_gait, step[..., PLANTED], 1.0) * pinned
         guides = np.zeros((len(beats), len(pinned), GUIDE_WIDTH))
         for leg, path in self.paths:

@@ -1,27 +1,37 @@
-"""One taught step, spread over all legs."""
+"""The layer that makes a creature walk or run: one step, drawn or default, spread over all legs."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import Literal
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.errors import InputError
-from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
-from creature_teacher.motion.gaits.patterns import SPRINGING, Pattern, footfall_pattern
-from creature_teacher.motion.gaits.squaring import Squaring
-from creature_teacher.motion.gaits.stepping import Stepping, Stride, foot_table, longest_sweep
+from creature_teacher.motion.gaits import version1
+from creature_teacher.motion.gaits.patterns import (
+    SPRINGING,
+    Pace,
+    Pattern,
+    Timing,
+    footfall_pattern,
+    pace_of,
+    timing_of,
+)
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Gains, Settings
+from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, stepping_legs
-from creature_teacher.motion.gaits.trunk import Style, TrunkMotion
+from creature_teacher.motion.gaits.tables import default_step, gait_tables, standing_in
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
 MOST_GAIN = 3.0
-ON_GROUND_LIMITS = (0.1, 0.9)
+MOST_TURN_RAD = math.pi / 2
+_MOST_LIFT = 1.5  # of a leg's length
 
 
 @dataclass(frozen=True)
@@ -43,14 +53,19 @@ class LegTuning:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Gait(Layer):
-    """Follows every edit of its source. Any other loop on a leg becomes the step of that leg and those nearest it."""
+    """Follows every edit of its source. Any other loop on a leg becomes the step of that leg and those nearest it.
+    With no source and no such loop, it takes a default step."""
 
     kind = "gait"
 
-    source: int
+    version: Literal[1, 2] = 1  # 1 plays as the first release did; `pace.new_gait` makes the other
+    source: int | None = None
     pattern: Pattern = "walk"
+    step_pattern: Pattern | None = None  # the one that its step was drawn for, if that is another
     tunings: tuple[LegTuning, ...] = ()
     heading_rad: float = 0.0  # which way it goes, turning left from forward
+    turn_rad: float = 0.0  # how far it turns to its left in one cycle
+    on_spot: bool = False
     stride: float = 1.0  # this and all that follow are gains
     lift: float = 1.0
     foot_roll: float = 1.0
@@ -58,97 +73,115 @@ class Gait(Layer):
     pitch: float = 1.0
     sway: float = 1.0
     flex: float = 1.0
+    nod: float = 1.0
+    tail: float = 1.0
     arms: float = 1.0
 
     def __post_init__(self) -> None:
-        _require_gains(self.stride, self.lift, self.foot_roll, self.bob, self.pitch, self.sway, self.flex, self.arms)
+        _require_gains(self.stride, self.lift, *(getattr(self, gain.name) for gain in fields(Gains)))
         if not abs(self.heading_rad) <= math.tau:
             raise InputError("a gait's heading must be within a whole turn")
+        if not abs(self.turn_rad) <= MOST_TURN_RAD:
+            raise InputError("a gait can turn by a quarter turn in a cycle at most")
 
     @property
     def sources(self) -> tuple[int, ...]:
-        return (self.source,)
+        return () if self.source is None else (self.source,)
+
+    @property
+    def keeps_time(self) -> bool:
+        return self.source is None
+
+    def faster(self, ratio: float) -> "Gait":
+        """With its share of this change of speed: animals go faster half by longer steps, and half by quicker ones."""
+        return replace(
+            self, stride=min(self.stride * ratio**0.5, MOST_GAIN), lift=min(self.lift * ratio**0.25, MOST_GAIN)
+        )
 
     def tuning(self, foot: int) -> LegTuning:
         return next((tuning for tuning in self.tunings if tuning.foot == foot), None) or LegTuning(foot)
 
     def timing(self, anatomy: Anatomy) -> tuple[Floats, Floats]:
-        """Each leg's landing and its time on the ground, before its own stride shortens that."""
-        landings, on_ground = footfall_pattern(self.pattern, anatomy)
-        tunings = [self.tuning(leg.parts[-1]) for leg in anatomy.legs]
-        tuned = [usual if own.landing is None else own.landing for own, usual in zip(tunings, landings, strict=True)]
-        return np.array(tuned), np.array([own.on_ground or on_ground for own in tunings])
+        """Each leg's landing and its time on the ground, before the length of its step shortens that."""
+        usual = self._usual_timing(anatomy)
+        tunings, landings = [self.tuning(leg.parts[-1]) for leg in anatomy.legs], footfall_pattern(usual, anatomy)
+        tuned = [
+            landing if own.landing is None else own.landing for own, landing in zip(tunings, landings, strict=True)
+        ]
+        return np.array(tuned), np.array([own.on_ground or usual.on_ground for own in tunings])
 
     def takes_over(self, legs: Legs, clip: Clip, layer: Layer) -> bool:
         """Whether the layer is a step, or the mirror of one, and so plays only through the gait."""
         return bool(stepping_legs(legs, layer.original(clip)))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
-        """Nothing, if no leg has a step any more."""
+        """Nothing, if its source is no longer a step."""
         legs = legs_of(expansion.rig)
         taught = {} if legs is None else self.taught_steps(legs, expansion)
-        if legs is None or not taught:
+        if legs is None or not (taught or self.source is None):
             return ()
-        source = expansion.clip.layer(self.source)
-        # The taught foot lands when the hand put it down, so that a bob performed to that beat still fits.
-        leader = next((leg for leg in stepping_legs(legs, source) if leg in taught), min(taught))
-        start = taught[leader].landing - footfall_pattern(self.pattern, legs.anatomy)[0][leader] + self.phase
-        steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(legs.soles))]
-        stride, table = self._feet(legs, steps, _squaring(legs, expansion))
-        stepping = Stepping(stride, source.period_beats, float(start % 1), table)
-        return stepping, self._body(expansion, legs, stepping)
+        if self.version == 1 and taught:
+            tables = version1.gait_tables(expansion, legs, self._settings(legs, taught, None), self.id)
+        else:
+            standing = standing_in(expansion.stance_pose or expansion.rig, expansion.rig)
+            settings = self._settings(legs, taught or {0: default_step(standing, legs)}, self.drawn_for(bool(taught)))
+            tables = gait_tables(standing, legs, settings, swings_arms=expansion.clip.base is None)
+        stepping = Stepping(tables.stride, *self._beat(legs, expansion.clip, taught), tables.feet, self.version > 1)
+        return stepping, Turn(tables.parts, lambda beats: sample_evenly(tables.deltas, stepping.phases(beats), True))
 
-    def _body(self, expansion: Expansion, legs: Legs, stepping: Stepping) -> Turn:
-        style = Style(self.pattern in SPRINGING, self.bob, self.pitch, self.sway, self.flex, self.arms)
-        trunk = TrunkMotion(expansion.rig, legs, stepping.stride, style)
-        older = [*expansion.stance.layers, *(layer for layer in expansion.clip.layers if layer.id < self.id)]
-        limbs = [layer.parts for layer in older if not layer.muted and legs.tree.root not in layer.parts]
-        posed = frozenset(each for parts in limbs for part in parts for each in (part, legs.anatomy.opposite(part)))
-        deltas = trunk.trunk() | (trunk.arms(posed) if expansion.clip.base is None else {})
-        samples = np.stack(list(deltas.values()), axis=1)
-        return Turn(np.array(list(deltas)), lambda beats: sample_evenly(samples, stepping.phases(beats), closed=True))
+    def drawn_for(self, taught: bool) -> Pattern:
+        """The pattern in which the step keeps its size. The default step is a walk's."""
+        return (self.step_pattern or self.pattern) if taught else "walk"
 
-    def taught_steps(self, legs: Legs, expansion: Expansion) -> dict[int, Step]:
+    def step_layers(self, legs: Legs, clip: Clip) -> dict[int, list[Layer]]:
         layers: dict[int, list[Layer]] = {}
-        for layer in expansion.clip.layers:
+        for layer in clip.layers:
             if layer.id == self.source or not layer.muted:
                 for leg in stepping_legs(legs, layer):
                     layers.setdefault(leg, []).append(layer)
-        steps = {}
-        for leg, own in layers.items():
+        return layers
+
+    def taught_steps(self, legs: Legs, expansion: Expansion) -> dict[int, Step]:
+        steps, most_lift = {}, version1.MOST_LIFT if self.version == 1 else _MOST_LIFT
+        for leg, own in self.step_layers(legs, expansion.clip).items():
             effects = [effect for layer in own for effect in expansion.effects_of(layer)]
             period_beats = max(layer.period_beats for layer in own)
-            if step := read_step(legs, leg, sole_path(legs, leg, effects, period_beats)):
+            if step := read_step(legs, leg, sole_path(legs, leg, effects, period_beats), most_lift):
                 steps[leg] = step
         return steps
 
-    def _feet(self, legs: Legs, steps: list[Step], squaring: Squaring) -> tuple[Stride, Floats]:
-        """All feet share one ground speed, which the shortest step sets. So a longer stride reaches farther in the
-        air, and a shorter one leaves the ground sooner."""
+    def _usual_timing(self, anatomy: Anatomy) -> Timing:
+        return (version1.timing_of if self.version == 1 else timing_of)(self.pattern, anatomy)
+
+    def _beat(self, legs: Legs, clip: Clip, taught: dict[int, Step]) -> tuple[float, float]:
+        """Its period in beats, and the share of that by which it is late. The taught foot lands when the hand put it
+        down, so that a bob performed to that beat still fits."""
+        if not taught:
+            return self.period_beats, self.phase % 1
+        source = self.step_layers(legs, clip)[min(taught)][0] if self.source is None else clip.layer(self.source)
+        leader = next((leg for leg in stepping_legs(legs, source) if leg in taught), min(taught))
+        usual = footfall_pattern(self._usual_timing(legs.anatomy), legs.anatomy)
+        return source.period_beats, float((taught[leader].landing - usual[leader] + self.phase) % 1)
+
+    def _settings(self, legs: Legs, taught: dict[int, Step], drawn_for: Pattern | None) -> Settings:
         tunings = [self.tuning(foot) for foot in legs.last_parts.tolist()]
-        strides = np.array([tuning.stride for tuning in tunings])
-        sweeps = np.array([step.sweep for step in steps]) * self.stride * self.strength
-        landings, on_ground = self.timing(legs.anatomy)
-        distance = min(
-            sweeps.min() / footfall_pattern(self.pattern, legs.anatomy)[1], longest_sweep(legs) / on_ground.max()
+        steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(tunings))]
+        now, drawn = (pace_of(pattern, legs.anatomy) for pattern in (self.pattern, drawn_for or self.pattern))
+        change = Pace(*np.divide(now, drawn))
+        gains = Gains(**{gain.name: getattr(self, gain.name) for gain in fields(Gains)})
+        return Settings(
+            steps,
+            *self.timing(legs.anatomy),
+            usual_on_ground=self._usual_timing(legs.anatomy).on_ground,
+            springing=self.pattern in SPRINGING,
+            sweeps=np.array([step.sweep for step in steps]) * self.stride * self.strength * change.sweep,
+            strides=np.array([tuning.stride for tuning in tunings]),
+            lifts=np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength * change.lift,
+            heading_rad=self.heading_rad,
+            turn_rad=self.turn_rad * min(self.strength, 1),
+            on_spot=self.on_spot,
+            gains=replace(gains, foot_roll=self.foot_roll * min(self.strength, 1)),
         )
-        on_ground = np.maximum(on_ground * np.minimum(strides, 1), ON_GROUND_LIMITS[0])
-        heading = quat.rotate(quat.about_y(self.heading_rad), np.array(legs.anatomy.forward))
-        stride = Stride(landings, on_ground, distance * heading)
-        overreach = np.minimum(sweeps * np.maximum(strides, 1) - sweeps.min(), legs.lengths) * math.cos(
-            self.heading_rad
-        )
-        lifts = np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength
-        return stride, foot_table(
-            legs, stride, steps, lifts, overreach, self.foot_roll * min(self.strength, 1), squaring
-        )
-
-
-def _squaring(legs: Legs, expansion: Expansion) -> Squaring:
-    """Feet that the stance or a base clip places are left where they were put."""
-    in_stance = {part for layer in expansion.stance.layers if not layer.muted for part in layer.parts}
-    placed = expansion.clip.base is not None or not in_stance.isdisjoint(legs.index_of)
-    return Squaring.nothing(legs) if placed else Squaring.of(legs)
 
 
 def _nearest(legs: Legs, leg: int, taught: Iterable[int]) -> int:

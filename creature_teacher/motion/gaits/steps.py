@@ -1,7 +1,7 @@
 """Reads a step from what a hand did: its size, and the shape of the foot's way through the air."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,6 @@ PATH_SAMPLES = 48
 SWING = np.linspace(0, 1, 33)  # shares of the time in the air
 _LEAST_STEP = 0.02  # this and the other lengths are shares of the leg's length
 _LEAST_LIFT = 0.09
-_MOST_LIFT = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +26,12 @@ class Step:
     progress: Floats  # at each of SWING: from 0 to 1, level at both ends
     heights: Floats  # shares of the leg's length, 0 at both ends
     outwards: Floats  # likewise
+
+
+def plain_step(sweep: float, lift: float) -> Step:
+    """An arch. The lift is a share of the leg's length."""
+    arch = np.sin(np.pi * SWING)
+    return Step(sweep, 0.0, smoothstep(SWING), lift * arch, 0 * arch)
 
 
 def stepping_legs(legs: Legs, layer: Layer) -> list[int]:
@@ -52,7 +57,7 @@ def sole_path(legs: Legs, leg: int, effects: Sequence[Effect], period_beats: flo
     return path
 
 
-def read_step(legs: Legs, leg: int, path: Floats) -> Step | None:
+def read_step(legs: Legs, leg: int, path: Floats, most_lift: float) -> Step | None:
     """None if the foot hardly moves. Whichever way round it went, the higher half is taken as the swing forward."""
     leg_length = float(legs.lengths[leg])
     path = (np.roll(path, 1, 0) + 2 * path + np.roll(path, -1, 0)) / (4 * leg_length)
@@ -64,9 +69,9 @@ def read_step(legs: Legs, leg: int, path: Floats) -> Step | None:
     if max(sweep, rise) < _LEAST_STEP:
         return None
     arch = np.sin(np.pi * SWING)
-    lift = min(max(rise, min(_LEAST_LIFT, 0.5 * sweep)), _MOST_LIFT)
+    lift = min(max(rise, min(_LEAST_LIFT, 0.5 * sweep)), most_lift)
     if sweep < max(0.15 * rise, _LEAST_STEP / 2):  # marking time
-        return Step(sweep * leg_length, (up.argmax() / len(up) + 0.25) % 1, smoothstep(SWING), lift * arch, 0 * arch)
+        return replace(plain_step(sweep * leg_length, lift), landing=(up.argmax() / len(up) + 0.25) % 1)
 
     rear, front = _peak(-ahead), _peak(ahead)
     eased = SWING + 0.25 * (smoothstep(SWING) - SWING)

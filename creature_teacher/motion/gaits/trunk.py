@@ -1,182 +1,215 @@
-"""How the trunk, the head and a biped's arms go with the feet. It all follows from the footfalls."""
+"""How the trunk goes with the feet: the spine's bends, and how high the hips and the shoulders are carried."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.anatomy.limbs import past_collar_bone
-from creature_teacher.anatomy.rig import Rig
-from creature_teacher.maths import quat
+from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import TINY, UP, Bools, Floats, cross, length, unit
-from creature_teacher.motion.clips.curve import sample_evenly
-from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT
-from creature_teacher.motion.gaits.stepping import Stride
-from creature_teacher.motion.ik.legs import Legs
+from creature_teacher.motion.gaits.cycle import PHASES, Cycle, Turns, on_carriers
 
-BODY_PHASES = np.arange(64) / 64
-Deltas = dict[int, Floats]  # for each part, (phases, DELTA_WIDTH)
-_HEAD_STEADINESS = 0.75
-
-
-@dataclass(frozen=True)
-class Style:
-    springing: bool
-    bob: float
-    pitch: float
-    sway: float
-    flex: float
-    arms: float
+_MOST_BEND_RAD = 0.28  # of each end of the spine, in a turn
+_MOST_BANK_RAD = 0.25
+_MOST_DROP = 0.4  # of the hips' height
+_APART = np.abs((PHASES[:, None] - PHASES + 0.5) % 1 - 0.5)  # (K, K) how far apart two phases are
+_DIP = np.cos(np.pi / 2 * np.minimum(_APART / 0.38, 1)) ** 2  # the shape in which a galloper gives way to a foot
+_BLUR = np.exp(-((_APART / 0.04) ** 2)) / np.exp(-((_APART[0] / 0.04) ** 2)).sum()
 
 
-class TrunkMotion:
-    def __init__(self, rig: Rig, legs: Legs, stride: Stride, style: Style) -> None:
-        self._rig, self._legs, self._style = rig, legs, style
-        self._forward, self._leftward = np.array(legs.anatomy.forward), np.array(legs.anatomy.leftward)
-        self._biped, self._flight = legs.biped, stride.flight
-        self._front, self._rear = legs.rows == legs.rows.min(), legs.rows == legs.rows.max()
-        self._leg_length = float(legs.lengths.mean())
-        self._upright = float(np.clip((legs.hips - legs.soles)[:, 1].mean() / self._leg_length, 0.1, 1))
-        self._vigour = min(float(stride.sweeps.mean()) / self._leg_length / 0.5, 1.3)
-        self._onward = float(unit(stride.travel) @ self._forward)
-        angles = 2 * np.pi * (stride.since_landing(BODY_PHASES) - stride.on_ground / 2)
-        self._bearing, self._bearing_twice = np.cos(angles), np.cos(2 * angles)  # 1 in the middle of a foot's stance
-        self._ahead = -np.sin(angles) * self._onward  # 1 when it is foremost
+@dataclass(frozen=True, eq=False)
+class Trunk:
+    turns: Turns
+    shift: Floats  # (K, 3) of the main body
+    posed: Floats  # (K, N, 4, 4), as `posed_from_rest` gives them
+    chest: int
+    rump_rise: Floats  # (K,) about its mean, in leg lengths
 
-    def trunk(self) -> Deltas:
-        tree, style = self._legs.tree, self._style
-        front_y, rear_y = self._rise(self._front), self._rise(self._rear)
-        front, rear = (self._legs.hips[girdle].mean(0) for girdle in (self._front, self._rear))
-        span = max(float((front - rear) @ self._forward), 0.7 * self._leg_length)
-        pitch = (rear_y - front_y) / span  # nose down
-        if self._biped:
-            pitch = self._vigour * self._onward * (0.03 + 0.14 * self._flight) - 0.5 * rear_y / self._leg_length
-        leaning = (self._bearing * self._legs.sides).mean(1) * style.sway * self._vigour * self._upright
-        whole = np.outer(style.pitch * pitch, self._leftward) + np.outer(0.02 * leaning, self._forward)
-
-        deltas = self._shoulder_blades() | self._spine(whole)
-        root = deltas[tree.root]
-        root[:, SHIFT] = np.outer(style.bob * self._rise(self._front | self._rear), UP)
-        root[:, SHIFT] += np.outer((0.03 - 0.02 * self._flight) * self._leg_length * leaning, self._leftward)
-        root[:, SHIFT] -= cross(whole, (front + rear) / 2 - tree.anchors[tree.root])  # It turns about its middle.
-        return deltas
-
-    def _rise(self, girdle: Bools) -> Floats:
-        """Of the body over these legs. Where the sides alternate, only what comes twice a cycle is left."""
-        once, twice = self._bearing[:, girdle].mean(1), self._bearing_twice[:, girdle].mean(1)
-        size = self._vigour * self._upright * self._leg_length
-        if self._style.springing:
-            return -size * (0.07 * once + (0.022 + 0.02 * self._flight) * twice)
-        return size * (0.02 if self._biped else 0.014) * twice
-
-    def _spine(self, whole: Floats) -> Deltas:
-        """The hips and the shoulders each turn with their own legs, the spine shares the difference, and the neck
-        takes most of it back out, since animals keep their heads steady."""
-        tree, anatomy = self._legs.tree, self._legs.anatomy
-        size = self._style.flex * self._vigour
-        front_yaw, rear_yaw = (-(self._ahead * self._legs.sides)[:, each].mean(1) for each in (self._front, self._rear))
-        gathered = (self._ahead[:, self._rear].mean(1) - self._ahead[:, self._front].mean(1)) / 2
-        arch = np.outer(0.2 * size * gathered, self._leftward)
-        hips, shoulders = self._bearer(self._rear), self._bearer(self._front)
-        if self._biped:
-            spines = [chain.parts[-1] for chain in anatomy.chains if chain.kind == "spine"]
-            shoulders, front_yaw = (spines or [hips])[0], -1.4 * rear_yaw
-        rear = whole + np.outer(0.08 * size * rear_yaw, UP) - arch
-        front = whole + np.outer(0.08 * size * front_yaw, UP) + arch
-
-        to_rear, to_front = tree.lineage(hips), tree.lineage(shoulders)
-        back, fore = (
-            [part for part in to_rear if part not in to_front],
-            [part for part in to_front if part not in to_rear],
+    @staticmethod
+    def of(cycle: Cycle, ankles: Floats) -> "Trunk":
+        """`ankles` (K, G, 3) need only be right where the feet are down. The spine is bent first, and the whole body
+        then put where both its ends should be, so that no bend can swing the shoulders off the line of travel."""
+        legs, tree = cycle.legs, cycle.legs.tree
+        chest = _chest(cycle)
+        turns = _spine(cycle, _bearer(cycle, cycle.rear), chest)
+        turns |= _shoulder_blades(cycle, turns)
+        pose = PartPose.at_rest(len(PHASES), len(tree.carriers))
+        parts, rotations = on_carriers(tree, turns)
+        pose.rotation[:, parts] = rotations
+        posed = posed_from_rest(tree, pose)
+        hips = transforms.apply(posed[:, legs.chains.bones[:, 0]], legs.hips)
+        sway = _sway(cycle)
+        rises: Floats = np.zeros((2, len(PHASES)))
+        # Tilting the body moves the hips a little along the ground, so the heights are found twice.
+        for _ in range(1 if legs.biped else 2):
+            placing = _placing(cycle, hips, sway, *rises)[1]
+            rises = _rises(cycle, transforms.apply(placing[:, None], hips), ankles)
+        tilt, placing = _placing(cycle, hips, sway, *rises)
+        anchor = tree.anchors[tree.root]
+        turned = quat.mul(tilt, np.stack(list(turns.values())))
+        return Trunk(
+            dict(zip(turns, turned, strict=True)),
+            transforms.apply(placing, anchor) - anchor,
+            placing[:, None] @ posed,
+            chest,
+            (rises[1] - rises[1].mean()) / cycle.leg_length,
         )
-        if not back and not fore:
-            front = rear = rear if self._biped else (front + rear) / 2
-        middle = rear + (front - rear) * len(back) / max(len(back) + len(fore), 1)
-        turns = {tree.root: middle}
-        turns |= {part: (rear - middle) / len(back) for part in back} | {
-            part: (front - middle) / len(fore) for part in fore
-        }
-        for chain in anatomy.chains:
-            if chain.kind == "neck" and shoulders in tree.lineage(chain.parts[0]):
-                neck = [part for part in chain.parts if part not in to_rear + to_front]
-                turns |= {part: -_HEAD_STEADINESS * front / len(neck) for part in neck}
-            elif chain.kind == "tail" and not {*chain.parts} & {*to_rear, *to_front}:
-                turns |= self._tail(chain.parts, rear, rear_yaw)
-        return {part: _turning(rotvecs) for part, rotvecs in turns.items()}
 
-    def _tail(self, parts: tuple[int, ...], rump: Floats, yaw: Floats) -> dict[int, Floats]:
-        """It echoes the rump, later towards its tip."""
-        bounce = self._rise(self._rear) / self._leg_length * self._style.bob
-        echo = 0.6 * rump + self._style.flex * (
-            np.outer(0.2 * self._vigour * yaw, UP) + np.outer(2 * bounce, self._leftward)
-        )
-        along = np.arange(1, len(parts) + 1) / len(parts)
-        headings = sample_evenly(echo, BODY_PHASES - 0.25 * along[:, None], closed=True) * (0.4 + along)[:, None, None]
-        return dict(zip(parts, np.diff(headings, axis=0, prepend=rump[None]), strict=True))
 
-    def _shoulder_blades(self) -> Deltas:
-        """A bone that carries one leg and nothing else swings a little with it."""
-        tree, legs, deltas = self._legs.tree, self._legs, {}
-        for index, leg in enumerate(legs.anatomy.legs):
-            blade = int(tree.carriers[leg.parts[0]])
-            if len(tree.children[blade]) == 1 and legs.anatomy.opposite(blade) != blade and not self._biped:
-                bar = legs.hips[index] - tree.anchors[blade]
-                swing_rad = min(0.05 * legs.lengths[index] / max(float(length(bar)[0]), TINY), 0.15)
-                swing = self._style.flex * self._vigour * swing_rad * self._ahead[:, index]
-                deltas[blade] = _turning(np.outer(swing, cross(unit(bar), self._forward)))
-        return deltas
+def bend_rad(cycle: Cycle) -> float:
+    """How far the shoulders face into a turn, and the hips out of it."""
+    return _MOST_BEND_RAD * float(np.tanh(0.9 * cycle.stride.turn_rad)) * min(cycle.gains.flex, 1.5)
 
-    def _bearer(self, girdle: Bools) -> int:
-        """The part of the trunk that carries all these legs."""
-        tree = self._legs.tree
-        lineages = [tree.lineage(int(hip))[1:] for hip in self._legs.chains.bones[girdle, 0]]
-        return next(part for part in lineages[0] if all(part in lineage for lineage in lineages))
 
-    def arms(self, posed_already: frozenset[int]) -> Deltas:
-        """Each swings against the leg on its side. Arms that stick out, as most rigs' do at rest, are let down."""
-        deltas: Deltas = {}
-        if not self._biped or not self._style.arms:
-            return deltas
-        anatomy = self._legs.anatomy
-        arms = [chain.parts for chain in anatomy.chains if chain.kind == "arm"]
-        for arm in sorted({*arms, *(tuple(anatomy.opposite(part) for part in arm) for arm in arms)}):
-            deltas |= self._arm(past_collar_bone(self._legs.tree, anatomy, arm), posed_already.isdisjoint(arm))
-        return deltas
+def _bearer(cycle: Cycle, girdle: Bools) -> int:
+    """The part of the trunk that carries all these legs."""
+    lineages = [cycle.legs.tree.lineage(int(hip))[1:] for hip in cycle.legs.chains.bones[girdle, 0]]
+    return next(part for part in lineages[0] if all(part in lineage for lineage in lineages))
 
-    def _arm(self, arm: tuple[int, ...], lets_down: bool) -> Deltas:
-        tree = self._legs.tree
-        shoulder = tree.anchors[arm[0]]
-        side = 1.0 if (tree.tips[arm[-1]] - self._legs.anatomy.centre) @ self._leftward > 0 else -1.0
-        ahead = (self._ahead * self._legs.sides).mean(1) * -side
-        swing = self._style.arms * self._vigour * (0.28 + 0.35 * self._flight) * ahead - 0.2 * self._flight * lets_down
-        turn = quat.from_rotvec(np.outer(-swing, self._leftward))
-        pointing = unit(tree.tips[arm[0]] - shoulder)
-        hanging = self._hanging(arm, side)
-        if lets_down and pointing[1] > hanging[1]:
-            turn = quat.mul(turn, quat.between(pointing, hanging))
-        deltas = {arm[0]: _turning(quat.to_rotvec(turn))}
-        if len(arm) > 1:
-            forearm = unit(tree.tips[arm[1]] - tree.anchors[arm[1]])
-            bent = float(np.arcsin(np.clip(forearm @ self._forward, 0, 1)))
-            bend = lets_down * max(0.25 + 1.05 * self._flight - bent, 0) + 0.1 * self._style.arms * self._vigour * (
-                1 + ahead
+
+def _chest(cycle: Cycle) -> int:
+    spines = [chain.parts[-1] for chain in cycle.legs.anatomy.chains if chain.kind == "spine"]
+    return spines[0] if spines and cycle.legs.biped else _bearer(cycle, cycle.front)
+
+
+def _spine(cycle: Cycle, pelvis: int, chest: int) -> Turns:
+    """The pelvis and the chest each turn with their own limbs, and the parts between share the difference."""
+    tree = cycle.legs.tree
+    rear, front = _biped_ends(cycle) if cycle.legs.biped else _ends(cycle)
+    to_rear, to_front = tree.lineage(pelvis), tree.lineage(chest)
+    fork = next(part for part in to_rear if part in to_front)
+    path = to_rear[: to_rear.index(fork) + 1] + to_front[: to_front.index(fork)][::-1]
+    shares = np.linspace(0, 1, len(path)) if len(path) > 1 else np.array([0.5])
+    angles = rear[:, None] + (front - rear)[:, None] * shares[:, None]
+    turns = dict(zip(path, cycle.turned(*angles), strict=True))
+    return {tree.root: turns[fork]} | turns
+
+
+def _biped_ends(cycle: Cycle) -> tuple[Floats, Floats]:
+    """Pitch, yaw and roll (3, K) of the pelvis and of the chest. The chest turns against the hips, and leans to run."""
+    legs, gains, flight = cycle.legs, cycle.gains, cycle.flight
+    twist = gains.flex * cycle.vigour * cycle.left_minus_right(cycle.ahead(), cycle.rear)
+    over_left = gains.sway * cycle.vigour * cycle.left_minus_right(cycle.bearing(delay=-0.05), cycle.rear)
+    lean = (
+        gains.pitch
+        * min(cycle.vigour, 1.1)
+        * cycle.onward
+        * (0.04 + 0.2 * flight)
+        * (1 if _chest(cycle) != legs.tree.root else 0.6)
+    )
+    jolt = gains.pitch * cycle.vigour * (0.012 + 0.012 * flight) * cycle.bearing(2, 0.04 if flight else -0.14).mean(1)
+    hop = gains.pitch * cycle.vigour * 0.08 * cycle.bearing().mean(1)
+    bend, bank = bend_rad(cycle), _bank_rad(cycle)
+    if legs.kneeless.all():  # It can only lift a foot by rocking over the other, as a toy does.
+        rocking = min(0.09 * cycle.leg_length / max(float(np.ptp(legs.hips @ cycle.leftward)), TINY), 0.1)
+        rolls = (-gains.sway * rocking * cycle.left_minus_right(cycle.bearing(), cycle.rear),) * 2
+    else:
+        rolls = (0.04 * over_left, -0.015 * over_left)
+    pelvis = [0.6 * lean + hop, -0.085 * twist, rolls[0] + bank]
+    return np.array(pelvis), np.array([lean + jolt + hop, (0.08 + 0.12 * flight) * twist + bend, rolls[1] + bank])
+
+
+def _ends(cycle: Cycle) -> tuple[Floats, Floats]:
+    """The same on more legs. In a gallop the back arches as the feet gather under it, and hollows as they spread."""
+    size, ahead, bearing = cycle.gains.flex * cycle.vigour, cycle.ahead(), cycle.bearing()
+    lizard = (1 - cycle.upright) * (len(set(cycle.legs.rows.tolist())) == 2)  # It walks with its whole trunk.
+    gathered = min(size, 1.1 * cycle.gains.flex) * (0.4 + 0.6 * cycle.upright)
+    ends = []
+    for girdle, arch, yaw, side in ((cycle.rear, 0.25, 0.04, -1), (cycle.front, 0.13, 0.02, 1)):
+        pitches = arch * gathered * (0.45 * side * cycle.together - ahead[:, girdle].mean(1))
+        yaws = -(yaw * cycle.upright + 0.012 + 0.16 * lizard) * size * cycle.left_minus_right(ahead, girdle)
+        rolls = 0.035 * cycle.gains.sway * cycle.vigour * cycle.upright * cycle.left_minus_right(bearing, girdle)
+        ends.append(np.array([pitches, yaws + side * bend_rad(cycle), rolls + _bank_rad(cycle)]))
+    return ends[0], ends[1]
+
+
+def _bank_rad(cycle: Cycle) -> float:
+    """Into a curve, the more so the faster it goes."""
+    speed = float(cycle.velocities.mean(0) @ cycle.forward) / cycle.leg_length * (0.4 + 0.6 * cycle.flight)
+    return -_MOST_BANK_RAD * float(np.tanh(0.3 * speed * cycle.stride.turn_rad)) * cycle.upright
+
+
+def _shoulder_blades(cycle: Cycle, spine: Turns) -> Turns:
+    """A bone that carries one leg and nothing else swings with it, which lengthens the step."""
+    legs, tree, turns, ahead = cycle.legs, cycle.legs.tree, {}, cycle.ahead()
+    for index, leg in enumerate(legs.anatomy.legs):
+        blade = int(tree.carriers[leg.parts[0]])
+        if len(tree.children[blade]) == 1 and legs.anatomy.opposite(blade) != blade and blade not in spine:
+            bar = legs.hips[index] - tree.anchors[blade]
+            swing_rad = min(0.07 * legs.lengths[index] / max(float(length(bar)[0]), TINY), 0.25) * (
+                1 - 0.6 * legs.biped
             )
-            deltas[arm[1]] = _turning(np.outer(bend, unit(cross(forearm, self._forward))))
-        return deltas
-
-    def _hanging(self, arm: tuple[int, ...], side: float) -> Floats:
-        """The direction nearest to straight down in which the arm clears the body."""
-        tree, outward = self._legs.tree, side * self._leftward
-        shoulder = tree.anchors[arm[0]]
-        reach = float(length(tree.tips[arm[-1]] - shoulder)[0])
-        trunk = [*tree.lineage(arm[0])[1:], *self._legs.chains.bones[:, 0].tolist()]
-        offsets = np.vstack([self._rig.skin.held_by(part) for part in trunk]) - shoulder
-        beside = offsets[(offsets[:, 1] < -0.4 * reach) & (offsets[:, 1] > -reach)]
-        angles = np.arctan2(beside @ outward + tree.radii[arm[0]], -beside[:, 1])
-        angle = np.clip(angles.max(initial=2.5 * tree.radii[arm[0]] / max(reach, TINY)), 0.15, 0.7)
-        return outward * np.sin(angle) - UP * np.cos(angle)
+            swing = min(cycle.gains.flex, 2) * cycle.vigour * swing_rad * ahead[:, index]
+            carried = next(spine[part] for part in tree.lineage(blade) if part in spine)
+            turns[blade] = quat.mul(carried, quat.from_rotvec(np.outer(swing, cross(unit(bar), cycle.forward))))
+    return turns
 
 
-def _turning(rotvecs: Floats) -> Floats:
-    deltas = np.zeros((len(rotvecs), DELTA_WIDTH))
-    deltas[:, ROTVEC] = rotvecs
-    return deltas
+def _sway(cycle: Cycle) -> Floats:
+    """(K, 3): over the side that bears the weight, and into a curve."""
+    over_left = cycle.left_minus_right(cycle.bearing(), cycle.front | cycle.rear)
+    share = (0.03 - 0.02 * cycle.flight if cycle.legs.biped else 0.014) * cycle.gains.sway * cycle.vigour
+    return np.outer((share * over_left - 0.6 * _bank_rad(cycle)) * cycle.upright * cycle.leg_length, cycle.leftward)
+
+
+def _placing(cycle: Cycle, hips: Floats, sway: Floats, front_rise: Floats, rear_rise: Floats) -> tuple[Floats, Floats]:
+    """The turn (K, 4) and the matrices that put these hips in line with those that stand, each end risen this much."""
+    front, rear = (hips[:, girdle].mean(1) for girdle in (cycle.front, cycle.rear))
+    standing_front, standing_rear = (cycle.legs.hips[girdle].mean(0) for girdle in (cycle.front, cycle.rear))
+    line = standing_front - standing_rear
+    # A short body would be tipped right over by its two ends, so it is treated as a longer one.
+    extra = max(0.7 * cycle.leg_length - float(line @ cycle.forward), 0) * cycle.forward
+    tilt = quat.between(front - rear + extra, line + extra + np.outer(front_rise - rear_rise, UP))
+    middle = (standing_front + standing_rear) / 2 + sway + np.outer((front_rise + rear_rise) / 2, UP)
+    return tilt, transforms.compose(middle - quat.rotate(tilt, (front + rear) / 2), tilt, np.ones(1))
+
+
+def _rises(cycle: Cycle, hips: Floats, ankles: Floats) -> Floats:
+    """(2, K): of the front and the rear hips above where they stand."""
+    legs, rises = cycle.legs, []
+    way, heights = hips - ankles, (legs.hips - legs.ankles)[:, 1]
+    above = np.sqrt(np.maximum(legs.planted_reaches**2 - way[..., 0] ** 2 - way[..., 2] ** 2, 0))
+    room = np.where(cycle.aloft > 0, np.inf, np.maximum(above, (1 - _MOST_DROP) * heights) - way[..., 1])
+    middle = (legs.rows.min() + legs.rows.max()) / 2
+    for girdle, borne_by in ((cycle.front, legs.rows <= middle), (cycle.rear, legs.rows >= middle)):
+        risen = (hips - legs.hips)[:, girdle, 1].mean(1)
+        highest = risen + room[:, borne_by].min(1)
+        rises.append(_springing(cycle, girdle, highest) if cycle.springing else _vaulting(cycle, girdle, highest))
+        if legs.kneeless[borne_by].all():
+            rises[-1] = _on_pegs(rises[-1], highest)
+    front, rear = rises
+    rocking = cycle.gains.pitch * ((front - rear) - (front - rear).mean()) / 2 + (front - rear).mean() / 2
+    return (front + rear) / 2 + np.array([rocking, -rocking])
+
+
+def _vaulting(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:
+    """A walker rises over each leg in turn, and is lowest just after a foot lands."""
+    wave = cycle.bearing(2, 0.015)[:, girdle].mean(1)
+    borne = np.minimum(highest[np.isfinite(highest)], 0)
+    needed = float(np.ptp(borne)) if len(borne) else 0.0
+    least = (0.065 if cycle.legs.biped else 0.022) * cycle.vigour * cycle.leg_length
+    rise = cycle.gains.bob * max((0.85 if cycle.legs.biped else 0.45) * needed, least) / 2 * wave
+    return rise + min(float((highest - rise).min()), 0)
+
+
+def _springing(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:
+    """The height of a weight that each foot pushes up while it is down: between footfalls it is a parabola."""
+    legs, together, hind = cycle.legs, cycle.together, girdle is cycle.rear
+    early = 0.0 if legs.biped else together * (0.11 if hind else 0.04)  # A galloper is low as its feet reach forward.
+    borne = (cycle.since + early) % 1 / cycle.stride.on_ground
+    push = np.fft.rfft((np.sin(np.pi * np.minimum(borne, 1)) / cycle.stride.on_ground)[:, girdle].sum(1))
+    height = np.fft.irfft(np.append(0, -push[1:] / np.arange(1, len(push)) ** 2), len(PHASES))
+    share = 0.36 if legs.biped else 0.22 + together * (0.12 if hind else 0.02)
+    size = min(share * float(cycle.lifts[girdle].mean()), 0.5 * cycle.leg_length) * (0.4 + 0.6 * cycle.upright)
+    rise = cycle.gains.bob * size * height / max(float(np.ptp(height)), TINY)
+    rise -= rise.min() * (1 - cycle.upright) * 0.7  # A body that hangs between its legs has no room to sink.
+    too_high = np.maximum(rise - highest, 0)
+    dips = _BLUR @ (_DIP * too_high).max(1)
+    rise -= dips * together * (not legs.biped)
+    return rise + min(float((highest - rise).min()), 0.25 * size * cycle.gains.bob)
+
+
+def _on_pegs(rise: Floats, highest: Floats) -> Floats:
+    """Legs with no knee allow only one height while they are down."""
+    down = np.isfinite(highest)
+    return rise + np.interp(PHASES, PHASES[down], (highest - rise)[down], period=1)

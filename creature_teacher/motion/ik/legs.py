@@ -12,7 +12,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import UP, Bools, Floats, Ints, length
-from creature_teacher.motion.ik.chains import Aim, Chains, Limb
+from creature_teacher.motion.ik.chains import STRAIGHTEST, Aim, Chains, Limb
 
 PLANTED_GIVE = 0.05  # these two are shares of a leg's length; see `Aim`
 PLANTED_SINK = 0.5
@@ -78,6 +78,12 @@ class Legs:
         """How far from hip to ankle each leg goes without looking locked."""
         standing, full = length(self.ankles - self.hips)[:, 0], self.chains.full_lengths
         return np.maximum(standing, np.minimum(standing + 0.75 * (full - standing), 0.97 * full))
+
+    @cached_property
+    def planted_reaches(self) -> Floats:
+        """The same, as far as a foot can be placed exactly."""
+        exact = np.minimum(self.easy_reaches, STRAIGHTEST * self.chains.full_lengths)
+        return np.where(self.kneeless, self.easy_reaches, exact)
 
     @cached_property
     def kneeless(self) -> Bools:

@@ -13,6 +13,7 @@ from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat, transforms
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Ints, dot, length, unit
 from creature_teacher.maths.springs import Springs, SpringState
 from creature_teacher.motion.clips.clip import Clip
@@ -115,11 +116,12 @@ def spring_times_s(clip: Clip) -> Floats:
     return np.linspace(0, clip.duration_s, int(np.clip(round(clip.duration_s / STEP_S), 8, _MOST_STEPS)) + 1)
 
 
-def settled(masses: Masses, clip: Clip, frames: Floats, travel: Floats) -> Turn:
+def settled(masses: Masses, clip: Clip, frames: Floats, travel: Floats, headings_rad: Floats) -> Turn:
     """Runs the springs through the clip, a loop until it repeats itself. Arrays have a row for each spring time."""
     steps = len(frames) - 1
     springs = masses.springs(clip.duration_s / steps)
-    velocities = np.diff(masses.tips(frames) + travel[:, None], axis=0) / springs.step_s
+    over_ground = np.diff(yawed(masses.tips(frames), headings_rad[:, None]) + travel[:, None], axis=0)
+    velocities = yawed(over_ground, -(headings_rad[1:] + headings_rad[:-1])[:, None] / 2) / springs.step_s
     if clip.loops:  # The last pose is the first, so a base clip that does not close would strike the springs.
         velocities[-1] = (velocities[-2] + velocities[0]) / 2
     table = masses.deltas(frames, _run(springs, velocities, clip.loops))[: steps if clip.loops else None]

@@ -7,6 +7,7 @@ import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.timing import tempo_at, times_of_shares
@@ -71,7 +72,7 @@ def throws_of(clip: Clip) -> list[Throw]:
 
 def held_at(plan: Plan, holder: int, times_s: Floats) -> Floats:
     """(T, 3): where the ball is while the part holds it."""
-    return tips_at(plan, times_s, (holder,))[:, 0] + plan.travel_at(times_s)
+    return yawed(tips_at(plan, times_s, (holder,))[:, 0], plan.heading_at(times_s)) + plan.travel_at(times_s)
 
 
 def _held_at_shares(plan: Plan, holder: int, shares: Floats) -> Floats:

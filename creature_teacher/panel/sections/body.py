@@ -1,16 +1,14 @@
 """The Body tab: reach, wave, mirror, ground, gaits, follow-through and anatomy."""
 
 import math
-from typing import get_args
 
 from creature_teacher.motion.gaits.gait import Gait
-from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.details import layer_details
-from creature_teacher.panel.sections.footfalls import GAIN, footfall_chart, leg_sliders
+from creature_teacher.panel.sections.walking import walking_section
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
@@ -21,7 +19,6 @@ _TOOLS = {
     "reach": ("Reach", "Your hand guides the tip; the joints follow."),
     "wave": ("Ripple", "The swing travels along the selection."),
 }
-_PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
 _DEGREES = "{:.0f}°"
 _FIRST_LIMIT_RAD = math.radians(45)
 
@@ -29,7 +26,7 @@ _FIRST_LIMIT_RAD = math.radians(45)
 def section(ui: Ui) -> None:
     _tools(ui)
     if ui.state.anatomy.legs:
-        _walking(ui)
+        walking_section(ui)
     if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
         anatomy_section(ui)
 
@@ -54,34 +51,6 @@ def _tools(ui: Ui) -> None:
     button(ui, "mirror", label="Mirror last layer", width=width)
     beside()
     button(ui, "follow_through", width=width)
-
-
-def _walking(ui: Ui) -> None:
-    clip = ui.state.clip
-    gait = clip.newest(Gait)
-    header(ui, "Walking")
-    toggle(ui, "ground", clip.grounded)
-    if gait is None:
-        note(ui, "Select one leg, choose Reach, and draw its step twice. Then choose a gait.")
-    choice(ui, "gait", "pattern", gait.pattern if gait else None, _PATTERNS, columns=4)
-    if gait is None:
-        return
-    _gains(ui, gait, {"stride": "Stride", "lift": "Lift"})
-    footfall_chart(ui, gait)
-    leg_sliders(ui, gait)
-    if fold(ui, "carriage", "Body and feet"):
-        _gains(ui, gait, {"foot_roll": "Foot roll", "bob": "Bob", "pitch": "Pitch", "sway": "Sway", "flex": "Spine"})
-        if len(ui.state.anatomy.legs) <= 2:
-            _gains(ui, gait, {"arms": "Arms"})
-        span, tip = Span(-180, 180, _DEGREES, step=5, neutral=0), "Which way it travels: 90° is to its left."
-        if (new := slide(ui, "gait_heading", "Heading", math.degrees(gait.heading_rad), span, tip=tip)) is not None:
-            ui.send("tune_gait", heading=math.radians(new), drag=ui.memory.drag)
-        button(ui, "reset_gait", width=FILL)
-
-
-def _gains(ui: Ui, gait: Gait, labels: dict[str, str]) -> None:
-    for field, label in labels.items():
-        slider(ui, "tune_gait", field, getattr(gait, field), GAIN, label=label, key=f"gait_{field}")
 
 
 @layer_details.register

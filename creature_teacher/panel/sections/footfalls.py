@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from creature_teacher.anatomy.anatomy import Anatomy, Leg
-from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
+from creature_teacher.motion.gaits.gait import MOST_GAIN, Gait
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider

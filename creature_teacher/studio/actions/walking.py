@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.motion.clips.clip import Expansion
-from creature_teacher.motion.gaits.gait import MOST_GAIN, ON_GROUND_LIMITS, Gait
+from creature_teacher.motion.clips.clip import Expansion, Layer
+from creature_teacher.motion.gaits.gait import MOST_GAIN, MOST_TURN_RAD, Gait
+from creature_teacher.motion.gaits.pace import easy_turn_rad, new_gait, with_default_gait, with_pattern
 from creature_teacher.motion.gaits.patterns import Pattern
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS
 from creature_teacher.motion.gaits.steps import stepping_legs
 from creature_teacher.motion.ik.legs import Legs, legs_of
 from creature_teacher.studio.actions.fields import Part, Share, Within
@@ -17,7 +19,7 @@ from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.state import Refusal, State
 
 Gain = Annotated[float, Within(0, MOST_GAIN)]
-_NO_GAIT = "This clip has no gait yet. Teach one leg a step, then choose a gait."
+_NO_GAIT = "This clip has no gait yet. Choose one first."
 
 
 def _legs(state: State) -> Legs:
@@ -40,36 +42,44 @@ def ground(state: State, on: bool | None = None) -> State:
     return state.with_clip(replace(state.clip, grounded=grounded)).saying(status)
 
 
-def _gait(state: State, layer: int | None) -> Gait:
-    return playable(state).newest(Gait) or _first_gait(state, _legs(state), layer)
-
-
-@action("Gait", "Walking", "G", needs=_gait, finds_layer=True)
-def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> State:
-    """Spreads the step taught to one leg over all legs, and puts the clip on the ground. Ask again to change it."""
+def _step(state: State, layer: int | None) -> Layer | None:
+    """The step that a first gait would take: the named layer, or else the newest one. None for the default step."""
     clip, legs = playable(state), _legs(state)
-    new = _gait(state, layer)
-    tunings = tuple(replace(tuning, landing=None, on_ground=None) for tuning in new.tunings)
-    name = pattern.capitalize() if new.name == new.pattern.capitalize() else new.name
-    new = replace(new, name=name, pattern=pattern, tunings=tunings, muted=False)
-    clip = replace(clip.with_layer(new), grounded=True)
-    if not new.taught_steps(legs, Expansion(state.rig, clip, state.document.stance)):
+    candidates = clip.playing_layers() if layer is None else [state.layer(layer)]
+    steps = [each for each in candidates if stepping_legs(legs, each)]
+    if not steps and clip.newest(Gait) is None:
+        if not clip.loops:
+            raise Refusal("A gait needs a clip that loops.")
+        if layer is not None:
+            raise Refusal(f"{candidates[0].name} is not a step: a step is a loop on one leg.")
+    return steps[-1] if steps else None
+
+
+@action("Gait", "Walking", "G", needs=_step, finds_layer=True)
+def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> State:
+    """Walks or runs on all legs, with the step taught to one of them or else a default one, and puts the clip on the
+    ground. Ask again to change the pattern, and with it the pace."""
+    clip, legs, step = state.clip, _legs(state), _step(state, layer)
+    if old := clip.newest(Gait):
+        clip = with_pattern(state.rig, clip, replace(old, muted=False), pattern)
+    elif step is None:
+        clip = with_default_gait(state.rig, clip, state.document.next_id, pattern)
+    else:
+        clip = clip.with_layer(new_gait(state.document.next_id, pattern, source=step.id))
+    new = clip.layers_of(Gait)[-1]
+    taught = new.taught_steps(legs, Expansion(state.rig, clip))
+    if new.source is not None and not taught:
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
     which = "both legs" if len(legs.soles) == 2 else "every leg"
-    return state.with_clip(clip).saying(f"{name}: the step goes to {which}.")
+    status = f"the step goes to {which}." if taught else "for a step of your own, select a leg and draw it with Reach."
+    return state.with_clip(replace(clip, grounded=True)).saying(f"{new.name}: {status}")
 
 
-def _first_gait(state: State, legs: Legs, layer_id: int | None) -> Gait:
-    candidates = state.clip.playing_layers() if layer_id is None else [state.layer(layer_id)]
-    steps = [each for each in candidates if stepping_legs(legs, each)]
-    if steps:
-        return Gait(id=state.document.next_id, name="Walk", source=steps[-1].id)
-    if not state.clip.loops:
-        raise Refusal("A gait needs a clip that loops.")
-    raise Refusal("Teach a step first: select one leg, switch Reach on, and move its foot round twice.")
+def _gait(state: State) -> Gait:
+    return layer_of_kind(state, Gait, None, _NO_GAIT)
 
 
-@action("Shape the gait", "Walking")
+@action("Shape the gait", "Walking", needs=_gait)
 def tune_gait(
     state: State,
     stride: Gain | None = None,
@@ -81,14 +91,31 @@ def tune_gait(
     flex: Gain | None = None,
     arms: Gain | None = None,
     heading: Annotated[float, Within(-math.pi, math.pi)] | None = None,
+    nod: Gain | None = None,
+    tail: Gain | None = None,
 ) -> State:
     """Scales what the gait does; 1 is as it came. The heading turns its travel to the left, in radians."""
     feet = given(stride=stride, lift=lift, foot_roll=foot_roll, heading_rad=heading)
     body = given(bob=bob, pitch=pitch, sway=sway, flex=flex, arms=arms)
-    return state.with_layer(replace(layer_of_kind(state, Gait, None, _NO_GAIT), **feet, **body))
+    old, ends = _gait(state), given(nod=nod, tail=tail)
+    return state.with_layer(replace(old, version=2 if ends else old.version, **feet, **body, **ends))
 
 
-@action("Shape one leg's step", "Walking")
+@action("Turn", "Walking", needs=_gait)
+def turn_gait(
+    state: State,
+    angle: Annotated[float, Within(-MOST_TURN_RAD, MOST_TURN_RAD)] | None = None,
+    on_spot: bool | None = None,
+) -> State:
+    """Makes the gait turn left by an angle, in radians, in each cycle: along a curve, or on the spot. Below 0 it
+    turns right. Root motion carries the heading."""
+    old = _gait(state)
+    if angle is None and on_spot and not old.turn_rad:
+        angle = easy_turn_rad(state.rig)
+    return state.with_layer(replace(old, version=2, **given(turn_rad=angle, on_spot=on_spot)))
+
+
+@action("Shape one leg's step", "Walking", needs=_gait)
 def tune_leg(
     state: State,
     leg: Part,
@@ -99,7 +126,7 @@ def tune_leg(
 ) -> State:
     """Sets when a leg lands and how long it stays down, as shares of the cycle, and scales its stride and lift.
     Name the leg by any of its parts."""
-    old, legs = layer_of_kind(state, Gait, None, _NO_GAIT), _legs(state)
+    old, legs = _gait(state), _legs(state)
     if leg not in legs.index_of:
         raise Refusal(f"{state.rig.parts.names[leg]} is not in a leg.")
     foot = int(legs.last_parts[legs.index_of[leg]])
@@ -107,8 +134,10 @@ def tune_leg(
     return state.with_layer(replace(old, tunings=(*(each for each in old.tunings if each.foot != foot), tuned)))
 
 
-@action("Reset the gait", "Walking")
+@action("Reset the gait", "Walking", needs=_gait)
 def reset_gait(state: State) -> State:
     """Takes back every adjustment of the gait and its legs."""
-    old = layer_of_kind(state, Gait, None, _NO_GAIT)
-    return state.with_layer(Gait(id=old.id, name=old.name, source=old.source, pattern=old.pattern))
+    old = _gait(state)
+    return state.with_layer(
+        new_gait(old.id, old.pattern, name=old.name, source=old.source, step_pattern=old.step_pattern)
+    )

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.poses import ShownPose
@@ -25,12 +26,12 @@ _HOVER: Colour = (0.45, 0.75, 1.0, 0.55)
 _SELECTED_SHOWS = 0.7
 
 
-def ground_under(state: State, travelled: Floats) -> Ground:
+def ground_under(state: State, travelled: Floats, heading_rad: float) -> Ground:
     placement, size_m = state.placement, state.rig.size * state.placement.scale
     middle = state.rig.middle.copy()
     middle[1] = state.rig.floor_y
-    x, _, z = -placement.room_from_model[:3, :3] @ travelled
-    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)))
+    x, _, z = -placement.room_from_model[:3, :3] @ (travelled + yawed(middle, heading_rad) - middle)
+    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)), heading_rad)
 
 
 def work(state: State) -> bool:
@@ -56,6 +57,7 @@ class Presenter:
         self._driven = DrivePresenter()
         self._shown = state.playback.show(performing.playing_document(state)).baked.pose_at(_share(state))
         self._travelled: Floats = np.zeros(3)  # over the ground since it was opened, model space
+        self._heading_rad = 0.0
         self._time_s = state.playhead.time_s
         self._ghost = 0.0
         self._alone_s = 0.0
@@ -96,7 +98,7 @@ class Presenter:
                 tints,
                 state.document.hidden,
             ),
-            ground_under(state, self._travelled),
+            ground_under(state, self._travelled, self._heading_rad),
             tuple(overlays.cursors),
             tuple(overlays.lines),
             tuple(overlays.balls),
@@ -124,10 +126,16 @@ class Presenter:
 
     def _follow_travel(self, state: State, plan: Plan) -> None:
         before_s, self._time_s, duration_s = self._time_s, state.playhead.time_s, state.clip.duration_s
-        if before_s != self._time_s and plan.travel.each_period.any():
-            before, now, whole = plan.travel_at(np.array([before_s, self._time_s, duration_s]))
+        if before_s != self._time_s and (plan.travel.each_period.any() or plan.travel.turn_rad):
             laps = round((before_s - self._time_s) / duration_s)
-            self._travelled = self._travelled + now - before + laps * whole
+            times_s = np.array([before_s, self._time_s, 0.0, duration_s])
+            places, headings_rad = plan.travel_at(times_s), plan.heading_at(times_s)
+            # Across the seam it goes to one end of the clip, and on from the other.
+            for start, stop in {0: [(0, 1)], 1: [(0, 3), (2, 1)], -1: [(0, 2), (3, 1)]}[int(np.sign(laps))]:
+                self._travelled = self._travelled + yawed(
+                    places[stop] - places[start], self._heading_rad - headings_rad[start]
+                )
+                self._heading_rad += float(headings_rad[stop] - headings_rad[start])
 
     def _attention(self, state: State, elapsed_s: float) -> float:
         """Falls from 1 to 0 once the creature is left alone, so that it plays in its own colours."""

@@ -53,6 +53,7 @@ class Ground:
     radius_m: float
     cell_m: float  # of the grid
     scroll_m: tuple[float, float] = (0.0, 0.0)  # how far the grid has slid along x and z
+    heading_rad: float = 0.0  # how far the creature has turned to its left on the grid, about the centre
 
 
 @dataclass(frozen=True)

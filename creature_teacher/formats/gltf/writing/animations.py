@@ -81,13 +81,16 @@ def animation_of(gltf: Appender, rig: Rig, take: Take, channels: list[Channel]) 
 
 def _extras(rig: Rig, take: Take) -> Json:
     table, names = take.table, rig.skeleton.names
-    velocity = (table.travel[-1] - table.travel[0]) / table.duration_s
+    velocity, turn_rad = table.travel[-1] / table.duration_s, table.heading_rad[-1]
+    if turn_rad:  # Along its arc, and in its own axes.
+        velocity = take.plan.travel.each_period * (turn_rad / take.plan.travel.turn_rad / table.duration_s)
     return {
         "version": EXTRAS_VERSION,
         "loops": table.loops,
         "fps": table.fps,
         "speed": rounded(np.linalg.norm(velocity)),
         "velocity": [rounded(value) for value in velocity],
+        "turn_rad_s": rounded(turn_rad / table.duration_s),
         "root_motion": take.travels,
         "root_motion_nodes": [{"node": node, "name": names[node]} for node in travel_nodes(rig)],
         "footfalls": [

@@ -7,6 +7,7 @@ from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.reader import OUR_EXTRAS
 from creature_teacher.formats.gltf.writing.animations import rounded
 from creature_teacher.formats.takes.baking import Take
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
@@ -57,8 +58,8 @@ def _places(take: Take, flight: Flight, stretch: float) -> Floats:
     for keys in runs(len(held), poses_at_once(plan.rig)):
         places[held[keys]] = held_at(plan, flight.throw.holder, times_s[held[keys]])
     if table.loops:
-        places[-1] = places[0] + table.travel[-1]
-    return places if take.travels else places - table.travel
+        places[-1] = yawed(places[0], table.heading_rad[-1]) + table.travel[-1]
+    return places if take.travels else yawed(places - table.travel, -table.heading_rad)
 
 
 def _described(plan: Plan, flight: Flight, release_s: float, behind: Floats) -> Json:

@@ -1,0 +1,82 @@
+"""Works out a gait's cycle: its speed over the ground, then the feet, the trunk and all that the trunk carries."""
+
+import numpy as np
+
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.posing import PartPose, of_carriers, posed_from_rest
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
+from creature_teacher.maths import quat, transforms
+from creature_teacher.maths.arcs import velocities_at, yawed
+from creature_teacher.maths.arrays import TINY, Floats, Ints, length, unit
+from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT
+from creature_teacher.motion.gaits.arms import swinging_arms
+from creature_teacher.motion.gaits.cycle import Cycle, on_carriers, uprightness
+from creature_teacher.motion.gaits.feet import Feet, longest_sweeps
+from creature_teacher.motion.gaits.head_and_tail import head_and_tail
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Settings, Tables
+from creature_teacher.motion.gaits.stepping import Stride
+from creature_teacher.motion.gaits.steps import Step, plain_step
+from creature_teacher.motion.gaits.trunk import Trunk
+from creature_teacher.motion.ik.legs import Legs
+from creature_teacher.motion.stance.standing import Standing
+
+_WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
+_WALKING_LIFT = 0.15
+_USUAL_SIZE = 4.0  # in leg lengths: a larger creature lifts its short legs higher, or its steps would not show
+_BRIEFEST_FOOTFALL = 0.68  # of its usual time: how far a runner shortens it when its legs can cover no more ground
+
+
+@derived
+def standing_in(stance: PartPose | Rig, rig: Rig) -> Standing:
+    """In a stance of one pose, or as it was modelled if given the rig itself. It is kept as long as that is."""
+    return Standing.of(rig, stance[0] if isinstance(stance, PartPose) else PartPose.at_rest(len(rig.parts.carriers)))
+
+
+def default_step(standing: Standing, modelled: Legs) -> Step:
+    """A walk's."""
+    legs = standing.legs or modelled
+    straightened = legs.chains.full_lengths + (legs.ankles - legs.soles)[:, 1]
+    sweeps = np.minimum(np.interp(uprightness(legs), (0, 1), _WALKING_SWEEPS) * straightened, longest_sweeps(legs, 0))
+    stumpy = float(np.clip(standing.rig.size / straightened.mean() / _USUAL_SIZE, 1, 2)) ** 0.6
+    return plain_step(float(sweeps.min()), _WALKING_LIFT * stumpy * float(straightened.min() / modelled.lengths.mean()))
+
+
+def gait_tables(standing: Standing, modelled: Legs, settings: Settings, swings_arms: bool) -> Tables:
+    legs = standing.legs or modelled
+    stride = _stride(legs, settings, modelled.soles.mean(0))
+    lifts = settings.lifts * [step.heights.max() for step in settings.steps] * modelled.lengths
+    cycle = Cycle(standing.rig, legs, stride, settings.springing, lifts, settings.gains)
+    spare = np.clip(settings.sweeps * np.maximum(settings.strides, 1) - settings.sweeps.min(), 0, legs.lengths)
+    if cycle.flight:  # What a runner's legs cannot cover on the ground, they make up in the air.
+        spare += 1.5 * cycle.flight * np.clip(settings.sweeps.min() - cycle.sweeps.max(), 0, legs.lengths)
+    feet = Feet(cycle, settings.steps, spare * max(cycle.onward, 0))
+    trunk = Trunk.of(cycle, legs.ankles + feet.on_floor)
+    turns = trunk.turns | head_and_tail(cycle, trunk) | (swinging_arms(cycle, trunk) if swings_arms else {})
+    parts, rotations = on_carriers(legs.tree, turns)
+    hips = transforms.apply(trunk.posed[:, legs.chains.bones[:, 0]], legs.hips)
+    return Tables(stride, feet.table(hips), parts, _deltas(standing, modelled.tree, parts, rotations, trunk.shift))
+
+
+def _deltas(standing: Standing, tree: PartTree, parts: Ints, rotations: Floats, shift: Floats) -> Floats:
+    """What a `Turn` must add to the stance, which has turned each part's carrier, for these moves from standing."""
+    carriers = unit(of_carriers(tree, posed_from_rest(tree, standing.stance), parts)[:, :3, :3])
+    deltas = np.zeros((*rotations.shape[:2], DELTA_WIDTH))
+    deltas[..., ROTVEC] = (quat.to_rotvec(rotations)[..., None, :] @ carriers)[..., 0, :]
+    deltas[:, parts == tree.root, SHIFT] = shift[:, None]
+    return deltas
+
+
+def _stride(legs: Legs, settings: Settings, pivot: Floats) -> Stride:
+    """All feet share one ground, whose speed the shortest step sets. So a longer stride reaches farther in the air,
+    and a shorter one leaves the ground sooner."""
+    on_ground = settings.on_ground * np.minimum(settings.strides, 1)
+    speed = 0.0 if settings.on_spot else float(settings.sweeps.min()) / settings.usual_on_ground
+    onward = speed * yawed(np.array(legs.anatomy.forward), settings.heading_rad)
+    travel = velocities_at(-pivot, onward, settings.turn_rad)
+    sweeps = settings.on_ground * length(velocities_at(legs.soles, travel, settings.turn_rad))[:, 0]
+    flight = Stride(settings.landings, settings.on_ground, travel).flight
+    feasible = min(float((longest_sweeps(legs, flight) / np.maximum(sweeps, TINY)).min()), 1)
+    briefer = max(feasible, 1 - (1 - _BRIEFEST_FOOTFALL) * flight)
+    on_ground, slower = np.maximum(on_ground * briefer, ON_GROUND_LIMITS[0]), feasible / briefer
+    return Stride(settings.landings, on_ground, slower * travel, slower * settings.turn_rad)

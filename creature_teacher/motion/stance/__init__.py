@@ -1,0 +1,1 @@
+"""How a creature stands when it is doing nothing, worked out from its anatomy."""
