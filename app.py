@@ -16,7 +16,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent
 VENV = PROJECT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-_PYTHONS = ("3.13", "3.12", "3.11")
+_PYTHONS = ("3.13", "3.12", "3.11", "3.14")  # 3.14 last, as it reads no FBX on Windows
 
 
 def say(text: str) -> None:
@@ -70,7 +70,7 @@ def _starts(python: list[str]) -> bool:
 def _create_venv() -> None:
     python = suitable_python()
     if python is None:
-        say(f"Creature Teacher needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}.")
+        say(f"Creature Teacher needs Python 3.11 to 3.14, and this is {sys.version.split()[0]}.")
         say("Install one of those from python.org, beside this one, and run the same command again.")
         sys.exit(2)
     if not succeeds(*python, "-m", "venv", VENV):

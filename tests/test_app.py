@@ -12,13 +12,13 @@ import app
 
 
 def test_a_checkout_whose_path_is_not_ascii_is_found_under_any_code_page(tmp_path, monkeypatch):
-    document = tmp_path / "José"
-    venv.create(document / ".venv", symlinks=os.name != "nt")
-    (document / "in_the_checkout.py").touch()
-    next(document.rglob("site-packages")).joinpath("_creature_teacher.pth").write_bytes(str(document).encode())
-    python = document / app.PYTHON.relative_to(app.PROJECT)
-    monkeypatch.setattr(app, "PROJECT", document)
-    monkeypatch.setattr(app, "VENV", document / ".venv")
+    checkout = tmp_path / "José"
+    venv.create(checkout / ".venv", symlinks=os.name != "nt")
+    (checkout / "in_the_checkout.py").touch()
+    next(checkout.rglob("site-packages")).joinpath("_creature_teacher.pth").write_bytes(str(checkout).encode())
+    python = checkout / app.PYTHON.relative_to(app.PROJECT)
+    monkeypatch.setattr(app, "PROJECT", checkout)
+    monkeypatch.setattr(app, "VENV", checkout / ".venv")
     app.link_by_relative_path()
     narrow = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
     assert subprocess.call([python, "-P", "-c", "import in_the_checkout"], env=narrow) == 0

@@ -40,6 +40,7 @@ class Panel:
         imgui.set_current_context(self._imgui)
         io = imgui.get_io()
         io.set_ini_filename(None)
+        io.config_mac_osx_behaviors = False  # The window sends Cmd as Ctrl, and this would swap them back.
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         io.config_input_trickle_event_queue = io.config_input_text_cursor_blink = False
         io.config_debug_highlight_id_conflicts = io.config_scrollbar_scroll_by_page = False

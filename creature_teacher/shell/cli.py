@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs only when it runs, so that those without a window start fast."""
 
 import argparse
+import errno
 import gc
 import importlib
 import io
@@ -169,8 +170,9 @@ def parser_for(command: str) -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     # Our arrays are small, so BLAS threads only spin; and each reserves memory at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, its code page may not hold a name.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, its code page may not hold a name.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else "studio"
     arguments = vars(parser_for(command).parse_args(words))
@@ -189,7 +191,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+    except MemoryError:
+        tell(f"{PROGRAM}: there is not enough memory to finish. Close other programs, or use fewer or shorter clips")
+        return 2
+    except OSError as error:
+        # The reader, such as `head`, has all it wants. Windows calls writing to a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) or error.filename is not None:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status

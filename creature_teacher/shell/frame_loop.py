@@ -169,7 +169,7 @@ class FrameLoop:
                 files.open(fields["path"])
             case "open":
                 self.panel.ask_for("open")
-            case "save" if not must_ask or files.workspace.project_path:
+            case "save" if not must_ask or files.workspace.origin.project_path:
                 files.save(path)
             case "save" | "save_as":
                 self.panel.ask_for("save")

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
 from creature_teacher.document.document import Document
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.ratios import ratio_label
 from creature_teacher.motion.layers.performed import Performed
@@ -56,6 +56,11 @@ def follow(state: State, frame: Frame) -> State:
     match state.gesture.follow(frame.t_s, hand, other, state.tools):
         case "released":
             return _released(replace(state, gesture=None), state.gesture, frame.t_s)
+        case "full":
+            kept = _released(dropped(state), state.gesture, frame.t_s)
+            return kept.saying(
+                f"A gesture lasts at most {LONGEST_CLIP_S / 60:g} minutes, so this one was kept up to here."
+            )
         case "cancelled":
             return dropped(state).saying("Cancelled.")
         case "lost":

@@ -1,6 +1,5 @@
 """A pinch of the moving hand, followed from its start to its release."""
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +9,8 @@ from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.controls.frame import Hand
 from creature_teacher.controls.placement import Placement
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import UP, Floats
+from creature_teacher.maths.arrays import UP, Floats, Vec3
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN
 from creature_teacher.motion.layers.performed import Grip
 from creature_teacher.motion.loops import make_detector
@@ -19,12 +19,10 @@ from creature_teacher.teaching.tools import Axis, Tools
 from creature_teacher.teaching.tracking import BRIDGED_LOSS_S, jumped
 
 PRECISE_GAIN = 0.25
-REMEMBERED_S = 12.0
-_MOST_SAMPLES = 4096
 _LEVER_M = 0.15  # weighs turns against distances for the detector: about how far a hand goes to make a radian
 _MOST_LOG_GROWTH = 3.0
 
-Phase = Literal["held", "released", "cancelled", "lost"]
+Phase = Literal["held", "released", "cancelled", "lost", "full"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +49,9 @@ class Gesture:
         self.start = start
         self.detector = make_detector()
         self.sample: Floats = np.zeros(CHANNELS)  # as a curve holds it
-        self.times_s: deque[float] = deque(maxlen=_MOST_SAMPLES)
-        self.samples_m: deque[Floats] = deque(maxlen=_MOST_SAMPLES)  # as the detector was fed them
-        self.trail_m: deque[tuple[float, float, float]] = deque(maxlen=_MOST_SAMPLES)
+        self.times_s: list[float] = []
+        self.samples_m: list[Floats] = []  # as the detector was fed them
+        self.trail_m: list[Vec3] = []
         self._axes: dict[Axis, Floats] = {
             "sideways": np.array(anatomy.leftward),
             "up": UP,
@@ -73,6 +71,8 @@ class Gesture:
             return "lost" if elapsed_s > BRIDGED_LOSS_S else "held"
         if not hand.pinch:
             return "released"
+        if t_s - self.start.start_s > LONGEST_CLIP_S:
+            return "full"
         leapt = jumped(self._hand, hand, elapsed_s)
         if not leapt:
             gain = PRECISE_GAIN if tools.precise else 1.0
@@ -118,8 +118,5 @@ class Gesture:
         self.times_s.append(t_s)
         self.samples_m.append(sample_m)
         self.trail_m.append(hand.position)
-        while t_s - self.times_s[0] > REMEMBERED_S:
-            for remembered in (self.times_s, self.samples_m, self.trail_m):
-                remembered.popleft()
         if not self.start.tools.once:
             self.detector.feed(t_s, sample_m)

@@ -30,7 +30,7 @@ def test_text_lists_every_part(capsys):
     assert all(parts.names[part] in text for part in parts.nodes)
 
 
-def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch, capsys):
+def test_names_cannot_drive_the_terminal_and_are_piped_as_utf_8_whatever_the_code_page(monkeypatch, capsys):
     sketch = Sketch()
     sketch.chain("\x1b[2J尾\n", -1, [(0, 0, 0), (0, 1, 0), (0, 2, 0)])
     model = replace(sketch.model(), clips=(SampledClip("ring\a", 1.0, ()),), warnings=("odd \x1b]0;",))
@@ -38,7 +38,7 @@ def test_names_cannot_drive_the_terminal_or_break_a_narrow_code_page(monkeypatch
     monkeypatch.setattr(info, "open_file", lambda _: Document.for_rig(build_rig(model)))
     monkeypatch.setattr("sys.stdout", stream)
     assert main(["info", "odd.glb"]) == 0
-    text = stream.buffer.getvalue().decode("cp1252")
-    assert r"\x1b[2J\u5c3e\n0" in text
+    text = stream.buffer.getvalue().decode()
+    assert r"\x1b[2J尾\n0" in text
     assert r"ring\x07" in text
     assert capsys.readouterr().err == "warning: odd \\x1b]0;\n"

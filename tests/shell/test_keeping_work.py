@@ -68,7 +68,7 @@ def test_an_export_asks_before_replacing_the_source(tmp_path):
     shutil.copy(bundled("rigs", "pendulum.glb"), source)
     sitting = Sitting(source)
     sitting.files.export(source, ".glb", ExportOptions())
-    assert "the model that you opened" in sitting.dialogue.question.text
+    assert "the model that you opened" in sitting.settle().dialogue.question.text
     assert sitting.files.busy is None
 
 

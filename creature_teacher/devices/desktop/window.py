@@ -17,6 +17,7 @@ from creature_teacher.errors import InputError
 
 _DEFAULT_SIZE_PX = (1280, 720)
 _SMALLEST_PX = (800, 480)  # below this the panel leaves the creature no room
+_MOST_OF_WORK_AREA = 0.9  # leaves room for the frame and the title bar
 _REPEATING = {"Left", "Right", ",", "."}
 _KEY_NAMES: dict[int, str] = {
     **{code: chr(code) for code in range(glfw.KEY_APOSTROPHE, glfw.KEY_GRAVE_ACCENT + 1)},
@@ -42,7 +43,8 @@ _KEY_NAMES: dict[int, str] = {
     **{
         getattr(glfw, f"KEY_{side}_{key}"): name
         for side in ("LEFT", "RIGHT")
-        for key, name in (("CONTROL", "Ctrl"), ("SHIFT", "Shift"), ("ALT", "Alt"))
+        # A Mac's Cmd does what Ctrl does elsewhere.
+        for key, name in (("CONTROL", "Ctrl"), ("SUPER", "Ctrl"), ("SHIFT", "Shift"), ("ALT", "Alt"))
     },
     glfw.KEY_KP_ENTER: "Enter",
 }
@@ -71,7 +73,10 @@ class Window:
         glfw.set_scroll_callback(self._handle, lambda _, x, y: self._events.append(Scroll(x, y)))
         glfw.set_key_callback(self._handle, self._keyed)
         glfw.set_char_callback(self._handle, lambda _, code: self._events.append(Text(chr(code))))
-        glfw.set_drop_callback(self._handle, self._received)
+        # The binding's own wrapper takes every file name for UTF-8, and raises on one that is not.
+        binding: Any = glfw
+        self._drop_callback = binding._GLFWdropfun(self._received)
+        binding._glfw.glfwSetDropCallback(self._handle, self._drop_callback)
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -90,7 +95,9 @@ class Window:
 
     def set_title(self, title: str) -> None:
         if title != self._title:
-            glfw.set_window_title(self._handle, title)
+            glfw.set_window_title(
+                self._handle, title.encode(errors="replace").decode()
+            )  # A file's name may not be text.
             self._title = title
 
     def poll(self) -> list[PanelEvent]:
@@ -115,9 +122,8 @@ class Window:
         glfw.destroy_window(self._handle)
         glfw.terminate()
 
-    def _received(self, *arguments: Any) -> None:
-        """The binding passes the window and a list of paths, though its annotation says otherwise."""
-        self._dropped.extend(arguments[-1])
+    def _received(self, _: Any, count: int, paths: Any) -> None:
+        self._dropped += [os.fsdecode(paths[index]) for index in range(count)]
 
     def _moved(self, _: Any, x: float, y: float) -> None:
         per_unit = self.size_px[0] / max(glfw.get_window_size(self._handle)[0], 1)
@@ -157,10 +163,23 @@ def _opened(title: str, size_px: tuple[int, int] | None) -> Any:
             glfw.terminate()
             raise _no_opengl(_last(faults))
         if size_px is None:
-            scale = glfw.get_window_size(handle)[0] / _DEFAULT_SIZE_PX[0]
-            width, height = (round(side * scale) for side in _SMALLEST_PX)
-            glfw.set_window_size_limits(handle, width, height, glfw.DONT_CARE, glfw.DONT_CARE)
+            _fit_to_work_area(handle)
     return handle
+
+
+def _fit_to_work_area(handle: Any) -> None:
+    """With display scaling the usual size can be the whole screen's, which puts the title bar out of reach."""
+    size = glfw.get_window_size(handle)
+    smallest = [round(side * size[0] / _DEFAULT_SIZE_PX[0]) for side in _SMALLEST_PX]
+    if monitor := glfw.get_primary_monitor():
+        left, top, *area = glfw.get_monitor_workarea(monitor)
+        fitted = [min(side, int(_MOST_OF_WORK_AREA * room)) or side for side, room in zip(size, area, strict=True)]
+        if tuple(fitted) != tuple(size):
+            glfw.set_window_size(handle, *fitted)
+            if glfw.get_platform() != glfw.PLATFORM_WAYLAND:  # There the compositor places windows.
+                glfw.set_window_pos(handle, left + (area[0] - fitted[0]) // 2, top + (area[1] - fitted[1]) // 2)
+            smallest = list(map(min, smallest, fitted))
+    glfw.set_window_size_limits(handle, smallest[0], smallest[1], glfw.DONT_CARE, glfw.DONT_CARE)
 
 
 def _last(faults: list[warnings.WarningMessage]) -> str:

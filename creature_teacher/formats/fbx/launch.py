@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import creature_teacher
@@ -18,6 +19,11 @@ _ADVICE = "it may be damaged; if Blender opens it, export it from there as glTF 
 
 
 def glb_from_fbx(path: Path) -> bytes:
+    if find_spec("ufbx") is None:
+        raise InputError(
+            "reading FBX needs the ufbx package, which has no build for Python 3.14 on Windows. Install Python 3.13, "
+            "delete the .venv folder and run `py -3.13 app.py`; or export the model from Blender as glTF 2.0"
+        )
     # The child must find this very package, installed or not, and (-P) no module that lies in the working directory.
     search = [str(Path(creature_teacher.__file__).resolve().parents[1]), os.environ.get("PYTHONPATH")]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search)), "OPENBLAS_NUM_THREADS": "1"}

@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import itertools
 import os
+import re
 import time
 import uuid
 from collections.abc import Mapping
@@ -66,3 +68,16 @@ def _replace(draft: Path, target: Path) -> None:
         except PermissionError:
             time.sleep(wait_s)
     draft.replace(target)
+
+
+def free_path(folder: Path, stem: str, suffix: str) -> Path:
+    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", stem).strip(". ") or "creature"
+    names = (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}" for number in itertools.count(1))
+    return next(folder / name for name in names if not _exists(folder / name))
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # Writing to it will say why.
+        return False

@@ -16,13 +16,12 @@ from creature_teacher.formats.files.limits import MAX_FILE_BYTES, require_file_s
 from creature_teacher.formats.files.writing import write_atomically
 from creature_teacher.formats.models.reading import model_from_glb
 from creature_teacher.formats.project import codec
-from creature_teacher.formats.project.checks import require_fitting, require_sense
+from creature_teacher.formats.project.checks import require_fitting, require_sense, require_structure
 from creature_teacher.motion.clips.clip import Clip
 
 PROJECT_SUFFIX = ".creature"
 FORMAT = "creature-teacher-project"
 VERSION = 1
-MAX_EDITS_BYTES = 128 << 20
 
 _EDITS, _RIG, _MAKEUP = "project.json", "rig.glb", "parts.json"
 # We store members as they are, but a person who zips the folder again deflates them. Real data shrinks far less.
@@ -45,9 +44,9 @@ def decode_project(data: bytes, label: str) -> Document:
     """`label` names the file in errors."""
     try:
         require_file_size(len(data))
-        stored = _stored_edits(_member(data, _EDITS, MAX_EDITS_BYTES))
+        stored = _stored_edits(_member(data, _EDITS, MAX_FILE_BYTES))
         model = model_from_glb(_member(data, _RIG, MAX_FILE_BYTES), label)
-        layout = codec.decoded(PartLayout, parse_json_object(_member(data, _MAKEUP, MAX_EDITS_BYTES)), "parts")
+        layout = codec.decoded(PartLayout, parse_json_object(_member(data, _MAKEUP, MAX_FILE_BYTES)), "parts")
         require_fitting(model, layout)
         rig = rebuild_rig(model, layout)
         return _document(rig, stored)
@@ -59,7 +58,21 @@ def save_project(path: Path, document: Document) -> None:
     """Under any other suffix it would not open again, and might replace a model."""
     if path.suffix.lower() != PROJECT_SUFFIX:
         raise InputError(f"a project's name must end in {PROJECT_SUFFIX}", path)
-    write_atomically(path, encode_project(document))
+    write_atomically(path, project_file(path, document))
+
+
+def project_file(path: Path, document: Document) -> bytes:
+    """Refuses what would not open again, so that it never replaces a project that does."""
+    try:
+        require_structure(document)
+        data = encode_project(document)
+        require_file_size(len(data))
+    except InputError as error:
+        cause = error.cause.removeprefix("it is damaged: ")
+        raise InputError(
+            f"it was not saved, as it would not open again: {cause}. Undo, or delete a clip", path
+        ) from None
+    return data
 
 
 def encode_edits(document: Document) -> bytes:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import uuid
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,10 +12,21 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import parse_json_object
+from creature_teacher.formats.files.stamps import Stamp
 from creature_teacher.formats.files.writing import write_atomically
 from creature_teacher.formats.project.archive import decode_edits, decode_project, encode_project
 
 _ABOUT, _RIG, _EDITS = "about.json", "rig.creature", "edits.bin"  # the last two carry the project format's version
+
+
+@dataclass(frozen=True)
+class About:
+    """Where the work belongs."""
+
+    title: str = "a creature"
+    source: str | None = None  # the model file that it began from
+    project: str | None = None  # the file that Save goes to
+    stamp: Stamp | None = None  # of that file, as it was opened
 
 
 class Autosave:
@@ -23,6 +35,7 @@ class Autosave:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = FileLock(folder / "lock", blocking=False, thread_local=False)
+        self._about: About | None = None  # as last written
 
     @staticmethod
     def new(autosaves: Path) -> "Autosave":
@@ -37,23 +50,27 @@ class Autosave:
             return None
         return next((autosave for edits in found if (autosave := Autosave(edits.parent))._take()), None)
 
-    def write(self, title: str, source: Path | None, rig: Rig, edits: bytes) -> None:
+    def write(self, about: About, rig: Rig, edits: bytes) -> None:
         """The edits go last, so a folder that has them is whole."""
+        if about != self._about:
+            write_atomically(self.folder / _ABOUT, json.dumps(asdict(about)).encode())
+            self._about = about
         if not self._lock.is_locked:
-            about = {"title": title, "source": source and str(source.absolute())}
-            write_atomically(self.folder / _ABOUT, json.dumps(about).encode())
             write_atomically(self.folder / _RIG, encode_project(Document.for_rig(rig)))
             self._take()
         write_atomically(self.folder / _EDITS, edits)
 
-    def about(self) -> tuple[str, Path | None]:
-        """The work's title, and the model file it began from."""
+    def about(self) -> About:
+        """The work matters more, so damage here is passed over."""
         try:
             fields = parse_json_object(_read(self.folder / _ABOUT))
         except InputError:
-            fields = {}
-        source = fields.get("source")
-        return str(fields.get("title", "a creature")), Path(source) if isinstance(source, str) else None
+            return About()
+        title, source, project = (
+            text if isinstance(text := fields.get(name), str) else None for name in ("title", "source", "project")
+        )
+        stamp = fields.get("stamp")
+        return About(title or About.title, source, project, tuple(stamp) if isinstance(stamp, list) else None)
 
     def leave(self) -> None:
         """For a later start to offer back."""

@@ -42,6 +42,13 @@ def require_fitting(model: Model, layout: PartLayout) -> None:
 
 
 def require_sense(document: Document) -> None:
+    require_structure(document)
+    for clip in (document.stance, *document.clips):
+        if not clip.untouched:
+            _try_out(document, clip)
+
+
+def require_structure(document: Document) -> None:
     rig, clips = document.rig, (document.stance, *document.clips)
     ids = [clip.id for clip in clips]
     _require(document.clips, "it has no clips")
@@ -53,9 +60,6 @@ def require_sense(document: Document) -> None:
     _require_anatomy(rig.parts, rig.anatomy)
     for clip in clips:
         _require_clip(rig, clip, f"the clip {quoted(clip.name)}")
-    for clip in clips:
-        if not clip.untouched:
-            _try_out(document, clip)
 
 
 def _require(holds: object, fault: str) -> None:

@@ -15,7 +15,7 @@ from creature_teacher.motion.evaluation.nodes import with_travel
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
-MAX_NODE_KEYS = 10_000_000  # frames times nodes in one clip; each takes 80 bytes, several times over
+MAX_NODE_KEYS = 20_000_000  # frames times nodes in one clip; each takes 80 bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,11 @@ class Take:
 def baked(document: Document, clip: Clip, name: str, options: ExportOptions) -> Take:
     rig = document.rig
     if clip.duration_s * options.fps * len(rig.skeleton.names) > MAX_NODE_KEYS:
-        raise InputError(f"the clip {quoted(clip.name)} is too long to export; shorten it or lower the frame rate")
+        most_s = MAX_NODE_KEYS / (options.fps * len(rig.skeleton.names))
+        raise InputError(
+            f"the clip {quoted(clip.name)} is too long to export: at {options.fps} frames a second this creature's "
+            f"limit is {most_s:.0f} s. Shorten it or lower the frame rate"
+        )
     plan = document.plan(clip)
     table = replace(bake(plan, options.fps), name=name)
     if not options.root_motion or not (table.travel.any() or table.heading_rad.any()):

@@ -23,7 +23,7 @@ from creature_teacher.motion.clips.once import Once
 STANCE_ID = 0
 POSE_ONLY_S = 1.0
 SHORTEST_CLIP_S = 0.1
-LONGEST_CLIP_S = 600.0
+LONGEST_CLIP_S = 600.0  # that can be made here; a file's own clip may be longer
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -265,4 +265,4 @@ class Expansion:
 
 def base_cycle_s(base: SampledClip | KeySpan) -> float:
     """A file's clip may be a single key; it still needs a cycle to play in."""
-    return min(base.duration_s, LONGEST_CLIP_S) if base.duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S
+    return base.duration_s if base.duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S

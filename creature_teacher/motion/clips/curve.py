@@ -33,9 +33,9 @@ class Curve:
             return self
         reach = np.arange(-int(3 * sigma) - 1, int(3 * sigma) + 2)
         weights = np.exp(-0.5 * (reach / sigma) ** 2)
-        around = np.arange(len(self.samples))[:, None] + reach
-        neighbours = self.samples.take(around, axis=0, mode="wrap" if self.closed else "clip")
-        return Curve((weights / weights.sum()) @ neighbours, self.closed)
+        padded = np.pad(self.samples, ((reach[-1], reach[-1]), (0, 0)), "wrap" if self.closed else "edge")
+        blurred = [np.convolve(channel, weights / weights.sum(), "valid") for channel in padded.T]
+        return Curve(np.column_stack(blurred), self.closed)
 
     def at(self, phases: Floats) -> Floats:
         return sample_evenly(self.samples, phases, self.closed)

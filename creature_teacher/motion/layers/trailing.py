@@ -24,7 +24,6 @@ from creature_teacher.motion.clips.timing import times_at
 STEP_S = 1 / 60
 _TIP_RATES_RAD_S = (4.0, 30.0)  # at no stiffness and at full
 _MOST_LEAN_RAD = 1.2
-_MOST_STEPS = 7200
 _SETTLING_S = 12.0
 _LONGEST_FRAME_S = 0.25
 
@@ -113,7 +112,7 @@ def _rows_above(values: Floats, above: Ints, otherwise: Floats) -> Floats:
 
 
 def spring_times_s(clip: Clip) -> Floats:
-    return np.linspace(0, clip.duration_s, int(np.clip(round(clip.duration_s / STEP_S), 8, _MOST_STEPS)) + 1)
+    return np.linspace(0, clip.duration_s, max(round(clip.duration_s / STEP_S), 8) + 1)
 
 
 def settled(masses: Masses, clip: Clip, frames: Floats, travel: Floats, headings_rad: Floats) -> Turn:

@@ -5,7 +5,7 @@ import numpy as np
 from creature_teacher.maths.arrays import TINY, Floats, length, smoothstep
 
 SAMPLES_PER_S = 90
-FEWEST_SAMPLES, MOST_SAMPLES = 32, 360
+FEWEST_SAMPLES = 32
 # The share of a cycle, before the seam, over which its end is blended into what led up to its start.
 BLEND = 0.12
 
@@ -16,7 +16,7 @@ def resample(times: Floats, samples: Floats, at: Floats) -> Floats:
 
 
 def sample_count(duration_s: float) -> int:
-    return min(max(round(duration_s * SAMPLES_PER_S), FEWEST_SAMPLES), MOST_SAMPLES)
+    return max(round(duration_s * SAMPLES_PER_S), FEWEST_SAMPLES)
 
 
 def close_cycle(path: Floats, period_steps: float, count: int) -> Floats:

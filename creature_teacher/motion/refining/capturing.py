@@ -13,7 +13,7 @@ from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sampling import Sampling
 
-_FEWEST_FRAMES, _MOST_FRAMES = 24, 600
+_FEWEST_FRAMES = 24
 _LONGEST_LEAD_IN_S = 0.07
 _ROUGHEST_SEAM = 1.5  # against the largest step between frames
 _SAME_POSE = 0.005  # radians, or a share of the creature's size
@@ -22,7 +22,7 @@ _SAME_POSE = 0.005  # radians, or a share of the creature's size
 def frames_through(plan: Plan) -> Floats:
     """Even times from the start to just short of the end, where a file's clip that is no loop has yet to jump back."""
     frames = max(round(plan.clip.duration_s * DEFAULT_FPS), 1)
-    frames = min(frames * math.ceil(_FEWEST_FRAMES / frames), _MOST_FRAMES)
+    frames *= math.ceil(_FEWEST_FRAMES / frames)
     return np.linspace(0, plan.clip.duration_s * (1 - 1e-9), frames + 1)
 
 

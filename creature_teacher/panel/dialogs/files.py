@@ -26,6 +26,13 @@ def choose(ui: Ui, file_request: FileRequest) -> None:
     )
 
 
+def dialog_start(file_request: FileRequest, platform: str) -> str:
+    """With a separator at its end, a folder is entered rather than picked out in its parent."""
+    if platform == "darwin" and file_request.name:  # There the library offers whatever is no folder as the name.
+        return file_request.name
+    return f"{file_request.folder / (file_request.name or '_')}".removesuffix("_").encode(errors="replace").decode()
+
+
 class SystemDialog:
     """It runs in a process or thread of its own, so frames go on while the panel waits for it."""
 
@@ -33,10 +40,7 @@ class SystemDialog:
         self._file_request = file_request
         patterns = " ".join(f"*{suffix}" for suffix in file_request.suffixes)
         filters = [f"{patterns} files", patterns, "All files", "*"]
-        # With a separator at its end, a folder is entered rather than picked out in its parent.
-        start = (
-            f"{file_request.folder / (file_request.name or '_')}".removesuffix("_").encode(errors="replace").decode()
-        )
+        start = dialog_start(file_request, sys.platform)
         self._dialog: system.save_file | system.open_file = (
             system.save_file(
                 file_request.heading, start, filters, system.opt.force_overwrite

@@ -1,6 +1,7 @@
 """Roboto and icons, joined by the system's own fonts when a name needs another script."""
 
 import os
+import sys
 import unicodedata
 from functools import cache
 from pathlib import Path
@@ -10,20 +11,23 @@ from imgui_bundle import imgui
 
 _SHIPPED = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 _NOMINAL_SIZE = 16.0
-_CJK = "msyh yugothm msgothic msjh simsun notosanscjk-regular notosanscjksc-regular wqy-microhei droidsansfallbackfull"
+_CJK = (
+    "msyh yugothm msgothic msjh simsun pingfang hiraginosansgb stheitilight "
+    "notosanscjk-regular notosanscjksc-regular wqy-microhei droidsansfallbackfull"
+)
 _EMOJI = "seguiemj notoemoji-regular symbola symbola_hint"
-# File names without their suffix, Windows's first, by the first word of a character's Unicode name.
+# Names without spaces or suffix, Windows's and then a Mac's first, by the first word of a character's Unicode name.
 _BY_SCRIPT = {
     **dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC", "FULLWIDTH"), _CJK),
     **dict.fromkeys(("HALFWIDTH", "BOPOMOFO"), _CJK),
-    "HANGUL": "malgun notosanscjk-regular nanumgothic",
-    **dict.fromkeys(("THAI", "LAO", "KHMER"), "leelawui tahoma loma garuda"),
+    "HANGUL": "malgun applesdgothicneo notosanscjk-regular nanumgothic",
+    **dict.fromkeys(("THAI", "LAO", "KHMER"), "leelawui tahoma thonburi loma garuda"),
     **dict.fromkeys(("DEVANAGARI", "BENGALI", "TAMIL", "TELUGU", "GUJARATI", "KANNADA", "MALAYALAM"), "nirmala"),
     **dict.fromkeys(("GURMUKHI", "SINHALA", "ORIYA"), "nirmala"),
     "ETHIOPIC": "ebrima",
     "MYANMAR": "mmrtext",
 }
-_GENERAL = f"segoeui dejavusans {_EMOJI} seguisym notosanssymbols2-regular freeserif unifont"
+_GENERAL = f"segoeui dejavusans {_EMOJI} seguisym notosanssymbols2-regular freeserif arialunicode applesymbols unifont"
 
 
 class Fonts:
@@ -78,5 +82,9 @@ def _system_fonts() -> dict[str, Path]:
     folders = [Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), home / ".local/share/fonts", home / ".fonts"]
     if "WINDIR" in os.environ:
         folders = [Path(os.environ["WINDIR"]) / "Fonts", home / "AppData/Local/Microsoft/Windows/Fonts"]
+    elif sys.platform == "darwin":
+        folders = [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
     found = (Path(parent, name) for folder in folders for parent, _, names in os.walk(folder) for name in names)
-    return {path.stem.lower(): path for path in found if path.suffix.lower() in (".ttf", ".ttc", ".otf")}
+    return {
+        path.stem.lower().replace(" ", ""): path for path in found if path.suffix.lower() in (".ttf", ".ttc", ".otf")
+    }

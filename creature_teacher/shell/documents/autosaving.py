@@ -7,7 +7,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.project.archive import encode_edits
-from creature_teacher.formats.project.autosaves import Autosave
+from creature_teacher.formats.project.autosaves import About, Autosave
 from creature_teacher.shell.documents.workspace import Workspace
 from creature_teacher.shell.worker.background import Background
 
@@ -65,7 +65,10 @@ class Autosaver:
         autosave = self._autosave = self._autosave or Autosave.new(self._autosaves)
         self._rig = rig
         self._written = workspace.state.document
-        contents = (workspace.title, workspace.source_path, rig, encode_edits(self._written))
+        origin = workspace.origin
+        source, project = (str(path.absolute()) if path else None for path in (origin.model_path, origin.project_path))
+        stamp = origin.stamps.get(origin.project_path) if origin.project_path else None
+        contents = (About(origin.title, source, project, stamp), rig, encode_edits(self._written))
 
         def write() -> None:
             autosave.write(*contents)

@@ -8,6 +8,7 @@ from typing import Any
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.limits import MAX_RECORDING_S
+from creature_teacher.formats.files.writing import free_path
 from creature_teacher.formats.recording.lines import header_of, line_of
 from creature_teacher.studio.state import State
 
@@ -55,3 +56,14 @@ class Recorder:
 
     def _failure(self, error: OSError) -> InputError:
         return InputError(f"the recording cannot be written ({error.strerror})", self.path)
+
+
+def set_aside(path: Path) -> Path | None:
+    """Renames a recording that is already there, and gives its new name."""
+    suffix = recording_suffix(path)
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return None
+        return path.rename(free_path(path.parent, f"{path.name.removesuffix(suffix)}-earlier", suffix))
+    except OSError as error:
+        raise InputError(f"the recording that is there cannot be set aside ({error.strerror})", path) from None

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from pathlib import Path
 
 from creature_teacher.controls.frame import Frame
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.recording.frames import frame_from_json, frame_to_json
 from creature_teacher.playback.tasks import Outcome, Pending, Task
+from creature_teacher.shell.documents.origin import Origin
 from creature_teacher.shell.documents.recorder import Recorder
 from creature_teacher.shell.documents.waiting import WaitingActions
 from creature_teacher.shell.worker.worker import Worker
@@ -21,19 +21,20 @@ _WORK = tuple(field.name for field in fields(Document) if field.name != "current
 
 
 class Workspace:
-    def __init__(self, state: State, title: str, worker: Worker, complain: Callable[[InputError], None]) -> None:
+    def __init__(self, state: State, origin: Origin, worker: Worker, complain: Callable[[InputError], None]) -> None:
         self.state = state
-        self.title = title
+        self.origin = origin
         self.presenter = Presenter(state)
         self.waiting = WaitingActions(worker)
-        self.source_path: Path | None = None  # the model file, which an export must not overwrite unasked
-        self.project_path: Path | None = None
-        self.export_path: Path | None = None
         self.saved: Document | None = state.document
         self.recorder: Recorder | None = None
         self.requests: list[Request | Haptic] = []  # for the frame loop to take
         self._complain = complain
         _ = state.rig.surface  # Made on first use; now is better than at the first reach.
+
+    @property
+    def title(self) -> str:
+        return self.origin.title
 
     @property
     def unsaved(self) -> bool:

@@ -2,10 +2,10 @@
 
 import types
 import typing
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NewType
 
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.checking import Misfit, Rule, Within, checked, rule_for, text
+from creature_teacher.checking import Misfit, Rule, Within, any_text, checked, rule_for, text
 
 _LONGEST_TEXT = 4096
 
@@ -18,6 +18,8 @@ def _part(node: int, rig: Rig) -> int:
 
 Part = Annotated[int, "part", _part]
 Parts = tuple[Part, ...]
+FilePath = NewType("FilePath", str)  # On Linux it may hold bytes that are no text.
+Moment = Annotated[float, Within(0, 1e6)]  # seconds into a clip
 Share = Annotated[float, Within(0, 1)]
 Metres = Annotated[float, Within(-1e6, 1e6)]
 Point = tuple[Metres, Metres, Metres]
@@ -29,7 +31,7 @@ def checked_field(value: Any, kind: Any, name: str, action: str, rig: Rig) -> An
 
 
 def _own_rule(kind: Any) -> Rule | None:
-    return _short_text if kind is str else None
+    return {str: _short_text, FilePath: any_text}.get(kind)
 
 
 def _short_text(value: Any, rig: Rig) -> str:
@@ -52,4 +54,4 @@ def described(kind: Any) -> str:
         return f"a list, each {described(arguments[0])}"
     if origin is Literal:
         return " or ".join(f'"{choice}"' for choice in arguments)
-    return {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
+    return {bool: "true or false", int: "a whole number", float: "a number", str: "text", FilePath: "text"}[kind]

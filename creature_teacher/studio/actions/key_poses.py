@@ -14,7 +14,7 @@ from creature_teacher.motion.layers.pose_runs import BaseKeys, PoseToPose, Splic
 from creature_teacher.motion.refining import keying, pose_to_pose
 from creature_teacher.motion.refining.capturing import as_loop, captured, differ
 from creature_teacher.studio.actions.clips import opened
-from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.fields import Moment, Within
 from creature_teacher.studio.actions.needs import layer_of_kind, playable, unless
 from creature_teacher.studio.actions.splicing import chosen_parts, feet_held
 from creature_teacher.studio.actions.table import action
@@ -105,9 +105,7 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
 
 
 @action("Move key pose", "Key poses", needs=_with_key)
-def move_key(
-    state: State, key: int, time_s: Annotated[float, Within(0, LONGEST_CLIP_S)], layer: int | None = None
-) -> State:
+def move_key(state: State, key: int, time_s: Moment, layer: int | None = None) -> State:
     """Moves a key pose, counted from 0, to a time in the clip. It stops short of its neighbours."""
     return state.with_layer(keying.with_key_moved(state.clip, _with_key(state, layer, key), key, time_s))
 

@@ -1,17 +1,14 @@
 """Moments that the game is told of. A marker is named by its number in the clip, counted from 0 as they were added."""
 
 from dataclasses import replace
-from typing import Annotated
 
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, Clip, Marker
+from creature_teacher.motion.clips.clip import Clip, Marker
 from creature_teacher.motion.clips.timing import beat_at
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
-from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.fields import Moment
 from creature_teacher.studio.actions.needs import playable
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
-
-Moment = Annotated[float, Within(0, LONGEST_CLIP_S)]
 
 
 def _marker(state: State, marker: int) -> Marker:

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
-from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.fields import Moment, Within
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.state import State
@@ -22,7 +21,7 @@ def play(state: State, on: bool | None = None) -> State:
 
 
 @action("Scrub", "Time", {"Home": {"time_s": 0.0}})
-def scrub(state: State, time_s: Annotated[float, Within(0, LONGEST_CLIP_S)]) -> State:
+def scrub(state: State, time_s: Moment) -> State:
     """Pauses at a time in the clip."""
     return _with_playhead(state, playing=False, time_s=min(time_s, state.clip.duration_s))
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.fields import FilePath, Within
 from creature_teacher.studio.actions.table import action
 
 DragPass = Literal["move", "roll", "depth"]
@@ -10,12 +10,12 @@ ViewName = Literal["front", "side", "top", "all"]
 
 
 @action("Open", "File", "Ctrl+O", request=True)
-def open_(path: str | None = None) -> None:
+def open_(path: FilePath | None = None) -> None:
     """Opens a model, a project or a built-in creature. With no path, asks for one."""
 
 
 @action("Save", "File", "Ctrl+S", request=True)
-def save(path: str | None = None) -> None:
+def save(path: FilePath | None = None) -> None:
     """Saves the project: the creature and its editable layers, in one file."""
 
 
@@ -26,7 +26,7 @@ def save_as() -> None:
 
 @action("Export", "File", "Ctrl+E", request=True)
 def export(
-    path: str | None = None,
+    path: FilePath | None = None,
     format: Literal["glb", "gltf", "bvh", "fbx"] = "glb",
     root_motion: bool = False,
     fps: Annotated[int, Within(1, 240)] = 30,

@@ -163,5 +163,6 @@ def _fields_of(entry: Entry, given: Action, state: State) -> dict[str, Any]:
 def _require_bounded(before: State, after: State) -> None:
     duration_s = after.clip.duration_s
     changed = after.clip.id == before.clip.id and duration_s != before.clip.duration_s
-    if changed and not SHORTEST_CLIP_S * 0.999 <= duration_s <= LONGEST_CLIP_S:
-        raise Refusal(f"A clip must last from {SHORTEST_CLIP_S:g} to {LONGEST_CLIP_S:g} seconds.")
+    longest_s = max(LONGEST_CLIP_S, before.clip.duration_s, after.clip.base.duration_s if after.clip.base else 0)
+    if changed and not SHORTEST_CLIP_S * 0.999 <= duration_s <= longest_s:
+        raise Refusal(f"A clip must last from {SHORTEST_CLIP_S:g} to {longest_s:g} seconds.")

@@ -6,13 +6,12 @@ from typing import Annotated, Literal
 import numpy as np
 
 from creature_teacher.maths.arrays import length
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.clips.timing import beats_at
 from creature_teacher.motion.layers.throw import GRAVITY_LIMITS, MOST_SCALE, Style, Throw
 from creature_teacher.motion.refining.aiming import aimed_by_component, aimed_by_warp
 from creature_teacher.motion.refining.flight import flight_of, gravity_for
 from creature_teacher.motion.refining.plausibility import hint_for
-from creature_teacher.studio.actions.fields import Part, Within
+from creature_teacher.studio.actions.fields import Moment, Part, Within
 from creature_teacher.studio.actions.needs import layer_of_kind, playable
 from creature_teacher.studio.actions.splicing import chosen_parts
 from creature_teacher.studio.actions.table import action
@@ -52,9 +51,7 @@ def hold_ball(state: State, part: Part | None = None) -> State:
 
 
 @action("Release", "Throws")
-def release_ball(
-    state: State, time_s: Annotated[float, Within(0, LONGEST_CLIP_S)] | None = None, layer: int | None = None
-) -> State:
+def release_ball(state: State, time_s: Moment | None = None, layer: int | None = None) -> State:
     """Lets the ball go at a time in the clip; with none, where the part is fastest."""
     throw, clip = _throw(state, layer), state.clip
     beats = None if time_s is None else float(beats_at(clip, np.array([min(time_s, clip.duration_s)]))[0])

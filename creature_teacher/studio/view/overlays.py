@@ -2,7 +2,6 @@
 
 import bisect
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 
@@ -104,7 +103,7 @@ def add_moving_hand(overlays: Overlays, state: State, hand: Hand) -> None:
 
 def _trail_m(gesture: Gesture, lasting_s: float) -> Floats:
     start = bisect.bisect_left(gesture.times_s, gesture.times_s[-1] - lasting_s)
-    return np.array(list(islice(gesture.trail_m, start, None)))
+    return np.array(gesture.trail_m[start:])
 
 
 def _loop_words(state: State, gesture: Gesture) -> str:

@@ -17,11 +17,11 @@ from tests.support.taught import arm_rig, taught
 @pytest.fixture
 def saved(tmp_path):
     """A model, and a project made from it."""
-    model, document = tmp_path / "arm.gltf", tmp_path / "arm.creature"
+    model, project = tmp_path / "arm.gltf", tmp_path / "arm.creature"
     model.write_bytes(Arm().gltf())
     rig = open_file(model).rig
-    save_project(document, taught(rig))
-    return model, document
+    save_project(project, taught(rig))
+    return model, project
 
 
 @pytest.fixture
