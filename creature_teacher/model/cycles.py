@@ -27,7 +27,7 @@ _SAME_TIME_S = 1e-4  # key times are float32, so a frame's may lie a hair after 
 _HELD = 0.05  # of the step beside it: an end frame that moves less is a repeated key
 _MOST_HELD = 2
 # The rest compare the gap from the last pose to the first with a frame's step there, or with the range of the motion.
-_A_FRAME_SHORT = 0.35
+_A_FRAME_SHORT = 0.5
 _CLOSES_STEPS = 2.5
 _CLOSES_RANGE, _NAMED_LOOP_CLOSES_RANGE = 0.1, 0.5
 _TRAVELS_STEPS = 3.5
@@ -46,7 +46,7 @@ def with_cycle(clip: SampledClip, loops: bool | None = None) -> SampledClip:
     telling = [word for word in words if _ONE_SHOT_WORDS.fullmatch(word) or _LOOP_WORDS.fullmatch(word)]
     if loops is None and _LOOP_ENDING.search(" ".join(words)):
         loops = True
-    if loops is None and telling and _ONE_SHOT_WORDS.fullmatch(telling[-1]):
+    if loops is None and ("to" in words or (telling and _ONE_SHOT_WORDS.fullmatch(telling[-1]))):
         loops = False
     span = KeySpan(start_s, end_s)
     if loops is False or clip.taught or (ends := _Ends.of(clip, span)) is None:
@@ -95,10 +95,16 @@ class _Ends:
 
     def as_loop(self) -> KeySpan:
         """Without keys that only repeat an end, and with the frame back to the start if the file leaves that out."""
-        held_first, held_last, gap, step = self._seam()
-        short = gap > max(_A_FRAME_SHORT * step, _MOVES)
-        start_s, end_s = self.span.start_s + held_first * self.frame_s, self.span.end_s - held_last * self.frame_s
-        return KeySpan(start_s, end_s, self.frame_s * short) if end_s > start_s else self.span
+        held_first, held_last, _, _ = self._seam()
+        first, last = self.first[held_first:], self.last[held_last:]
+        # Plain sums, so that one stray joint does not outweigh all the legs.
+        gap = np.abs(first[0] - last[0]).sum()
+        step = (np.abs(first[1] - first[0]).sum() + np.abs(last[1] - last[0]).sum()) / 2
+        closed = gap <= _HELD * step + _MOVES
+        # A last key that is nearly the first gives way to it.
+        dropped = held_last + int(not closed and gap < _A_FRAME_SHORT * step)
+        start_s, end_s = self.span.start_s + held_first * self.frame_s, self.span.end_s - dropped * self.frame_s
+        return KeySpan(start_s, end_s, 0.0 if closed else self.frame_s) if end_s > start_s else self.span
 
     def _seam(self) -> tuple[int, int, float, float]:
         """The frames held at the start and at the end, and between those, the gap and a frame's step."""

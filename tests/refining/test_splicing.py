@@ -38,7 +38,7 @@ def test_the_tail_of_one_clip_plays_on_the_walk_of_another():
     running = rotations(fox, tail, count=14)
     legs = rotations(fox.act("switch_clip", name="Walk"), ["Back_Leg_Upper_L", "Head"])
     (layer,) = fox.select(*tail).act("splice", name="Run").act("phase", value=0).clip.layers
-    assert (layer.repeats, fox.clip.duration_s) == (2, pytest.approx(1))
+    assert (layer.repeats, fox.clip.duration_s) == (2, pytest.approx(29 / 30))
     for spliced in rotations(reopened(fox), tail, count=28).reshape(2, 14, 2, 4):
         assert alike(spliced, running, 1e-3)
     assert alike(rotations(fox, ["Back_Leg_Upper_L", "Head"]), legs, 1e-6)
@@ -92,7 +92,7 @@ def test_a_splice_outlives_its_donor_and_can_be_spliced_back_or_taken_again():
 def test_trying_another_donor_replaces_the_splice():
     fox = imported("Walk").select("Tail_Base").act("splice", name="Howl").act("splice", name="Run")
     assert [layer.name for layer in fox.clip.layers] == ["Tail_Base from Run"]
-    assert fox.clip.duration_s == pytest.approx(1)
+    assert fox.clip.duration_s == pytest.approx(29 / 30)
 
 
 def test_descriptors_of_a_known_motion():

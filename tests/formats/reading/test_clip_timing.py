@@ -49,6 +49,7 @@ def exported_keys(document, folder, node=ELBOW, path="rotation", **options):
 
 SAVED = {
     "closed": range(FRAMES + 1),
+    "nearly closed": [*range(FRAMES), FRAMES - 0.3],
     "a frame short": range(FRAMES),
     "first key twice": [0, *range(FRAMES + 1)],
     "last key twice": [*range(FRAMES), FRAMES - 1],
@@ -100,6 +101,7 @@ def test_a_project_from_before_spans_keeps_its_timing():
         ("Death", 13, None, False),
         ("HitBox|Walking_A", 13, None, True),
         ("Idle_HitReact_Left", 13, None, False),
+        ("SitToIdle", 13, None, False),
         ("Jump_Idle", 13, None, True),
         ("1H_Melee_ATTACK2", 13, None, False),
         ("White Flag", 13, None, True),
