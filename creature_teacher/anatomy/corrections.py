@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.anatomy import Anatomy, Chain, ChainKind
 from creature_teacher.anatomy.detect.chains import with_chains
 from creature_teacher.anatomy.detect.legs import limb_through, with_legs
 from creature_teacher.anatomy.detect.survey import find_anatomy
@@ -37,6 +37,32 @@ def without_leg(rig: Rig, anatomy: Anatomy, part: int) -> Anatomy:
     """Drops the leg that the part is in or rides on, if there is one."""
     lineage = rig.parts.lineage(*_known(rig, [part]))
     return _standing_on(rig, anatomy, [leg.parts for leg in anatomy.legs if leg.parts[0] not in lineage])
+
+
+def with_chain(rig: Rig, anatomy: Anatomy, selection: Iterable[int], kind: ChainKind) -> Anatomy:
+    """Makes a chain of each connected group of parts, and of its twin, in place of any leg or chain that it overlaps.
+
+    A neck ends with the head; a lone part is the head, and keeps the neck that leads to it. The spine follows.
+    """
+    tree, chosen = rig.parts, _known(rig, selection)
+    if not chosen or tree.root in chosen:
+        raise InputError("select the parts without the main body")
+    if kind in ("neck", "jaw"):
+        if len(tree.connected(chosen)) > 1:
+            raise InputError(f"select the parts of one {'head' if kind == 'neck' else kind}")
+    else:
+        chosen |= {anatomy.opposite(part) for part in chosen}
+    ways = [tuple(rig.measures.longest_way(group[0], tree.members - chosen)) for group in tree.connected(chosen)]
+    if kind == "neck" and len(ways[0]) == 1:
+        leading = {*anatomy.neck, anatomy.head}
+        ways = [(*(part for part in tree.lineage(ways[0][0])[:0:-1] if part in leading), *ways[0])]
+    marked = [Chain(kind, way, marked=True) for way in ways]
+    covered = {part for way in ways for part in way}
+    is_single = kind in ("neck", "jaw")
+    kept = [c for c in anatomy.chains if covered.isdisjoint(c.parts) and not (is_single and c.kind == kind)]
+    legs = [leg.parts for leg in anatomy.legs if covered.isdisjoint(tree.carried_by(leg.parts[0]))]
+    changed = replace(anatomy, chains=(*kept, *marked))
+    return with_chains(rig.measures, changed) if len(legs) == len(anatomy.legs) else _standing_on(rig, changed, legs)
 
 
 def with_pair(rig: Rig, anatomy: Anatomy, one: int, other: int) -> Anatomy:

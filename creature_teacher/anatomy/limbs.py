@@ -19,6 +19,11 @@ def past_collar_bone(tree: PartTree, anatomy: Anatomy, arm: tuple[int, ...]) -> 
     return arm[1:] if out[0] < 0.35 * out[1] or spans[0, 0] < 0.65 * spans[1, 0] else arm
 
 
+def held_by(rig: Rig, arm: tuple[int, ...]) -> tuple[int, ...]:
+    """The props in this arm's hand."""
+    return tuple(prop for prop in rig.anatomy.props if arm[0] in rig.parts.lineage(prop))
+
+
 def limb_of(rig: Rig, anatomy: Anatomy, part: int) -> tuple[int, ...]:
     """The whole leg, tail, wing or other limb that the part is in, rootward end first."""
     for limb in [leg.parts for leg in anatomy.legs] + [chain.parts for chain in anatomy.chains]:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["leg", "wing", "fin", "head", "neck", "tail", "trim"]
+Role = Literal["leg", "wing", "fin", "head", "neck", "jaw", "hand", "tail", "trim"]
 
 _ROLES: dict[Role, set[str]] = {
     "leg": {"leg", "legs", "upleg", "upperleg", "lowerleg", "thigh", "shin", "calf", "knee", "foot", "paw", "hoof"},
@@ -12,10 +12,13 @@ _ROLES: dict[Role, set[str]] = {
     "fin": {"fin", "fins", "flipper", "fluke", "pectoral"},
     "head": {"head", "skull"},
     "neck": {"neck"},
+    "jaw": {"jaw", "mandible", "chin"},
+    "hand": {"hand", "wrist"},
     "tail": {"tail"},
     "trim": {"ear", "hair", "cape", "cloak", "skirt", "coat", "antenna", "feather", "teeth", "fang", "palp"},
 }
 _ROLE_OF_WORD = {word: role for role, words in _ROLES.items() for word in words}
+_PROP_WORDS = {"handslot", "slot", "socket", "weapon", "prop", "item", "sword", "shield", "axe", "bow", "gun", "staff"}
 _SIDE_OF_WORD = {"l": 1, "left": 1, "r": -1, "right": -1}
 
 
@@ -31,6 +34,14 @@ def named_role(name: str) -> Role | None:
 def named_side(name: str) -> int:
     """1 for left, -1 for right, 0 for neither."""
     return next((_SIDE_OF_WORD[word] for word in reversed(_words(name)) if word in _SIDE_OF_WORD), 0)
+
+
+def named_prop(name: str) -> bool:
+    return not _PROP_WORDS.isdisjoint(_words(name))
+
+
+def named_still(clip_name: str) -> bool:
+    return not {"idle", "stand", "standing", "rest", "tpose"}.isdisjoint(_words(clip_name))
 
 
 def named_twist(name: str) -> bool:

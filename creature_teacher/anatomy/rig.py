@@ -8,11 +8,12 @@ import numpy as np
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.measures import Measures
 from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.reposing import reposed_anatomy, reposed_parts, reposed_skin
 from creature_teacher.anatomy.skin import RestSkin
 from creature_teacher.anatomy.surface import Surface, sample_surface
 from creature_teacher.maths.arrays import Floats, Ints
 from creature_teacher.model.model import Model
-from creature_teacher.model.skeleton import Skeleton
+from creature_teacher.model.skeleton import NodePose, Skeleton
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class PartLayout:
     anatomy: Anatomy
     binding_parts: Ints  # (B,) the part that each of the model's bindings belongs to, or -1
     scenery: frozenset[int]  # nodes whose meshes are not the creature's
+    rest: NodePose | None = None  # in place of the file's default pose, if that is unusable
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,11 @@ class Rig:
         rig = replace(self, correction=correction)
         vars(rig).update({name: vars(self)[name] for name in ("measures", "surface") if name in vars(self)})
         return rig
+
+    def reposed(self, posed: Floats) -> "Rig":
+        """Parts, skin and anatomy as if modelled in this pose (N, 4, 4). The model is still the file's."""
+        parts, anatomy = reposed_parts(self.parts, posed), reposed_anatomy(self.anatomy, posed)
+        return Rig(self.model, replace(self.layout, parts=parts, anatomy=anatomy), reposed_skin(self.skin, posed))
 
     @cached_property
     def bounds(self) -> Floats:

@@ -21,6 +21,7 @@ class Document:
     current: int  # the id of the clip being worked on, or STANCE_ID
     next_id: int  # for the next clip or layer
     stance: Clip = NO_STANCE  # poses that lie under every clip that has no base
+    stance_given: bool = False  # it has had its natural stance, whatever has become of that
     hidden: frozenset[int] = frozenset()  # parts; neither of these changes an export
     locked: frozenset[int] = frozenset()
     stored_poses: tuple[Floats, ...] = ()  # each (N, DELTA_WIDTH): waiting to be joined into a clip

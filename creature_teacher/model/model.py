@@ -9,7 +9,7 @@ from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints, Vec3
 from creature_teacher.model.clips import SampledClip
 from creature_teacher.model.meshes import Mesh
-from creature_teacher.model.skeleton import Skeleton
+from creature_teacher.model.skeleton import NodePose, Skeleton
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Model:
     warnings: tuple[str, ...] = ()
     fitted: bool = False  # we made its skeleton, so it may be made again
     edited: bool = False  # its skeleton or weights are newer than `source_glb`, and `current_glb` has them
+    saved_pose: NodePose | None = None  # the file's default pose, if it was unusable and the skeleton rests in another
 
     @cached_property
     def clip_indices(self) -> dict[SampledClip | None, int]:

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from creature_teacher.anatomy.detect.build import build_rig
+from creature_teacher.anatomy.limbs import held_by
 from creature_teacher.maths import quat
-from tests.support.sketches import Sketch, dog, person
+from tests.support.performer import rig_named
+from tests.support.sketches import Sketch, bird, dog, person
 
 
 def chains_of(anatomy, kind):
@@ -80,3 +82,46 @@ def test_fins_that_hang_lowest_are_not_legs():
     for carrier, z in zip(body, (0.3, -0.3), strict=True):
         sketch.both_sides("", carrier, [(0.15, 0.8, z), (0.3, 0.4, z)], (0.12, 0.01))
     assert sketch.rig().anatomy.legs == ()
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_an_unnamed_bird_has_a_head_a_jaw_two_wings_and_a_tail(degrees):
+    sketch, limbs = bird()
+    anatomy = sketch.rig(yaw=np.radians(degrees)).anatomy
+    assert (anatomy.head, anatomy.jaw) == (limbs["head"], limbs["jaw"])
+    assert (chains_of(anatomy, "wing"), chains_of(anatomy, "tail")) == (limbs["wings"], [limbs["tail"]])
+
+
+@pytest.mark.parametrize("name", ["fox", "roach", "fish", "skull"])
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_an_unnamed_creature_is_read_rightly_whichever_way_it_faces(name, degrees):
+    rig, turn = rig_named(name), quat.about_y(np.radians(degrees))
+    skeleton, rest, tops = rig.skeleton, rig.skeleton.rest, (rig.skeleton.parents < 0)[:, None]
+    translation = np.where(tops, quat.rotate(turn, rest.translation), rest.translation)
+    rest = replace(rest, translation=translation, rotation=np.where(tops, quat.mul(turn, rest.rotation), rest.rotation))
+    found = build_rig(replace(rig.model, skeleton=replace(skeleton, names=("",) * len(tops), rest=rest))).anatomy
+    assert found.forward == pytest.approx(quat.rotate(turn, np.eye(3)[2]), abs=1e-3)
+    assert [leg.parts for leg in found.legs] == [leg.parts for leg in rig.anatomy.legs]
+
+
+def test_a_sword_is_held_and_does_not_make_a_wing_of_the_arm():
+    sketch, limbs = person()
+    sword = sketch.bone("", limbs["arms"][1][-1], (-0.8, 1.4, 0), (-0.8, 1.4, 0.9), (0.06, 0.005))
+    sketch.bone("", limbs["arms"][0][-1], (0.8, 1.4, 0), (0.9, 1.4, 0))
+    rig = sketch.rig()
+    assert (rig.anatomy.wings, rig.anatomy.props) == ((), (sword,))
+    assert [held_by(rig, arm) for arm in rig.anatomy.arms] == [(), (sword,)]
+
+
+def test_pieces_hung_on_bare_pivots_make_legs_with_no_clip_to_show_it():
+    sketch = Sketch(skinned=False)
+    top = sketch.node("", -1, (0, 0, 0))
+    sketch.bone("", top, (0, 0.6, -0.4), (0, 0.6, 0.4), 0.15, origin=(0, 0.6, 0))
+    legs = []
+    for z, x in ((0.3, 0.2), (0.3, -0.2), (-0.3, 0.2), (-0.3, -0.2)):
+        hip = sketch.node("", top, (x, 0.55, z))
+        knee = sketch.node("", hip, (x, 0.3, z + 0.05))
+        sketch.bone("", hip, (x, 0.55, z), (x, 0.3, z + 0.05), origin=(0, 0, 0))
+        sketch.bone("", knee, (x, 0.3, z + 0.05), (x, 0, z), origin=(0, 0, 0))
+        legs.append((hip, knee))
+    assert [leg.parts for leg in sketch.rig().anatomy.legs] == legs

@@ -3,7 +3,7 @@ import pytest
 from creature_teacher.anatomy import corrections
 from creature_teacher.anatomy.limbs import limb_of, main_path
 from creature_teacher.errors import InputError
-from tests.support.sketches import dog
+from tests.support.sketches import bird, dog
 
 SKETCH, LIMBS = dog()
 
@@ -71,3 +71,29 @@ def test_the_main_path_runs_through_the_top_part_and_leaves_out_branches(rig):
     assert list(main_path(rig.parts, backbone + LIMBS["hind"][0][:1])) == backbone
     assert list(main_path(rig.parts, LIMBS["tail"])) == LIMBS["tail"]
     assert main_path(rig.parts, []) == ()
+
+
+def test_a_marked_limb_takes_its_twin_along_and_outlasts_other_corrections():
+    sketch, limbs = bird()
+    rig = sketch.rig()
+    anatomy = corrections.with_chain(rig, rig.anatomy, limbs["wings"][0][1:], "arm")
+    anatomy = corrections.without_pair(rig, anatomy, anatomy.legs[0].parts[-1])
+    assert (anatomy.wings, anatomy.arms) == ((), tuple(tuple(wing[1:]) for wing in limbs["wings"]))
+
+
+def test_the_head_and_jaw_can_be_moved_and_the_neck_and_spine_follow():
+    sketch, limbs = dog()
+    rig, (neck, head) = sketch.rig(), limbs["neck"]
+    anatomy = corrections.with_chain(rig, rig.anatomy, [neck], "neck")
+    anatomy = corrections.with_chain(rig, anatomy, [head], "jaw")
+    assert (anatomy.spine, anatomy.neck, anatomy.head, anatomy.jaw) == (tuple(limbs["spine"]), (), neck, head)
+    anatomy = corrections.with_chain(rig, anatomy, [limbs["spine"][-1], neck, head], "neck")
+    assert (anatomy.spine, anatomy.head, anatomy.jaw) == (tuple(limbs["spine"][:-1]), head, None)
+
+
+def test_forelegs_marked_as_arms_are_legs_no_more_and_a_tail_can_be_nothing():
+    sketch, limbs = dog()
+    rig = sketch.rig()
+    anatomy = corrections.with_chain(rig, rig.anatomy, limbs["fore"][0], "arm")
+    anatomy = corrections.with_chain(rig, anatomy, limbs["tail"], "other")
+    assert (len(anatomy.legs), len(anatomy.arms), anatomy.tails) == (2, 2, ())

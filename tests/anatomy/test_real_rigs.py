@@ -49,10 +49,10 @@ def rig_of(name):
 
 
 @pytest.mark.parametrize(("name", "count"), LEG_COUNTS.items())
-def test_legs_and_forward_are_found_with_or_without_names(name, count):
+def test_legs_and_forward_are_found_with_or_without_names_and_clips(name, count):
     rig = rig_of(name)
     nameless = replace(rig.skeleton, names=("",) * len(rig.skeleton.names))
-    for anatomy in (rig.anatomy, build_rig(replace(rig.model, skeleton=nameless)).anatomy):
+    for anatomy in (rig.anatomy, build_rig(replace(rig.model, skeleton=nameless, clips=())).anatomy):
         assert len(anatomy.legs) == count
         assert anatomy.forward == ((1, 0, 0) if name in FACING_X else (0, 0, 1))
         assert [leg.side for leg in anatomy.legs] == ["left", "right"] * (count // 2)
@@ -85,8 +85,8 @@ def test_a_leg_runs_from_the_true_hip_to_a_paw_wherever_the_file_hangs_it(name, 
 @pytest.mark.parametrize(
     ("name", "kinds"),
     [
-        ("m2m_bird.glb", "neck spine tail wing wing"),
-        ("m2m_snake.glb", "tail"),
+        ("m2m_bird.glb", "jaw neck spine tail wing wing"),
+        ("m2m_snake.glb", "jaw tail"),
         ("m2m_sintel.glb", "arm arm neck spine"),
     ],
 )

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.panel_driver import HEADSET, PanelDriver
+from tests.support.performer import Performer
+from tests.support.sketches import bird
 from tests.support.walkers import TURN, Walker
 
 
@@ -54,3 +56,15 @@ def test_a_heading_opened_at_the_bottom_brings_its_controls_into_view():
     with PanelDriver(Walker("fox").step().act("gait").state) as driver:
         driver.click("tab:body", "fold:carriage")
         assert driver.panel.locate("reset_gait")
+
+
+@pytest.mark.parametrize("device", [{}, HEADSET], ids=["mouse", "ray"])
+def test_the_stance_is_switched_on_and_shaped_and_a_limb_is_marked(device):
+    sketch, limbs = bird()
+    with PanelDriver(Performer(sketch.rig()).select(*limbs["tail"]).state, **device) as driver:
+        driver.click("tab:body", "fold:stance", "natural_stance")
+        wings = next(layer for layer in driver.state.document.stance.layers if layer.name == "Wings")
+        driver.drag(f"stance:{wings.id}", 0.6, 0.0)
+        assert driver.state.document.stance.layer(wings.id).strength == 0
+        driver.click("fold:stance", "fold:anatomy", "mark_limb", "mark_limb:fin")
+        assert driver.state.anatomy.fins == (tuple(limbs["tail"]),)

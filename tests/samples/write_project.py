@@ -56,6 +56,7 @@ def teach(person):
     person.act("reduce_base_to_keys").act("hold_ball").select("Tail0").act("splice", name="Wag").act("reduce_to_keys")
     person.act("warp", start=0.2, end=0.5, speed=2).act("scrub", time_s=0).act("store_pose")
     person.act("scrub", time_s=0.4).act("store_pose").act("join_poses").act("store_pose")
+    person.act("natural_stance", on=True)
     return person.state.document
 
 

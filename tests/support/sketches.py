@@ -96,3 +96,29 @@ def person(hand=(0.8, 1.4, 0.0)):
     arms = sketch.both_sides("", chest, [shoulder, (shoulder + hand) / 2, hand])
     legs = sketch.both_sides("", hips, [(0.1, 0.9, 0), (0.1, 0.5, 0), (0.1, 0.04, 0), (0.1, 0.04, 0.2)])
     return sketch, {"hips": hips, "arms": arms, "legs": legs}
+
+
+def bird():
+    """Unnamed and facing +Z, as modelled in flight: wings spread, beak open. Also gives its limbs' nodes."""
+    sketch = Sketch()
+    hips, chest = sketch.chain("", -1, [(0, 0.5, -0.3), (0, 0.5, 0), (0, 0.5, 0.3)], 0.12)
+    neck = sketch.bone("", chest, (0, 0.52, 0.3), (0, 0.55, 0.45), 0.04)
+    head = sketch.bone("", neck, (0, 0.55, 0.45), (0, 0.55, 0.75), 0.05)
+    jaw = sketch.bone("", head, (0, 0.485, 0.5), (0, 0.37, 0.7), 0.012)
+    tail = sketch.chain("", hips, [(0, 0.5, -0.3), (0, 0.5, -0.45), (0, 0.5, -0.6)], (0.1, 0.01))
+    spars = [(0.12, 0.6, 0.2), (0.35, 0.6, 0.2), (0.6, 0.6, 0.2), (1.1, 0.6, 0.2)]
+    wings = sketch.both_sides("", chest, spars, (0.09, 0.008))
+    sketch.both_sides(
+        "", hips, [(0.07, 0.42, -0.05), (0.07, 0.22, -0.12), (0.07, 0.02, -0.05), (0.07, 0.02, 0.08)], 0.02
+    )
+    return sketch, {"head": head, "jaw": jaw, "tail": tail, "wings": wings}
+
+
+def flat_spider():
+    """Unnamed and facing +Z, lying on its belly with eight straight legs."""
+    sketch = Sketch()
+    body = sketch.bone("", -1, (0, 0.1, -0.25), (0, 0.1, 0.25), 0.1)
+    for z in (0.18, 0.06, -0.06, -0.18):
+        run = unit(np.array([1, 0, 4 * z]))
+        sketch.both_sides("", body, [(0.1, 0.1, z) + run * far for far in (0, 0.25, 0.55, 0.8)], 0.015)
+    return sketch

@@ -9,19 +9,42 @@ from creature_teacher.anatomy.detect.bars import find_anchors, find_bars, with_r
 from creature_teacher.anatomy.detect.carriers import find_carriers
 from creature_teacher.anatomy.detect.copies import with_copies_merged
 from creature_teacher.anatomy.detect.membership import find_members
+from creature_teacher.anatomy.detect.saved_pose import replacement_poses, standing_pose
 from creature_teacher.anatomy.detect.scenery import find_scenery
 from creature_teacher.anatomy.detect.survey import find_anatomy
 from creature_teacher.anatomy.measures import Measures
 from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.anatomy.reposing import reposed_anatomy
 from creature_teacher.anatomy.rig import PartLayout, Rig
 from creature_teacher.anatomy.skin import RestSkin, gather_skin
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Ints
+from creature_teacher.model.bind_pose import resting_in
 from creature_teacher.model.hierarchy import top_down
 from creature_teacher.model.model import Model
 
 
 def build_rig(model: Model) -> Rig:
     """Raises InputError if nothing in the model can be posed."""
+    rig = _as_it_rests(model)
+    for pose in replacement_poses(rig):
+        other = _as_it_rests(resting_in(model, pose.nodes))
+        if pose.holds(rig, other):
+            other = replace(other, layout=replace(other.layout, rest=pose.nodes))
+            return _warning(other, f"It was saved {pose.fault}, so its stance is taken from {pose.source}.")
+    found = standing_pose(rig)
+    if found is None:
+        return rig
+    anatomy = reposed_anatomy(found.anatomy, transforms.invert(found.posed))
+    rig = replace(rig, layout=replace(rig.layout, anatomy=anatomy))
+    return _warning(rig, f"It was saved in mid-movement, so its natural stance is taken from {found.source}.")
+
+
+def _warning(rig: Rig, text: str) -> Rig:
+    return replace(rig, model=replace(rig.model, warnings=(*rig.model.warnings, text)))
+
+
+def _as_it_rests(model: Model) -> Rig:
     scenery = find_scenery(model)
     creature = with_copies_merged(_without(scenery, model))
     members, binding_parts = find_members(creature)
@@ -37,7 +60,9 @@ def build_rig(model: Model) -> Rig:
 
 
 def rebuild_rig(model: Model, layout: PartLayout) -> Rig:
-    """The rig as it was when that makeup was found."""
+    """The rig as it was when that layout was found."""
+    if layout.rest is not None:
+        model = resting_in(model, layout.rest)
     return Rig(model, layout, _skin_of(_without(layout.scenery, model), layout.parts.members, layout.binding_parts))
 
 

@@ -31,6 +31,15 @@ _JOINTED_PILLAR_OF_SIZE, _PLAIN_PILLAR_OF_SIZE = 0.1, 0.2  # with no knee to sho
 _PILLAR_CLEARANCE = 0.1  # of its height: a pillar ends this near the creature's lowest point
 _HAUNCH_FLATNESS = 2.5  # times a blade's: how flat a pillar may be, as a haunch makes it
 
+_NOT_LEGS = {"wing", "fin", "tail", "trim"}
+_PLUME_BONES, _PLUME_RUN = 5, 2.0  # so many bones, running this many times farther lengthwise than out or down
+
+_FLAT_RISE = 0.3  # a leg laid out flat has all its joints within this height
+_LYING_RISE = 0.12  # and within this, its whole last bone lies along the floor
+_FLAT_SIDEWAYS = 0.5
+_SHORTEST_FLAT_OF_SIZE = 0.1
+_SHORTEST_FLAT_OF_LONGEST = 0.55  # palps and feelers lie flat beside the legs, and are shorter
+
 _ARM_LONGEST = 0.3  # a leg is at least this share of an arm beside it; a shorter one is a spur on that limb's body
 _SHOULDER_RISE = 0.35  # of the leg: shoulders are this far above hips, while a foreleg starts about level
 _STOPS_SHORT = 0.03  # knuckles this far off the floor bear no weight
@@ -73,8 +82,15 @@ class StandingLimb:
         return length(np.diff(self.joints, axis=0))[:, 0]
 
     @property
+    def is_flat(self) -> bool:
+        return bool(np.ptp(self.joints[:, 1]) < _FLAT_RISE * self.span)
+
+    @property
     def span(self) -> float:
         return float(self.bones.sum())
+
+
+_Pair = tuple[StandingLimb, StandingLimb]  # the lower first
 
 
 def limb_through(measures: Measures, parts: Sequence[int]) -> StandingLimb:
@@ -85,6 +101,9 @@ def limb_through(measures: Measures, parts: Sequence[int]) -> StandingLimb:
         points = measures.tree.tips[[parts[-1]]]
     lowest = points[:, 1].min()
     tread = points[points[:, 1] <= lowest + _TREAD * length(points - anchors[0]).max()]
+    distances = length(points - anchors[0])[:, 0]
+    if np.ptp([*anchors[:, 1], lowest]) < _LYING_RISE * distances.max():  # it will stand on its tip
+        tread = points[distances > (1 - _TREAD) * distances.max()]
     x, _, z = (tread.min(0) + tread.max(0)) / 2
     return StandingLimb(tuple(parts), np.vstack([anchors, [x, lowest, z]]))
 
@@ -94,9 +113,31 @@ def find_standing_limbs(measures: Measures, plane: Plane, twins: dict[int, int])
     tree = measures.tree
     tops = [part for part in tree.nodes if part in twins and int(tree.carriers[part]) not in twins]
     ways = [_past_girdle(limb_through(measures, way), plane) for top in tops for way in _ways_down(measures, top)]
-    pairs = [pair for pair in _in_pairs(measures, ways, twins) if _could_be_leg(measures, pair[0])]
-    if not pairs:
-        return []
+    every_pair = list(_in_pairs(measures, ways, twins))
+    pairs = [pair for pair in every_pair if _could_be_leg(measures, plane, pair[0])]
+    standing = _standing(measures, plane, pairs) if pairs else []
+    laid_flat = _laid_flat(measures, plane, every_pair)
+    return laid_flat if len(laid_flat) > len(standing) else standing
+
+
+def _laid_flat(measures: Measures, plane: Plane, pairs: list[_Pair]) -> list[StandingLimb]:
+    """Rows of like limbs that stick out level from a low body, as a spider's or a lizard's are laid out for rigging."""
+
+    def is_flat_leg(limb: StandingLimb) -> bool:
+        is_low = limb.sole[1] - measures.skin.bounds[0, 1] < _NEAR_FLOOR * limb.span
+        is_long = len(limb.parts) > 1 and limb.span > _SHORTEST_FLAT_OF_SIZE * measures.size
+        is_round = measures.flatness(limb.parts) < BLADE_FLATNESS
+        return bool(limb.is_flat and is_low and is_long and is_round and not measures.roles(limb.parts) & _NOT_LEGS)
+
+    flat = [pair for pair in pairs if is_flat_leg(pair[0])]
+    longest = max((limb.span for limb, _ in flat), default=0.0)
+    flat = [pair for pair in flat if pair[0].span > _SHORTEST_FLAT_OF_LONGEST * longest]
+    # A person lying on their back has two such pairs as well, but only the arms stick out sideways.
+    sideways = [limb for limb, _ in flat if abs((limb.sole - limb.hip) @ plane.normal) > _FLAT_SIDEWAYS * limb.span]
+    return [limb for pair in flat for limb in pair] if len(sideways) > 1 else []
+
+
+def _standing(measures: Measures, plane: Plane, pairs: list[_Pair]) -> list[StandingLimb]:
     floor = min(lower.sole[1] for lower, _ in pairs)
     low = [lower for lower, _ in pairs if lower.sole[1] - floor <= _NEAR_FLOOR * lower.span]
     pairs = [pair for pair in pairs if not any(_hangs_beside(pair[0], leg, plane) for leg in low)]
@@ -157,9 +198,7 @@ def _past_girdle(limb: StandingLimb, plane: Plane) -> StandingLimb:
     return StandingLimb(limb.parts[count:], limb.joints[count:])
 
 
-def _in_pairs(
-    measures: Measures, limbs: list[StandingLimb], twins: dict[int, int]
-) -> Iterator[tuple[StandingLimb, StandingLimb]]:
+def _in_pairs(measures: Measures, limbs: list[StandingLimb], twins: dict[int, int]) -> Iterator[_Pair]:
     """Each limb with its twin, the lower first. Where it can be, the twin is made of the matching parts."""
     holder = {part: limb for limb in limbs for part in limb.parts}
     taken: set[int] = set()
@@ -174,7 +213,7 @@ def _in_pairs(
             yield limb, twin
 
 
-def _could_be_leg(measures: Measures, limb: StandingLimb) -> bool:
+def _could_be_leg(measures: Measures, plane: Plane, limb: StandingLimb) -> bool:
     roles = measures.roles(limb.parts)
     x, rise, z = limb.joints[limb.joints[:, 1].argmax()] - limb.sole
     descends = rise > max(_SHALLOWEST_DROP * limb.span, _SHALLOWEST_SLOPE * np.hypot(x, z))
@@ -182,12 +221,20 @@ def _could_be_leg(measures: Measures, limb: StandingLimb) -> bool:
         return False
     if "leg" in roles:
         return True
+    if _trails(limb, plane):
+        return False
     # A leg with a broad haunch is as flat as a fin, but it is long or jointed, and stands straight under the body.
     tall = (_JOINTED_PILLAR_OF_SIZE if len(limb.parts) > 2 else _PLAIN_PILLAR_OF_SIZE) * measures.size
     is_lowest = limb.sole[1] < measures.skin.bounds[0, 1] + _PILLAR_CLEARANCE * rise
     stands = is_lowest and rise > max(tall, _PILLAR_SLOPE * np.hypot(x, z))
     flattest = BLADE_FLATNESS * (_HAUNCH_FLATNESS if stands else 1)
-    return not roles & {"wing", "fin", "tail", "trim"} and measures.flatness(limb.parts) < flattest
+    return not roles & _NOT_LEGS and measures.flatness(limb.parts) < flattest
+
+
+def _trails(limb: StandingLimb, plane: Plane) -> bool:
+    """Whether it is a plume or a streamer: many like bones that run along the body, with no thigh or shin."""
+    along, aside, drop = np.abs(np.array([plane.lengthwise, plane.normal, UP]) @ (limb.sole - limb.hip))
+    return bool(len(limb.parts) >= _PLUME_BONES and along > _PLUME_RUN * max(aside, drop))
 
 
 def _hangs_beside(limb: StandingLimb, leg: StandingLimb, plane: Plane) -> bool:
@@ -256,5 +303,11 @@ def _knee_towards(limb: StandingLimb, forward: Floats, is_foreleg: bool) -> Floa
         is_bent = np.linalg.norm(jut) > _CLEAR_BEND * (bones[k - 1] + bones[k])
         if is_bent and np.linalg.norm(across) > _BEND_ACROSS * limb.span:
             return unit(across)
-    guess = UP if abs(forward @ axis) > _POINTS_FORWARD else -forward if is_foreleg else forward
+    guess = (
+        UP
+        if abs(forward @ axis) > _POINTS_FORWARD or abs(axis[1]) < _FLAT_RISE
+        else -forward
+        if is_foreleg
+        else forward
+    )
     return unit(guess - (guess @ axis) * axis)

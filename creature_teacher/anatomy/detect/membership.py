@@ -110,12 +110,21 @@ def _holders(model: Model, rigid: Bools, joints: Bools) -> Ints:
             holders[shown] = pivot
     held = np.isin(np.arange(len(parents)), holders[rigid])
     loads = held & ~joints & ~moved & (total_below(parents, held | joints) == 1)
+    moved |= _pivots_in_series(parents, held, loads, origins)
     bearers = nearest_above(parents, held | joints | moved)
     loads &= bearers >= 0
-    # A joint bears any number of props. A bare pivot that clips turn is a bone too, unless it bears the whole creature.
+    # A joint bears any number of props. A bare pivot that turns is a bone too, unless it bears the whole creature.
     counts = np.bincount(bearers[loads], minlength=len(parents))
     is_bone = joints | (moved & ~held & ((counts == 1) | (counts < 0.5 * held.sum())))
     return np.where(leaves & (loads & is_bone[bearers])[holders], bearers[holders], holders)
+
+
+def _pivots_in_series(parents: Ints, held: Bools, loads: Bools, origins: Floats) -> Bools:
+    """(N,) bare nodes that are bones though no skin lists them and no clip turns them: each bears one piece, and
+    hangs from another such, some way off, or has one hanging from it. Mere groups share their origin."""
+    bearing = ~held & (np.bincount(parents[loads & (parents >= 0)], minlength=len(parents)) == 1)
+    linked = bearing & (parents >= 0) & bearing[parents] & origins.any(1)
+    return linked | np.isin(np.arange(len(parents)), parents[linked])
 
 
 def moved_by_clips(model: Model) -> Bools:

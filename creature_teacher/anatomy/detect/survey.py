@@ -11,6 +11,8 @@ from creature_teacher.anatomy.measures import Measures
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, Vec3, cross, unit, vec3
 
+_ON_BELLY = 0.1  # of their length: legs that come down less than this bear no weight
+
 
 def find_anatomy(measures: Measures, forward: Vec3 | None = None) -> Anatomy:
     """With no `forward`, that is found too."""
@@ -27,9 +29,10 @@ def find_anatomy(measures: Measures, forward: Vec3 | None = None) -> Anatomy:
         for part in measures.tree.nodes
         if part in twins and (leftness[part], part) > (leftness[twins[part]], twins[part])
     ]
+    on_belly = all(limb.is_flat and limb.hip[1] - limb.sole[1] < _ON_BELLY * limb.span for limb in limbs)
     anatomy = Anatomy(
         forward=vec3(facing),
-        ground_y=float(min((limb.sole[1] for limb in limbs), default=measures.skin.bounds[0, 1])),
+        ground_y=float(measures.skin.bounds[0, 1] if on_belly else min(limb.sole[1] for limb in limbs)),
         centre=vec3(middle - plane.sideways(middle) * plane.normal),
         pairs=tuple((left, twins[left]) for left in lefts),
     )

@@ -39,6 +39,9 @@ def require_fitting(model: Model, layout: PartLayout) -> None:
     _require_parts(tree, {*tree.carriers.tolist(), *layout.binding_parts.tolist()} - {-1}, "its list of parts")
     _require((tree.tips != tree.anchors).any(-1)[list(tree.nodes)].all(), "a part of it has no length")
     _require_anatomy(tree, layout.anatomy)
+    if layout.rest is not None:
+        fits = all(values.shape == vars(model.skeleton.rest)[name].shape for name, values in vars(layout.rest).items())
+        _require(fits, "its rest pose is that of another model")
 
 
 def require_sense(document: Document) -> None:

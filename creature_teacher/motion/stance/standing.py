@@ -1,12 +1,11 @@
 """A creature as it stands, for working out motion without regard to the pose that it was modelled in."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose, of_carriers, posed_from_rest, rotations_of
-from creature_teacher.anatomy.reposing import reposed_anatomy, reposed_parts, reposed_skin
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
@@ -23,12 +22,8 @@ class Standing:
     @staticmethod
     def of(rig: Rig, stance: PartPose) -> "Standing":
         posed = posed_from_rest(rig.parts, stance)
-        parts, anatomy = reposed_parts(rig.parts, posed), reposed_anatomy(rig.anatomy, posed)
-        standing = replace(
-            rig, layout=replace(rig.layout, parts=parts, anatomy=anatomy), skin=reposed_skin(rig.skin, posed)
-        )
         carriers = of_carriers(rig.parts, posed, np.arange(len(posed)))
-        return Standing(standing, stance, rotations_of(carriers), length(carriers[:, :3, 0]))
+        return Standing(rig.reposed(posed), stance, rotations_of(carriers), length(carriers[:, :3, 0]))
 
     @cached_property
     def legs(self) -> Legs | None:

@@ -9,6 +9,7 @@ from creature_teacher.motion.layers.wave import Wave
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.walking import walking_section
+from creature_teacher.panel.sections.stance import stance_section
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
@@ -27,6 +28,7 @@ def section(ui: Ui) -> None:
     _tools(ui)
     if ui.state.anatomy.legs:
         walking_section(ui)
+    stance_section(ui)
     if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
         anatomy_section(ui)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.formats.opening import open_file
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Floats
 from creature_teacher.shell.terminal import printable, warn
 from creature_teacher.teaching.picking import pick_point
 
@@ -23,6 +25,18 @@ def run(rig: str, as_json: bool) -> int:
 
 
 def describe(rig: Rig) -> dict[str, Any]:
+    """Positions are in the file's default pose. If the studio shows it in another, `standing` has them in that too."""
+    points = {part: pick_point(rig, part) for part in rig.parts.nodes}
+    shown = _described(rig, points)
+    if rig.model.saved_pose is None:
+        return shown
+    skeleton = rig.skeleton
+    posed = skeleton.model_from_node(rig.model.saved_pose) @ transforms.invert(skeleton.model_from_rest_node)
+    saved = _described(rig.reposed(posed), {part: transforms.apply(posed[part], at) for part, at in points.items()})
+    return saved | {"standing": {key: shown[key] for key in ("bounds", "parts", "legs")}}
+
+
+def _described(rig: Rig, points: dict[int, Floats]) -> dict[str, Any]:
     parts, anatomy = rig.parts, rig.anatomy
     return {
         "bounds": rig.bounds.tolist(),
@@ -33,7 +47,7 @@ def describe(rig: Rig) -> dict[str, Any]:
                 "parent": None if part == parts.root else int(parts.carriers[part]),
                 "anchor": parts.anchors[part].tolist(),
                 "tip": parts.tips[part].tolist(),
-                "point": pick_point(rig, part).tolist(),
+                "point": points[part].tolist(),
             }
             for part in parts.nodes
         ],

@@ -2,14 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 from creature_teacher.anatomy import corrections
-from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.anatomy.anatomy import Anatomy, ChainKind
 from creature_teacher.errors import InputError
 from creature_teacher.studio.actions.fields import Metres, Parts, Point
-from creature_teacher.studio.actions.needs import selection
+from creature_teacher.studio.actions.needs import selection, unless
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
+
+_AS_FOUND = "The anatomy is as it was found."
+LimbKind = Literal["head", "jaw", "tail", "wing", "arm", "fin", "prop", "other"]
+LIMB_KINDS: dict[LimbKind, str] = {
+    "head": "Head",
+    "jaw": "Jaw",
+    "tail": "Tail",
+    "wing": "Wing",
+    "arm": "Arm",
+    "fin": "Fin",
+    "prop": "Held thing",
+    "other": "Nothing in particular",
+}
 
 
 def _corrected(state: State, correct: Callable[[], Anatomy]) -> State:
@@ -51,6 +65,17 @@ def mark_leg(state: State, on: bool = True, parts: Parts | None = None) -> State
     return _corrected(state, (lambda: corrections.with_leg(state.rig, state.anatomy, chosen)) if on else without_legs)
 
 
+@action("Mark as", "Anatomy", needs=selection)
+def mark_limb(state: State, kind: LimbKind, parts: Parts | None = None) -> State:
+    """Says what the parts are, and their twins with them. For `head`, give the head, or the neck and the head; the
+    spine is what leads to them. A `prop` is held in a hand, and `other` is nothing in particular."""
+    chosen = selection(state, parts)
+    chain_kind: ChainKind = "neck" if kind == "head" else kind
+    after = _corrected(state, lambda: corrections.with_chain(state.rig, state.anatomy, chosen, chain_kind))
+    again = " Find the stance again to pose it so." if state.document.stance_given else ""
+    return after.saying(f"Marked as {LIMB_KINDS[kind].lower()}.{again}")
+
+
 @action("Are a pair", "Anatomy", needs=selection)
 def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> State:
     """Makes left and right twins of two parts, or of two limbs part by part; or parts them from their twins."""
@@ -72,11 +97,7 @@ def mark_pair(state: State, on: bool = True, parts: Parts | None = None) -> Stat
     return _corrected(state, changed)
 
 
-@action("Reset anatomy", "Anatomy")
+@action("Reset anatomy", "Anatomy", needs=unless(lambda state: state.rig.correction, _AS_FOUND))
 def reset_anatomy(state: State) -> State:
     """Takes back every correction."""
-    if state.rig.correction is None:
-        raise Refusal("The anatomy is as it was found.")
-    return state.with_document(replace(state.document, rig=state.rig.with_anatomy(None))).saying(
-        "The anatomy is as it was found."
-    )
+    return state.with_document(replace(state.document, rig=state.rig.with_anatomy(None))).saying(_AS_FOUND)

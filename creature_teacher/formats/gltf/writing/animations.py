@@ -11,7 +11,8 @@ from creature_teacher.formats.gltf.reader import OUR_EXTRAS
 from creature_teacher.formats.takes.baking import Take
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, unit
-from creature_teacher.model.skeleton import NodePose, Skeleton
+from creature_teacher.model.bind_pose import moved_from_saved
+from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.evaluation.nodes import travel_nodes
 
 EXTRAS_VERSION = 1
@@ -35,17 +36,16 @@ def changed_channels(rig: Rig, poses: NodePose) -> set[Channel]:
         for node in np.flatnonzero(np.abs(change).max(0).max(1) > _UNSEEN).tolist()
     }
     morphed = (poses.morph != rest.morph).any(0)
+    channels |= moved_from_saved(rig.model)
     return channels | {(node, "weights") for node, span in skeleton.morph_spans.items() if morphed[slice(*span)].any()}
 
 
-def unfold_matrices(gltf_json: Json, skeleton: Skeleton, channels: Iterable[Channel]) -> None:
+def unfold_matrices(gltf_json: Json, saved: NodePose, channels: Iterable[Channel]) -> None:
     """glTF forbids animating a node that is placed by a matrix."""
     for index, _ in channels:
         node = gltf_json["nodes"][index]
         if node.pop("matrix", None) is not None:
-            node |= {
-                path: getattr(skeleton.rest, path)[index].tolist() for path in ("translation", "rotation", "scale")
-            }
+            node |= {path: getattr(saved, path)[index].tolist() for path in ("translation", "rotation", "scale")}
 
 
 class AnimationWriter:

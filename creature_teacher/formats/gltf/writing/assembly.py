@@ -43,7 +43,7 @@ def assembled(document: Document, choice: Choice, options: ExportOptions) -> App
             pointers.add_pointer_channels(gltf, placed[place], take)
         ball.add_balls(gltf, placed[place], take)
     if takes:
-        animations.unfold_matrices(gltf_json, rig.skeleton, keyed)
+        animations.unfold_matrices(gltf_json, rig.model.saved_pose or rig.skeleton.rest, keyed)
     gltf_json["animations"] = [placed[place] for place in sorted(placed)]
     if not placed:
         del gltf_json["animations"]
