@@ -19,6 +19,7 @@ _RAISED = 0.1  # a sole this far above the floor is in the air; a lower one stan
 _STRIDING = 0.1  # twins' feet that are this far from mirroring each other are in mid-stride
 _FLAT_HEIGHT, _FLAT_STRAIGHT = 0.3, 0.93  # a leg this low and this straight was laid out for rigging
 _SPRAWL_HEIGHT, _SPRAWL_REACH = 0.3, 0.68  # where its hip and its foot go: high knees, and room to step either way
+_TUCKED = 0.15  # an insect's feet that are no farther out than this from its hips could not balance it
 _BELLY_CLEARANCE = 0.1
 _LOCKED, _SOFT = 0.994, 0.987  # a biped's hip to ankle, as a share of the straightened leg
 _EASY_REACH = 0.95  # a foot that is put down need not reach farther
@@ -74,7 +75,7 @@ def _feet_placed(figure: Figure, legs: Legs) -> PartPose | None:
     heights = legs.hips[:, 1] - legs.soles[:, 1]
     is_flat = (heights < _FLAT_HEIGHT * spans) & (legs.lengths > _FLAT_STRAIGHT * spans) & ~legs.kneeless
     outwards = legs.sides[:, None] * figure.leftward
-    is_tucked = dot(legs.soles - legs.hips, outwards)[:, 0] < 0
+    is_tucked = dot(legs.soles - legs.hips, outwards)[:, 0] < _TUCKED * spans
     if is_flat.mean() > 0.5:
         placing = _sprawled(figure, legs, spans, legs.soles - legs.hips)
     elif len(spans) > 4 and is_tucked.all():  # an insect in flight

@@ -8,8 +8,8 @@ from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.details import layer_details
-from creature_teacher.panel.sections.walking import walking_section
 from creature_teacher.panel.sections.stance import stance_section
+from creature_teacher.panel.sections.walking import walking_section
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui

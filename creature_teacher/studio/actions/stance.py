@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.document.stance import with_fresh_stance
+from creature_teacher.document.stance import with_fresh_stance, with_natural_stance
 from creature_teacher.motion.layers.posture import Posture
 from creature_teacher.motion.stance import wings
 from creature_teacher.studio.actions.fields import Within
@@ -17,6 +17,13 @@ _NO_WINGS = "No wings were found. If it has some, select one and mark it under A
 
 def natural_postures(state: State) -> list[Posture]:
     return [layer for layer in state.document.stance.layers_of(Posture) if not layer.absolute]
+
+
+def on_natural_stance(state: State) -> State:
+    """For an action that makes a gait or a move."""
+    if state.document.stance_given:
+        return state
+    return state.with_document(state.playback.long("Finding the stance", with_natural_stance, state.document))
 
 
 def _with_postures(state: State, postures: list[Posture]) -> State:

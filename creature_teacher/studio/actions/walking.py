@@ -14,6 +14,7 @@ from creature_teacher.motion.ik.legs import Legs, legs_of
 from creature_teacher.studio.actions.fields import Part, Share, Within
 from creature_teacher.studio.actions.limbs import given
 from creature_teacher.studio.actions.needs import layer_of_kind, playable
+from creature_teacher.studio.actions.stance import on_natural_stance
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.state import Refusal, State
@@ -59,6 +60,7 @@ def _step(state: State, layer: int | None) -> Layer | None:
 def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> State:
     """Walks or runs on all legs, with the step taught to one of them or else a default one, and puts the clip on the
     ground. Ask again to change the pattern, and with it the pace."""
+    state = on_natural_stance(state)
     clip, legs, step = state.clip, _legs(state), _step(state, layer)
     if old := clip.newest(Gait):
         clip = with_pattern(state.rig, clip, replace(old, muted=False), pattern)
