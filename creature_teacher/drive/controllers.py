@@ -10,6 +10,7 @@ from typing import Literal
 from creature_teacher.drive.body import AboutTurn, Body, PlayingClip
 from creature_teacher.drive.motions import FPS, best_match_s
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
+from creature_teacher.drive.turns import TURNING_RAD_S
 
 ControllerName = Literal["switch", "blend", "movetree", "nomotion", "cape"]
 STEP_S = 1 / FPS
@@ -17,7 +18,7 @@ STEP_S = 1 / FPS
 _BLEND_FRAMES = 10
 _BLEND_TURN_RAD = math.radians(10)  # a frame
 _TREE_FRAMES, _TREE_STANDING_JUMP_FRAMES = 6, 3
-_TREE_TURN_RAD = math.radians(5)  # a frame, with all the weight on the turn
+_TREE_TURN_RAD = TURNING_RAD_S * STEP_S
 _FIRST_EFFORT, _START_FRAMES = 0.25, 36
 _ABOUT_TURN_FROM_RAD, _ABOUT_TURN_FRAMES = math.radians(135), 24
 _WALKS_BELOW, _RUNS_ABOVE = 0.55, 0.65  # of the stick's push; between them it keeps to what it is doing

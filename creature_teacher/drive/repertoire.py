@@ -14,7 +14,7 @@ from creature_teacher.drive.baking import motion_of
 from creature_teacher.drive.jumps import Jump, hop_from, jump_in
 from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, cast_of, rank_in
-from creature_teacher.drive.turns import Turning, bent_turn, own_turn
+from creature_teacher.drive.turns import Turning, bent_turn, on_curve, on_the_spot, own_turn
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.trailing import Masses, Trailing
@@ -55,15 +55,28 @@ class Repertoire:
         for role, side in sides.items():
             for name, motion in self.motions.items():
                 if motion.loops:
-                    turns[name, side] = bent_turn(motion, side)
+                    turns[name, side] = self._made_turn(name, side)
             if clip := self.cast.get(role):
                 own = self._baked(clip)
                 travels = own.speed or rank_in(clip.name, (*STEPPING_WORDS, *AFLOAT_WORDS)) is not None
                 name = "move" if travels else "stand"
                 if travels and "walk" in self.motions and rank_in(clip.name, ("walk",)) is not None:
                     name = "walk"
-                turns[name, side] = own_turn(self.motions[name], own)
+                turns[name, side] = self._own_turn(name, clip)
         return turns
+
+    def _made_turn(self, name: Behaviour, side: float) -> Turning:
+        motion = self.motions[name]
+        if name == "stand":
+            turning = on_the_spot(self.rig, self.cast.get("stand", self.document.stance), side)
+            return bent_turn(motion, side) if turning is None or motion.afloat else self._own_turn(name, turning)
+        clip = self.cast.get("move" if name == "move" else "walk") or self.cast.get("walk")
+        turning = None if clip is None or motion.afloat else on_curve(clip, side)
+        return bent_turn(motion, side) if turning is None else Turning(self._baked(turning))
+
+    def _own_turn(self, name: Behaviour, clip: Clip) -> Turning:
+        turn_rad_s = float(self._plan(clip).heading_at(np.ones(1))[0])
+        return own_turn(self.motions[name], self._baked(clip), turn_rad_s)
 
     @cached_property
     def jump(self) -> Jump:
@@ -82,7 +95,7 @@ class Repertoire:
             named = [part for part in tree.nodes if rank_in(tree.names[part], _LOOSE_WORDS) is not None]
             tails = [part for chain in self.anatomy.chains if chain.kind == "tail" for part in chain.parts]
             chains = [Trailing((*named, *tails), **_LOOSE)]
-        return Masses.of(self.rig.parts, self.anatomy, chains)
+        return Masses.of(self.rig, chains)
 
     @cached_property
     def strides(self) -> frozenset[Role]:

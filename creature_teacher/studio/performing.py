@@ -9,6 +9,7 @@ from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.ratios import ratio_label
+from creature_teacher.motion.gaits.pace import with_step_as_drawn, without_default_gait
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import close_gesture
 from creature_teacher.studio.state import Posed, Refusal, State
@@ -31,8 +32,10 @@ def playing_document(state: State) -> Document:
 
 
 def clip_to_join(state: State) -> Clip:
-    """The clip whose tempo the gesture must fit. A retake of its only loop sets the tempo anew."""
-    return state.clip if state.retake is None else state.clip.without_layer(state.retake)
+    """The clip whose tempo the gesture must fit. A retake of its only loop sets the tempo anew, and so does a step
+    that replaces a gait's default one."""
+    clip = state.clip if state.retake is None else state.clip.without_layer(state.retake)
+    return clip if state.tools.once or not clip.loops else without_default_gait(state.rig, clip, tuple(state.selected))
 
 
 def live_layers(state: State, gesture: Gesture) -> list[Layer]:
@@ -126,6 +129,7 @@ def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
         layer = replace(kept.layer, name=free_name(kept.layer.name, [each.name for each in clip.layers]))
     for new in keeping.with_twin(layer, start, state.anatomy, layer.id + 1):
         clip = clip.with_layer(new)
+    clip = with_step_as_drawn(state.rig, clip, layer)
     after = replace(state.with_clip(clip), retake=None).at_beats(kept.beats)
     if layer.keeps_time:
         after = replace(after, playhead=replace(after.playhead, playing=True))

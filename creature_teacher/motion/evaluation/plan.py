@@ -17,7 +17,7 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arcs import velocities_at
+from creature_teacher.maths.arcs import velocities_at, yawed
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, Expansion, Layer
@@ -28,6 +28,7 @@ from creature_teacher.motion.evaluation.nodes import node_pose
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.evaluation.travel import Travel, in_place, travel_in
 from creature_teacher.motion.gaits.footing import Footing
+from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
@@ -77,6 +78,8 @@ class Plan:
 
     @cached_property
     def travel(self) -> Travel:
+        if self.footing is not None and self.footing.tracks and self.clip.loops:
+            return self.base_travel.with_tracks(self.footing.tracks, self.clip.span_beats)
         if self.footing is None or self.footing.stepping is None:
             return self.base_travel
         return Travel.of_gait(self.footing.legs, self.footing.stepping)
@@ -86,11 +89,11 @@ class Plan:
         beats = np.append(beats_at(self.clip, times_s), self.clip.first_beat)
         played_out = self.travel is self.base_travel and not self.clip.loops
         places = self.travel.at(np.clip(beats, 0, 1) if played_out else beats)
-        return places[:-1] - places[-1]
+        return yawed(places[:-1] - places[-1], -self.travel.heading_at(beats[-1]))
 
     def heading_at(self, times_s: Floats) -> Floats:
         """(T,): how far it has turned to its left by then, in radians, about the model's origin."""
-        return self.travel.heading_at(beats_at(self.clip, times_s))
+        return self.travel.heading_at(beats_at(self.clip, times_s) - self.clip.first_beat)
 
     @property
     def velocity(self) -> Floats:
@@ -126,7 +129,7 @@ class Plan:
     @cached_property
     def masses(self) -> Masses | None:
         """The parts that follow through, if any do."""
-        return Masses.of(self.rig.parts, self.anatomy, self.of_kind(Trailing))
+        return Masses.of(self.rig, self.of_kind(Trailing))
 
     def without_springs(self) -> "Plan":
         """For a game that steps the springs itself, with `LiveSprings`."""
@@ -235,6 +238,9 @@ def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
     stance_pose = _pose_of(rig, stance) if on_stance else None
     effects, legs = _expanded(Expansion(rig, clip, stance, stance_pose)), legs_of(rig)
     footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
+    footing = footing and footing.tracked(
+        [each for each in effects if isinstance(each, FootTracks)], base_travel.each_period
+    )
     if footing is not None and footing.stepping is None and not clip.loops:
         footing = replace(footing, leaps=True)
     return Plan(rig, clip, stance, stance_pose, effects, base_travel, footing)

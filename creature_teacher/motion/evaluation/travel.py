@@ -1,5 +1,6 @@
 """How a clip goes over the ground, and when its feet are down: known for a gait, and found for a file's own clip."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.sampling import Sampling
+from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
@@ -49,6 +51,24 @@ class Travel:
         contacts = zip(legs.last_parts.tolist(), downs.tolist(), stride.on_ground.tolist(), strict=True)
         found = tuple(Contact(*contact) for contact in contacts)
         return Travel(stepping.period_beats, stride.travel, found, turn_rad=stride.turn_rad)
+
+    def with_tracks(self, tracks: Sequence[FootTracks], span_beats: float) -> "Travel":
+        """Of a loop in which some feet go by these tracks instead, which are all for one speed."""
+        timed = [(contact, 0.0, self.period_beats) for contact in self.contacts]
+        each_beat = self.each_period / self.period_beats
+        for track in tracks:
+            timed = [each for each in timed if each[0].foot not in track.prints.feet]
+            timed += [(Contact(*fall), track.start_beats, track.period_beats) for fall in track.prints.footfalls()]
+            each_beat = np.array(track.prints.travel) / track.period_beats if any(track.prints.travel) else each_beat
+        contacts = tuple(
+            Contact(each.foot, (start + (each.down + lap) * period) / span_beats % 1, each.lasts * period / span_beats)
+            for each, start, period in timed
+            for lap in range(round(span_beats / period))
+        )
+        on_the_spot = not contacts and not any(any(track.prints.travel) for track in tracks)
+        return replace(
+            self, period_beats=span_beats, each_period=each_beat * span_beats * (not on_the_spot), contacts=contacts
+        )
 
     def at(self, beats: Floats) -> Floats:
         return along_arc(self.each_period, self.turn_rad, beats / self.period_beats)

@@ -9,6 +9,7 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.clips.effects import Effect, Turn
+from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, YAW, Stepping
 from creature_teacher.motion.ik.chains import Aim
 from creature_teacher.motion.ik.legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
@@ -36,6 +37,7 @@ class Footing:
     turned: Bools
     in_gait: Bools
     crouch: float = 0.0  # how much lower the body is all through the clip
+    tracks: tuple[FootTracks, ...] = ()
     leaps: bool = False  # a body that rises beyond its legs takes the feet along, instead of being held down
 
     @staticmethod
@@ -45,6 +47,14 @@ class Footing:
         stepping = next((effect for effect in reversed(effects) if isinstance(effect, Stepping)), None)
         footing = Footing(legs, grounded, stepping, (), nothing, nothing).with_live(effects)
         return footing if stepping is None else replace(footing, in_gait=~nothing)
+
+    def tracked(self, tracks: list[FootTracks], base_travel: Floats) -> "Footing":
+        """With the feet of spliced legs, all at one speed over the ground: the base's, unless it has no leg left."""
+        if not tracks or not self.grounded or self.stepping is not None:
+            return self
+        if {foot for track in tracks for foot in track.prints.feet}.issuperset(self.legs.last_parts.tolist()):
+            base_travel = np.array(tracks[-1].prints.travel) / tracks[-1].period_beats
+        return replace(self, tracks=tuple(track.over(base_travel) for track in tracks))
 
     def with_live(self, effects: Iterable[Effect]) -> "Footing":
         """A leg that is in hand leaves the gait, so that its new step can be seen."""
@@ -67,7 +77,7 @@ class Footing:
     @property
     def sockets_give(self) -> bool:
         """Whether a leg may slide at its hip to reach its foot."""
-        return self.stepping is None or not self.stepping.keeps_sockets
+        return not self.tracks and (self.stepping is None or not self.stepping.keeps_sockets)
 
     @property
     def _on_pegs(self) -> bool:
@@ -128,7 +138,7 @@ class Footing:
     def _lowering(self, posed: Floats, goals: Goals, standing: Floats, reaches: Floats) -> Floats:
         legs = self.legs
         needed = legs.lowering(posed, goals.feet.ankles, reaches)
-        if self.stepping is None:  # An artist may have stretched a leg farther than we would.
+        if self.stepping is None and not self.tracks:  # An artist may have stretched a leg farther than we would.
             needed -= np.maximum(legs.lowering(standing, legs.feet_in(standing).ankles, reaches), 0)
         if self._on_pegs:
             borne = goals.planted.max(1, keepdims=True)
@@ -145,6 +155,8 @@ class Footing:
             turns = quat.mul(quat.about_y(step[..., YAW]), pitches)
             feet = Feet(feet.ankles + step[..., ANKLE], quat.mul(turns, feet.rotations))
         planted = np.where(self.in_gait, step[..., PLANTED], 1.0) * pinned
+        for track in self.tracks:
+            track.apply(legs, pinned, beats, feet, planted)
         guides = np.zeros((len(beats), len(pinned), GUIDE_WIDTH))
         for leg, path in self.paths:
             carrier = posed[:, legs.tree.carriers[path.parts[0]]]

@@ -8,7 +8,7 @@ import numpy as np
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import TINY, length
-from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip
+from creature_teacher.motion.clips.clip import SHORTEST_CLIP_S, Clip, Layer
 from creature_teacher.motion.gaits.cycle import uprightness
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.patterns import Pattern, pace_of, row_count
@@ -46,6 +46,23 @@ def with_pattern(rig: Rig, clip: Clip, gait: Gait, pattern: Pattern) -> Clip:
     )
     cycle_s = max(clip.cycle_s / quicker, SHORTEST_CLIP_S) if clip.base is None else clip.cycle_s
     return replace(clip.with_layer(changed), cycle_s=cycle_s)
+
+
+def without_default_gait(rig: Rig, clip: Clip, parts: tuple[int, ...]) -> Clip:
+    """If a loop on these parts would replace a gait's default step, and so should set the tempo as well."""
+    gait, legs = clip.newest(Gait), legs_of(rig)
+    if gait is None or legs is None or legs.touched_by(parts) is None or gait.step_layers(legs, clip):
+        return clip
+    return clip.without_layer(gait.id)
+
+
+def with_step_as_drawn(rig: Rig, clip: Clip, layer: Layer) -> Clip:
+    """If this new or retaken layer is a gait's one step, it keeps its size in the pattern that was playing."""
+    gait, legs = clip.newest(Gait), legs_of(rig)
+    if gait is None or legs is None or gait.step_pattern is None:
+        return clip
+    steps = {each.id for own in gait.step_layers(legs, clip).values() for each in own}
+    return clip.with_layer(replace(gait, step_pattern=None)) if steps == {layer.id} else clip
 
 
 def natural_period_s(rig: Rig, pattern: Pattern) -> float:

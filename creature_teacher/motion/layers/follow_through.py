@@ -18,6 +18,7 @@ class FollowThrough(Layer):
     stiffness: float = 0.4
     damping: float = 0.4
     drag: float = 0.1  # how much the air holds it back while the creature travels
+    collides: bool = False  # it stays out of the floor and the body
 
     def __post_init__(self) -> None:
         if not all(0 <= share <= 1 for share in (self.stiffness, self.damping, self.drag)):
@@ -28,4 +29,4 @@ class FollowThrough(Layer):
         return self.chain
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
-        yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength)
+        yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength, self.collides)

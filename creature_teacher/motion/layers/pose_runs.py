@@ -14,6 +14,7 @@ from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import pose_of
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.clips.once import RETURN_SHARE, Once
+from creature_teacher.motion.gaits.footprints import Footprints, FootTracks
 from creature_teacher.motion.layers.keyed import Keyed
 
 
@@ -101,11 +102,14 @@ class Splice(PoseRun):
     kind = "splice"
 
     donor: int  # the clip's id, which may name none by now
+    footprints: Footprints | None = None  # of the legs among its parts
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         clip, in_legs = expansion.clip, {part for leg in expansion.anatomy.legs for part in leg.parts}
         effect = Restyling if in_legs.isdisjoint(self.moved) else Replacement  # Spliced legs bring their own feet.
         yield effect(np.array(self.moved), lambda beats: pose_of(self.deltas_at(clip, beats)), self.strength)
+        if self.footprints and not (self.keys or self.once) and (self.closed or not clip.loops):
+            yield FootTracks(self.footprints, *self.run_in(clip), self.closed, self.strength)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -12,6 +12,7 @@ import numpy as np
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Ints, dot, length, unit
@@ -20,6 +21,7 @@ from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, Effect, Turn
 from creature_teacher.motion.clips.timing import times_at
+from creature_teacher.motion.layers.obstacles import Obstacles
 
 STEP_S = 1 / 60
 _TIP_RATES_RAD_S = (4.0, 30.0)  # at no stiffness and at full
@@ -37,6 +39,7 @@ class Trailing(Effect):
     damping: float
     drag: float
     strength: float
+    collides: bool = True  # with the floor and the body
 
     def mirrored(self, anatomy: Anatomy, delay_beats: float, strength: float) -> "Trailing | None":
         twins = tuple(twin for part in self.parts if (twin := anatomy.opposite(part)) != part)
@@ -60,10 +63,12 @@ class Masses:
     damping: Floats
     drag: Floats
     strength: Floats
+    obstacles: Obstacles | None
 
     @staticmethod
-    def of(tree: PartTree, anatomy: Anatomy, effects: Sequence[Trailing]) -> "Masses | None":
+    def of(rig: Rig, effects: Sequence[Trailing]) -> "Masses | None":
         """Where two effects hold a part, the newer one counts."""
+        tree, anatomy = rig.parts, rig.anatomy
         rows: dict[int, tuple[float, float, float, float]] = {}
         for effect in effects:
             tip_rate = _TIP_RATES_RAD_S[0] * (_TIP_RATES_RAD_S[1] / _TIP_RATES_RAD_S[0]) ** effect.stiffness
@@ -80,30 +85,39 @@ class Masses:
             return None
         row_of = {part: row for row, part in enumerate(rows)}
         above = np.array([row_of.get(int(tree.carriers[part]), len(rows)) for part in rows])
-        return Masses(tree, np.array(list(rows)), above, *np.array(list(rows.values())).T[..., None])
+        parts, (rates_rad_s, damping, drag, strength) = np.array(list(rows)), np.array(list(rows.values())).T[..., None]
+        floor_y = rig.floor_y if anatomy.legs else -np.inf  # What has no legs may be swimming or flying.
+        obstacles = Obstacles.around(tree, parts, floor_y) if any(effect.collides for effect in effects) else None
+        return Masses(tree, parts, above, rates_rad_s, damping, drag, strength, obstacles)
 
     def springs(self, step_s: float) -> Springs:
         return Springs(self.rates_rad_s, self.damping, self.drag, step_s)
 
     def frames_in(self, posed: Floats) -> Floats:
-        """(T, 2, P, 4, 4): the matrices of the parts, and of their carriers."""
-        return posed[:, np.array([self.parts, self.tree.carriers[self.parts]])]
+        """(T, rows, 4, 4): the matrices of the parts, then of their carriers, then of any obstacles."""
+        solid = self.parts[:0] if self.obstacles is None else self.obstacles.parts
+        return posed[:, np.concatenate([self.parts, self.tree.carriers[self.parts], solid])]
 
     def tips(self, frames: Floats) -> Floats:
-        return transforms.apply(frames[:, 0], self.tree.tips[self.parts])
+        return transforms.apply(frames[:, : len(self.parts)], self.tree.tips[self.parts])
 
     def deltas(self, frames: Floats, offsets: Floats) -> Floats:
         """(T, P, DELTA_WIDTH) that aim the parts at masses which are these offsets (T, P, 3) from their tips."""
         at_rest = self.tree.tips[self.parts] - self.tree.anchors[self.parts]
-        bars: Floats = (frames[:, 0, :, :3, :3] @ at_rest[..., None])[..., 0]
+        own_frames, carriers, solid = np.split(frames, [len(self.parts), 2 * len(self.parts)], axis=1)
+        bars: Floats = (own_frames[..., :3, :3] @ at_rest[..., None])[..., 0]
         pull = self.strength * (offsets - _rows_above(offsets, self.above, np.zeros(3)))
-        pull, bars = pull / np.maximum(length(bars), 1e-12), unit(bars)
+        spans = np.maximum(length(bars), 1e-12)
+        pull, bars = pull / spans, unit(bars)
         pull -= bars * dot(bars, pull)
         lean = _MOST_LEAN_RAD * np.tanh(length(pull) / _MOST_LEAN_RAD)
-        aimed = quat.between(bars, bars * np.cos(lean) + unit(pull) * np.sin(lean))
+        trailed = bars * np.cos(lean) + unit(pull) * np.sin(lean)
+        if self.obstacles is not None:
+            trailed = self.obstacles.cleared(solid, self.tips(frames), bars * spans, trailed * spans)
+        aimed = quat.between(bars, trailed)
         own = quat.to_rotvec(quat.mul(quat.inverse(_rows_above(aimed, self.above, quat.IDENTITY)), aimed))
         deltas = np.zeros((*offsets.shape[:2], DELTA_WIDTH))
-        deltas[..., ROTVEC] = unit((own[..., None, :] @ frames[:, 1, :, :3, :3])[..., 0, :]) * length(own)
+        deltas[..., ROTVEC] = unit((own[..., None, :] @ carriers[..., :3, :3])[..., 0, :]) * length(own)
         return deltas
 
 

@@ -113,7 +113,7 @@ def follow_through(state: State, parts: Parts | None = None) -> State:
     """Lets the selection trail the body on springs: a tail, ears or a cape. With no selection, the tails."""
     tree, clip, chain = state.rig.parts, state.clip, _to_trail(state, parts)
     name = f"{tree.names[tree.connected(chain)[0][0]]} trailing"
-    after = state.with_layer(FollowThrough(id=state.document.next_id, name=name, chain=chain))
+    after = state.with_layer(FollowThrough(id=state.document.next_id, name=name, chain=chain, collides=True))
     return after.saying("It trails the body now." if clip.has_cycle else "It will trail once the body moves.")
 
 

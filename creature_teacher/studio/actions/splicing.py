@@ -67,6 +67,7 @@ def splice(state: State, clip: int | None = None, name: str | None = None) -> St
     status = f"Spliced {new.name}." + (f" Muted {', '.join(layer.name for layer in muted)}." if muted else "")
     if not in_legs.isdisjoint(parts):
         status += " Those feet now step as they did there."
+    host = replace(host, grounded=True) if new.footprints else host
     return state.with_clip(feet_held(state, host, parts).with_layer(new)).saying(status)
 
 
