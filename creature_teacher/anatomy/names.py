@@ -48,6 +48,11 @@ def named_twist(name: str) -> bool:
     return not {"twist", "roll"}.isdisjoint(_words(name))
 
 
+def named_helper(name: str) -> bool:
+    """Whether it is an animator's control, such as an IK target, and no bone of the body."""
+    return not {"ik", "pole", "target", "control", "ctrl"}.isdisjoint(_words(name))
+
+
 def without_side(name: str) -> tuple[str, ...]:
     """What the names of a left and a right twin have in common."""
     return tuple(word for word in _words(name) if word not in _SIDE_OF_WORD)

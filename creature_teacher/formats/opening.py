@@ -16,11 +16,11 @@ def is_project(source: str | Path) -> bool:
 def open_file(source: str | Path) -> Document:
     """A model comes with a new document: its own clips, and an empty one to teach."""
     if is_project(source):
-        return decode_project(_read(Path(source)), str(source))
+        return decode_project(read_bytes(Path(source)), str(source))
     return Document.for_rig(open_rig(source))
 
 
-def _read(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise InputError("it is not an ordinary file" if path.exists() else "there is no such file")

@@ -1,6 +1,6 @@
 """A loaded model, whatever file it came from: nodes, meshes, materials and its own clips."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,12 @@ class Model:
     fitted: bool = False  # we made its skeleton, so it may be made again
     edited: bool = False  # its skeleton or weights are newer than `source_glb`, and `current_glb` has them
     saved_pose: NodePose | None = None  # the file's default pose, if it was unusable and the skeleton rests in another
+    human_bones: dict[str, int] = field(default_factory=dict)  # a VRM's humanoid map: nodes by the names of its bones
+
+    @property
+    def is_sticks(self) -> bool:
+        """Whether its file had no mesh, and it was given one to show its motion by."""
+        return not self.source_glb
 
     @cached_property
     def clip_indices(self) -> dict[SampledClip | None, int]:

@@ -36,9 +36,13 @@ def build(ui: Ui) -> Box:
     return free
 
 
+def _is_teaching(ui: Ui) -> bool:
+    return not driving.is_driving(ui.state) and ui.state.borrowing is None
+
+
 def _desktop(ui: Ui) -> Box:
     top, side, hints_top = 42, max(ui.width - _SIDE_WIDTH, 1), ui.height - 28
-    teaching = not driving.is_driving(ui.state)
+    teaching = _is_teaching(ui)
     bottom = hints_top - 50 * teaching
     with pane(ui, "top", (0, 0, ui.width, top), (8, 7), colour=theme.WELL):
         top_bar(ui)
@@ -88,7 +92,7 @@ def _over_the_scene(ui: Ui, free: Box) -> None:
 def _headset(ui: Ui) -> Box:
     width, top, footer_top = ui.width, 48.0, ui.height - 48
     status_top = footer_top - 52
-    bottom = status_top - 50 * (not driving.is_driving(ui.state))
+    bottom = status_top - 50 * _is_teaching(ui)
     with pane(ui, "top", (0, 0, width, top), (6, 6), colour=theme.WELL):
         top_bar(ui)
     if ui.state.lesson_step is not None:

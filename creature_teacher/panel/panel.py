@@ -25,7 +25,7 @@ from creature_teacher.studio.actions.table import aimed_at
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.shell_status import ShellStatus
 
-Asked = Literal["open", "save", "export"]
+Asked = Literal["open", "borrow", "save", "export"]
 
 _PLAYHEAD_S, _HEADSET_PLAYHEAD_S = 1 / 31, 1 / 15
 _HEADSET_POINTER_S = 1 / 31  # a ray trembles, so it would otherwise rebuild the panel on every frame
@@ -216,6 +216,8 @@ class Panel:
             return
         if asked == "export":
             ui.memory.dialog = export_dialog
+        elif asked == "borrow":
+            files.choose(ui, FileRequest.borrowing(ui.shell))
         else:
             files.choose(ui, FileRequest.opening(ui.shell) if asked == "open" else FileRequest.saving(ui.shell))
 
@@ -244,5 +246,5 @@ def _what_is_shown(state: State, shell: ShellStatus) -> tuple[Any, ...]:
         state.selected,
         (playhead.playing, playhead.rate, playhead.trails, state.selector.pauses),
         (state.dominant, state.gesture is None, state.retake, state.lesson_step, state.status, state.offer),
-        (driving.is_driving(state), state.drive_setup),
+        (driving.is_driving(state), state.drive_setup, state.borrowing),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.panel.bars import tools
-from creature_teacher.panel.sections import body, clips, driving, layers, parts, refine
+from creature_teacher.panel.sections import body, borrowing, clips, driving, layers, parts, refine
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import pane
 from creature_teacher.panel.toolkit.ui import Box, Ui
@@ -42,6 +42,10 @@ class _Driving:
 
 
 def tabs(ui: Ui, box: Box) -> None:
+    if ui.state.borrowing is not None:
+        ui.memory.tab = "clips"  # where the borrowed clips will be
+        borrowing.page(ui, ui.state.borrowing, box)
+        return
     memory, (left, top, right, bottom) = ui.memory, box
     names = [name for name in _TABS if name != "tools" or ui.shell.in_headset]
     drives, before = driving.is_driving(ui.state), ui.kept(_Driving)

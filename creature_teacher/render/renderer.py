@@ -48,6 +48,8 @@ class Renderer:
         self._labels = resources.keep(Labels(resources))
         self._sheet = resources.quad("sheet.vert", "sheet.frag")
         self._body: CreaturePass | None = None
+        self._beside_resources = resources.keep(Resources(ctx))
+        self._beside: CreaturePass | None = None
         self._scene: Scene | None = None
 
     def prepare(self, scene: Scene, lamps_yaw: float = 0.0) -> None:
@@ -56,7 +58,8 @@ class Renderer:
         stage = (*ground.centre_m, ground.radius_m, *ground.scroll_m, ground.cell_m, scene.figure.ghost, scene.room)
         self._stage.write(_STAGE.pack(*stage, lamps_yaw, ground.heading_rad))
         self._bind_blocks()
-        self._surroundings.make_shadow(self._posed(scene.figure).cast_shadow)
+        bodies = [self._posed(scene.figure), *self._posed_beside(scene.beside)]
+        self._surroundings.make_shadow(*(body.cast_shadow for body in bodies))
         self._markers.prepare(scene)
         self._labels.prepare(scene.labels)
         self._scene = scene
@@ -76,6 +79,8 @@ class Renderer:
             sheet.texture.use(0)
             self._sheet.program["room_from_sheet"].write(sheet.room_from_sheet.T.astype(np.float32).tobytes())
             self._sheet.render()
+        if self._beside is not None:
+            self._beside.draw(canvas, ghost)
         self._body.draw(canvas, ghost)
         self._markers.draw(ghost)
         self._labels.draw()
@@ -88,13 +93,23 @@ class Renderer:
 
     def release(self) -> None:
         self._resources.release()
-        self._body = self._scene = None
+        self._body = self._beside = self._scene = None
 
     def _posed(self, figure: Figure) -> CreaturePass:
         body = self._body_of(figure.rig)
         self._surroundings.shadow_framebuffer.use()
         body.skin.pose(figure)
         return body
+
+    def _posed_beside(self, figure: Figure | None) -> list[CreaturePass]:
+        if self._beside is not None and (figure is None or figure.rig is not self._beside.rig):
+            self._beside = None
+            self._beside_resources.release()
+        if figure is None:
+            return []
+        self._beside = self._beside or CreaturePass(self._beside_resources, self._programs, figure.rig)
+        self._beside.skin.pose(figure)
+        return [self._beside]
 
     def _body_of(self, rig: Rig) -> CreaturePass:
         if self._body is None or (self._body.rig.model, self._body.rig.layout) != (rig.model, rig.layout):

@@ -20,12 +20,13 @@ class Surroundings:
         self._shadow, self.shadow_framebuffer = _shadow_map(resources)
         self._half_blurred, self._half_blurred_framebuffer = _shadow_map(resources)
 
-    def make_shadow(self, cast: Callable[[], None]) -> None:
+    def make_shadow(self, *casts: Callable[[], None]) -> None:
         self.shadow_framebuffer.use()
         self.shadow_framebuffer.clear()
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_equation = moderngl.MAX, moderngl.MAX
-        cast()
+        for cast in casts:
+            cast()
         blend_premultiplied(self._ctx)
         self._ctx.enable_only(moderngl.NOTHING)
         for source, framebuffer, texel in (

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import save_project
+from creature_teacher.formats.sources.reading import open_source
 from creature_teacher.maths.arrays import vec3
 from creature_teacher.shell.commands.info import describe
 from creature_teacher.shell.replaying import replayed
@@ -27,7 +29,7 @@ class Studio:
     """A creature and the work on it. Get one from `open_studio` or `replay`."""
 
     def __init__(self, _state: State, _source: str | Path | None) -> None:
-        self._state, self._source = _state, _source
+        self._state, self._source = replace(_state, open_source=open_source), _source
 
     def info(self) -> dict[str, Any]:
         """What `info --json` prints."""

@@ -87,6 +87,15 @@ def _export(parser: Parser) -> None:
     _export_options(parser)
 
 
+def _borrow(parser: Parser) -> None:
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .creature; it needs no mesh"
+    )
+    parser.add_argument("--onto", required=True, metavar="RIG", help=_FILE_HELP)
+    _out(parser, "any export format, or a .creature")
+    _export_options(parser)
+
+
 def _render(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
     _out(parser, ".png, .gif or .webp")
@@ -132,6 +141,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "rig": ("fit a skeleton and skin weights to a bare mesh", _rig),
     "replay": ("run a recording with no window, and write the result", _replay),
     "export": ("write a project's model with its clips", _export),
+    "borrow": ("put the clips of another file on a creature", _borrow),
     "render": ("draw a picture or an animation, with no window", _render),
     "drive": ("test-drive a creature like a game character", _drive),
     "loops": ("find the loops in hand traces", _loops),

@@ -15,6 +15,7 @@ from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.panel.panel import Panel
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.shell.documents.dialogue import Dialogue
+from creature_teacher.shell.documents.dropping import offer_dropped
 from creature_teacher.shell.documents.file_actions import FileActions
 from creature_teacher.shell.documents.preferences import Preferences
 from creature_teacher.shell.documents.workspace import Workspace
@@ -150,7 +151,7 @@ class FrameLoop:
         workspace = self.files.workspace
         requests, workspace.requests = workspace.requests, []
         if dropped := self.window.take_dropped_file():
-            requests.append(Request("open", {"path": dropped}))
+            offer_dropped(dropped, self.files, self.dialogue)
         if self.window.take_close_request():
             requests.append(Request("quit", {}))
         for request in requests:
@@ -169,6 +170,8 @@ class FrameLoop:
                 files.open(fields["path"])
             case "open":
                 self.panel.ask_for("open")
+            case "choose_source":
+                self.panel.ask_for("borrow")
             case "save" if not must_ask or files.workspace.origin.project_path:
                 files.save(path)
             case "save" | "save_as":

@@ -17,6 +17,7 @@ from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.timing import beat_at, time_at
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.playback import Playback
+from creature_teacher.studio.borrowing import Borrowing, SourceOpener, no_files
 from creature_teacher.teaching.gesture import Gesture
 from creature_teacher.teaching.selection import Selector
 from creature_teacher.teaching.tools import Tools
@@ -67,6 +68,8 @@ class State:
     drive: Ride | None = None  # the test drive, while it lasts
     drive_setup: Setup = field(default_factory=Setup)
     repertoire: Repertoire | None = None  # of the latest test drive
+    borrowing: Borrowing | None = None  # while clips are being chosen
+    open_source: SourceOpener = no_files
     status: str = ""
     status_since_s: float | None = None  # by the frames' clock, from the frame after it was said
     offer: str | None = None  # an action that the status line suggests; it needs no fields

@@ -8,6 +8,8 @@ from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing
 
+_BORROWING = "Borrow the ticked clips, or cancel, first."
+
 
 def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
     """A state is stepped once. Actions go first: a malformed one raises InputError, and a long one `Pending`."""
@@ -19,6 +21,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
     if state.drive is not None:
         return driving.driven(state, state.drive, frame), requests
     elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
+    if state.borrowing is not None:
+        return _watched(state, state.borrowing.preview.theirs.duration_s, frame, elapsed_s), requests
     loop_before = state.gesture and state.gesture.detector.loop
     state = _handled(_played(_dated(before, state, frame), elapsed_s), frame, elapsed_s)
     state = _dated(before, state, frame)
@@ -36,6 +40,10 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
     after, request = perform(state, given)
     if driving.edits(state, after):
         return state.saying(driving.NO_EDITS), Request(REFUSED, {"why": driving.NO_EDITS})
+    if after.borrowing is not None and (after.document is not state.document or after.drive or after.retake):
+        return state.saying(_BORROWING), Request(REFUSED, {"why": _BORROWING})
+    if after.borrowing is not None and state.borrowing is None:
+        after = performing.dropped(after)
     if after.document is not state.document or after.placement != state.placement or after.retake != state.retake:
         after = performing.dropped(after)  # What it took hold of has changed under it.
     if after.document is not state.document:
@@ -53,6 +61,17 @@ def _played(state: State, elapsed_s: float) -> State:
         return state
     time_s = (playhead.time_s + elapsed_s * playhead.rate) % state.clip.duration_s
     return replace(state, playhead=replace(playhead, time_s=time_s))
+
+
+def _watched(state: State, duration_s: float, frame: Frame, elapsed_s: float) -> State:
+    """While borrowing, the playhead goes through the preview, and the hands can only carry the two bodies about."""
+    playhead, placement = state.playhead, state.placement
+    time_s = (playhead.time_s + elapsed_s * playhead.rate * playhead.playing) % (duration_s or 1.0)
+    if state.last_frame and grabbing.gripping(frame):
+        placement = grabbing.grabbed(placement, state.last_frame, frame, state.rig.size)
+    return replace(
+        state, playhead=replace(playhead, time_s=time_s), placement=placement, last_frame=frame, pinch_is_spent=True
+    )
 
 
 def _handled(state: State, frame: Frame, elapsed_s: float) -> State:

@@ -33,6 +33,8 @@ CONTROLS = (
 
 def hints(mouse: Mouse, state: State) -> tuple[Control, ...]:
     """The few that matter just now."""
+    if state.borrowing is not None:
+        return (Control("Drag", "orbit"), _ZOOM, Control("Space", "pause"), _CANCEL)
     if state.gesture is not None:
         keeps = (
             "keep the loop"

@@ -43,6 +43,8 @@ def hints(names: Mapping[Button, str], state: State) -> tuple[Control, ...]:
 
     if state.drive is not None:
         return (_STEER, *on("accept", "jump"), *on("cancel", "back to teaching"))
+    if state.borrowing is not None:
+        return (_CARRY, Control("Both grips", "spin and resize them"))
     if state.gesture is not None:
         return (Control("Let go", "keep it"), _ROLL, _CANCEL)
     return (_TEACH, *on("undo", "undo")) if state.selected else (_SELECT, _CARRY)

@@ -14,12 +14,16 @@ from creature_teacher.model.hierarchy import Hierarchy
 from creature_teacher.model.skeleton import NodePose, Skeleton
 
 
-def read_skeleton(gltf_json: Json, flaws: Flaws) -> tuple[Skeleton, list[int]]:
+def read_skeleton(gltf_json: Json, flaws: Flaws, needs_mesh: bool = True) -> tuple[Skeleton, list[int]]:
     """Also the nodes that show a mesh, in order of index."""
     nodes = gltf_json["nodes"]
     parents = _parents(nodes)
     shown = _shown_mesh_nodes(gltf_json, parents)
-    skins = {nodes[node]["skin"] for node in shown if "skin" in nodes[node]}
+    if needs_mesh and not shown:
+        raise InputError("it has no mesh; open the character itself, with its skin, and borrow this file's motion")
+    skins = (
+        {nodes[node]["skin"] for node in shown if "skin" in nodes[node]} if shown else range(len(gltf_json["skins"]))
+    )
     joints = frozenset(joint for skin in skins for joint in gltf_json["skins"][skin]["joints"])
     require_at_most(len(joints), MAX_JOINTS, "joints")
     morph, spans = _morph_weights(gltf_json)
@@ -69,7 +73,7 @@ def _shown_mesh_nodes(gltf_json: Json, parents: Ints) -> list[int]:
                     shown.append(index)
         if shown:
             return sorted(shown)
-    raise InputError("it has no mesh; open the file that holds the character itself, with its skin")
+    return []
 
 
 def _rest_transforms(nodes: list[Json], flaws: Flaws) -> tuple[Floats, Floats, Floats]:

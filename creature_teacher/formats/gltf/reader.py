@@ -19,6 +19,7 @@ from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.clips import read_clips
 from creature_teacher.formats.gltf.container import unpack_glb
 from creature_teacher.formats.gltf.geometry import Geometry, read_geometry
+from creature_teacher.formats.gltf.humanoid import ANIMATION_EXTENSION, human_bones
 from creature_teacher.formats.gltf.materials import Materials
 from creature_teacher.formats.gltf.nodes import read_skeleton
 from creature_teacher.formats.gltf.schema import DRACO, MESHOPT, POINTER, checked_gltf
@@ -63,9 +64,26 @@ def read_glb(data: bytes) -> Model:
         forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
         warnings=_conversion_warnings(original) + flaws.warnings(),
         fitted=isinstance(made := _our_extras(original["asset"]), dict) and made.get("fitted") is True,
+        human_bones=human_bones(original),
     )
     _require_usable_size(model)
     return model
+
+
+def read_without_meshes(data: bytes) -> tuple[Model, bool]:
+    """Its nodes and clips alone, as an animation pack holds them, and whether it does show a mesh."""
+    original, binary = unpack_glb(data)
+    flaws = Flaws()
+    gltf_json = checked_gltf(original, flaws)
+    if not gltf_json["nodes"]:
+        raise InputError("it has no skeleton")
+    with np.errstate(all="ignore"):
+        skeleton, shown = read_skeleton(gltf_json, flaws, needs_mesh=False)
+        ours = [_our_extras(animation) for animation in original.get("animations") or ()]
+        clips = read_clips(gltf_json, ours, skeleton, Accessors(gltf_json, binary), flaws)
+    forward = _FORWARD["VRMC_vrm"] if ANIMATION_EXTENSION in gltf_json.get("extensions", {}) else None
+    bare = Model(skeleton, (), np.zeros(0, int), np.zeros((0, 4, 4)), clips, forward_hint=forward)
+    return replace(bare, human_bones=human_bones(original)), bool(shown)
 
 
 def _with_groups_as_joints(gltf_json: Json, skeleton: Skeleton, shown: list[int]) -> Skeleton:

@@ -20,7 +20,7 @@ _BY_SUFFIX = {
         (".dae", ".usd", ".usda", ".usdc", ".usdz", ".abc", ".x", ".pmx", ".3ds", ".3mf", ".vox"), _CONVERT
     ),
     **dict.fromkeys((".ma", ".mb", ".max", ".c4d", ".bbmodel"), _NATIVE),
-    ".bvh": f"it holds motion but no mesh; open the character's {_READABLE} file",
+    ".bvh": f"it holds motion but no mesh; open the character's {_READABLE} file, and borrow this one's motion",
     ".mtl": "it holds the materials of an OBJ model; open the .obj file beside it",
     ".bin": "it is the data of a glTF model; open the .gltf file beside it",
 }

@@ -25,11 +25,14 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", *BARE_SUFFIXES)
 
 def read_model(source: str | Path) -> Model:
     """`source` is a file, or the name of a built-in creature."""
-    built_in = str(source) in BUILT_IN_CREATURES
-    with _about(source):
-        data = _as_glb(bundled("rigs", f"{source}.glb") if built_in else Path(source))
     # Reading the very GLB that a project will hold makes reopening the project give the same model.
-    return model_from_glb(data, str(source))
+    return model_from_glb(glb_of(source), str(source))
+
+
+def glb_of(source: str | Path) -> bytes:
+    """A model file or a built-in creature as one self-contained GLB."""
+    with _about(source):
+        return _as_glb(bundled("rigs", f"{source}.glb") if str(source) in BUILT_IN_CREATURES else Path(source))
 
 
 def model_from_glb(data: bytes, label: str) -> Model:

@@ -8,6 +8,7 @@ import json
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,6 +23,7 @@ from creature_teacher.formats.files.text import text_stream
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import decode_project, encode_project
 from creature_teacher.formats.recording.frames import POSITION, frame_from_json
+from creature_teacher.formats.recording.sources import HeldSources
 from creature_teacher.studio.state import State
 
 FORMAT = "creature-teacher-recording"
@@ -63,6 +65,7 @@ class Recording:
         self.line_number = 0
         self.rig_path: Path | None = None
         self._files = ExitStack()
+        self._sources = HeldSources(path.parent)
 
     def __enter__(self) -> "Recording":
         try:
@@ -83,7 +86,8 @@ class Recording:
         """Reads the header."""
         line = self._line(MAX_FILE_BYTES)
         try:
-            return self._state_from(parse_json_object(line) if line.startswith("{") else {})
+            state = self._state_from(parse_json_object(line) if line.startswith("{") else {})
+            return replace(state, open_source=self._sources.open)
         except InputError as error:
             raise InputError(str(error), self.path) from None
 
@@ -98,6 +102,8 @@ class Recording:
                 self._warn(f"{self.path}: it is cut off in line {self.line_number}, and was replayed up to there")
                 return
             try:
+                if self._sources.takes(fields):
+                    continue
                 frame = frame_from_json(fields)
                 first_s = frame.t_s if first_s is None else first_s
                 _require_timely(frame.t_s, first_s, last_s)

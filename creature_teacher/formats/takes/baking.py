@@ -39,7 +39,8 @@ def baked(document: Document, clip: Clip, name: str, options: ExportOptions) -> 
         )
     plan = document.plan(clip)
     table = replace(bake(plan, options.fps), name=name)
-    if not options.root_motion or not (table.travel.any() or table.heading_rad.any()):
+    travels = options.root_motion or (options.keyed_travel and plan.travel.keyed)
+    if not travels or not (table.travel.any() or table.heading_rad.any()):
         return Take(plan, table, table.poses)
     translation, rotation = np.empty_like(table.poses.translation), np.empty_like(table.poses.rotation)
     for keys in runs(table.frames + 1, poses_at_once(rig)):

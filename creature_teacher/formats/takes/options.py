@@ -11,6 +11,7 @@ MOST_FPS = 240
 @dataclass(frozen=True)
 class ExportOptions:
     root_motion: bool = False  # the creature travels; otherwise it moves on the spot
+    keyed_travel: bool = False  # without root motion, a clip whose own keys carry it over the ground still travels
     fps: int = DEFAULT_FPS
     clips: tuple[str, ...] | None = None  # the names of those to keep; None keeps all
     animation_only: bool = False  # the skeleton and the clips, with no meshes

@@ -19,6 +19,7 @@ from creature_teacher.model.clips import KeySpan, SampledClip
 from creature_teacher.model.cycles import timed
 from creature_teacher.motion.clips.effects import Effect
 from creature_teacher.motion.clips.once import Once
+from creature_teacher.motion.clips.transfer import Transfer
 
 STANCE_ID = 0
 POSE_ONLY_S = 1.0
@@ -104,6 +105,10 @@ class Layer:
     def retaken(self, take: "Layer") -> "Layer":
         """The new performance, under this layer's identity and settings."""
         return replace(take, **{name: getattr(self, name) for name in self.kept_in_retake})
+
+    def transferred(self, transfer: Transfer) -> "Layer | None":
+        """The same on another creature, or None if it only means something on this one."""
+        return None
 
     def original(self, clip: "Clip") -> "Layer":
         """The layer that it is a copy of, or else itself."""

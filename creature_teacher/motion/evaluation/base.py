@@ -29,7 +29,10 @@ def base_at(rig: Rig, clip: Clip, beats: Floats) -> Base:
         parts = PartPose.at_rest(len(beats), len(skeleton.parents))
         return Base(rest_poses(skeleton, len(beats)), skeleton.model_from_rest_node, parts, at_rest=True)
     shares = beats % 1 if clip.loops else np.clip(beats, 0, 1)
-    nodes = sample_clip(skeleton, played, shares * played.duration_s)
-    model_from_node = skeleton.model_from_node(nodes)
-    parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(skeleton.model_from_rest_node))
+    return base_of(rig, sample_clip(skeleton, played, shares * played.duration_s))
+
+
+def base_of(rig: Rig, nodes: NodePose) -> Base:
+    model_from_node = rig.skeleton.model_from_node(nodes)
+    parts = part_pose_of(rig.parts, model_from_node @ transforms.invert(rig.skeleton.model_from_rest_node))
     return Base(nodes, model_from_node, parts, at_rest=False)

@@ -13,6 +13,7 @@ from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
+from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.gaits import version1
 from creature_teacher.motion.gaits.patterns import (
     SPRINGING,
@@ -97,6 +98,10 @@ class Gait(Layer):
         return replace(
             self, stride=min(self.stride * ratio**0.5, MOST_GAIN), lift=min(self.lift * ratio**0.25, MOST_GAIN)
         )
+
+    def transferred(self, transfer: Transfer) -> Layer:
+        feet = [(tuning, transfer.parts((tuning.foot,))) for tuning in self.tunings]
+        return replace(self, tunings=tuple(replace(tuning, foot=foot[-1]) for tuning, foot in feet if foot))
 
     def tuning(self, foot: int) -> LegTuning:
         return next((tuning for tuning in self.tunings if tuning.foot == foot), None) or LegTuning(foot)

@@ -1,11 +1,12 @@
 """A chain that trails the body on springs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.layers.trailing import Trailing
 
 
@@ -27,6 +28,9 @@ class FollowThrough(Layer):
     @property
     def parts(self) -> tuple[int, ...]:
         return self.chain
+
+    def transferred(self, transfer: Transfer) -> Layer:
+        return replace(self, chain=transfer.parts(self.chain))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength, self.collides)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.clips.transfer import Transfer
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,6 +27,9 @@ class Mirror(Layer):
 
     def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
         return frozenset(map(anatomy.opposite, clip.layer(self.source).moved_parts(clip, anatomy)))
+
+    def transferred(self, transfer: Transfer) -> Layer:
+        return self
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         delay_beats = self.phase * self.original(expansion.clip).period_beats

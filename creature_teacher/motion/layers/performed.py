@@ -1,18 +1,19 @@
 """Layers that hold what a hand did."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, unit
+from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, unit, vec3
 from creature_teacher.maths.interpolation import ValueSpline
 from creature_teacher.motion.clips.clip import Expansion
 from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
 from creature_teacher.motion.clips.deltas import long_rotvecs
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, LOG_SCALE, ROTVEC, SHIFT, Effect, Turn
+from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.layers.keyed import Keyed
 
 _KEYED_SAMPLES = 240
@@ -90,6 +91,22 @@ class Performed(Keyed):
     @property
     def sample_count(self) -> int:
         return len(self.curve.samples)
+
+    def transferred(self, transfer: Transfer) -> "Performed":
+        """Bars and the hand's path grow alike, so every angle stays."""
+        grips = [(grip, parts) for grip in self.grips if (parts := transfer.connected(grip.parts))]
+        grown, samples = transfer.ratio(self.parts) * transfer.facing.T, self.curve.samples.copy()
+        samples[:, OFFSET], samples[:, SPIN] = samples[:, OFFSET] @ grown, samples[:, SPIN] @ transfer.facing.T
+        moved = (
+            replace(
+                grip,
+                parts=parts,
+                bar=vec3(grip.bar @ grown),
+                frame=(*vec3(transfer.facing @ grip.frame[:3]), grip.frame[3]),
+            )
+            for grip, parts in grips
+        )
+        return replace(self, grips=tuple(moved), curve=Curve(samples, self.curve.closed))
 
     def shaped(self) -> Curve:
         """The curve as it is played. Between keys the hand goes straight, or on a cubic for Squad."""

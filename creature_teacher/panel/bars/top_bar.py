@@ -39,6 +39,7 @@ def _open_menu(ui: Ui) -> None:
         if not is_open:
             return
         action_item(ui, "open", label="Open a model or a project…", icon=icons.ICON_FA_FOLDER_OPEN)
+        action_item(ui, "choose_source", label="Borrow motion…", icon=icons.ICON_FA_PEOPLE_ARROWS)
         action_item(ui, "save_as", label="Save as…", icon=icons.ICON_FA_FLOPPY_DISK)
         header(ui, "Built-in creatures")
         for name in ui.shell.built_in:

@@ -9,6 +9,7 @@ from creature_teacher.formats.models.reading import MODEL_SUFFIXES
 from creature_teacher.formats.models.zipped import ZIP_SUFFIX
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX
 from creature_teacher.formats.settings import Folders
+from creature_teacher.formats.sources.reading import SOURCE_SUFFIXES
 from creature_teacher.panel.toolkit.ui import Fields, Ui
 from creature_teacher.studio.view.shell_status import ShellStatus
 
@@ -33,6 +34,10 @@ class FileRequest:
         return FileRequest(
             "open", "Open a model or a project", (PROJECT_SUFFIX, *MODEL_SUFFIXES, ZIP_SUFFIX), _first_folder(shell)
         )
+
+    @staticmethod
+    def borrowing(shell: ShellStatus) -> "FileRequest":
+        return FileRequest("borrow_from", "Borrow motion from", SOURCE_SUFFIXES, _first_folder(shell))
 
     @staticmethod
     def saving(shell: ShellStatus) -> "FileRequest":

@@ -70,6 +70,7 @@ def section(ui: Ui) -> None:
         key="new_one_shot",
         tip=_ONE_SHOT,
     )
+    button(ui, "choose_source", label="Borrow motion…", icon=icons.ICON_FA_PEOPLE_ARROWS, width=FILL)
     header(ui, "Your clips")
     _list(ui, [*(clip for clip in document.clips if not clip.imported), document.stance])
     imported = [clip for clip in document.clips if clip.imported]

@@ -5,11 +5,13 @@ import gzip
 from pathlib import Path
 from typing import Any
 
+from creature_teacher.document.borrowing import Source
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.limits import MAX_RECORDING_S
 from creature_teacher.formats.files.writing import free_path
 from creature_teacher.formats.recording.lines import header_of, line_of
+from creature_teacher.formats.recording.sources import pieces_of
 from creature_teacher.studio.state import State
 
 _FLUSH_S = 1.0
@@ -47,6 +49,13 @@ class Recorder:
             if frame["t"] - self._flushed_s >= _FLUSH_S:
                 self._file.flush()
                 self._flushed_s = frame["t"]
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def add_source(self, source: Source) -> None:
+        """Before the frame that borrows from it."""
+        try:
+            self._file.writelines(map(line_of, pieces_of(source)))
         except OSError as error:
             raise self._failure(error) from None
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 
 from creature_teacher.controls.frame import Frame
+from creature_teacher.document.borrowing import Source
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.recording.frames import frame_from_json, frame_to_json
+from creature_teacher.formats.sources.reading import open_source
 from creature_teacher.playback.tasks import Outcome, Pending, Task
 from creature_teacher.shell.documents.origin import Origin
 from creature_teacher.shell.documents.recorder import Recorder
@@ -22,7 +24,7 @@ _WORK = tuple(field.name for field in fields(Document) if field.name != "current
 
 class Workspace:
     def __init__(self, state: State, origin: Origin, worker: Worker, complain: Callable[[InputError], None]) -> None:
-        self.state = state
+        self.state = replace(state, open_source=open_source)
         self.origin = origin
         self.presenter = Presenter(state)
         self.waiting = WaitingActions(worker)
@@ -71,6 +73,8 @@ class Workspace:
         self.requests += requests
         if self.recorder is not None:
             try:
+                for source in (outcome.value for _, outcome in outcomes if isinstance(outcome.value, Source)):
+                    self.recorder.add_source(source)
                 self.recorder.add(written)
             except InputError as error:
                 self._complain(error)

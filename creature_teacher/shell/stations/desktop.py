@@ -120,7 +120,9 @@ class DesktopStation:
 
     def _stage(self, workspace: Workspace, panel: Panel) -> Stage:
         state, presenter = workspace.state, workspace.presenter
-        if state.drive is not None:  # With nothing to take hold of, every drag moves the camera.
+        if (
+            state.drive is not None or state.borrowing is not None
+        ):  # With nothing to take hold of, every drag moves the camera.
             return Stage(
                 state.selecting(frozenset()), lambda _: None, lambda: self.camera.target_m, panel.covers, self._held
             )

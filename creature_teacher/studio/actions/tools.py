@@ -27,6 +27,8 @@ def with_tools(state: State, **changes: Any) -> State:
 @action("Cancel", "Teaching", "Escape")
 def cancel(state: State) -> State:
     """Drops the gesture in progress; with none, calls off a retake; with neither, clears the selection."""
+    if state.borrowing is not None:
+        return replace(state, borrowing=None)
     if state.gesture is not None:
         return performing.dropped(state).saying("Cancelled.")
     if state.retake is not None:

@@ -14,6 +14,7 @@ from creature_teacher.studio.selecting import REACH_SIZES
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view import overlays as drawing
 from creature_teacher.studio.view.ball import add_balls
+from creature_teacher.studio.view.borrow_presenter import borrowing_scene
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
 from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
 from creature_teacher.teaching.picking import Picker
@@ -66,6 +67,8 @@ class Presenter:
     def scene(self, state: State, elapsed_s: float, room: bool = False) -> Scene:
         if state.drive is not None:
             return self._driven.scene(state, state.drive, room)
+        if state.borrowing is not None:
+            return borrowing_scene(state, state.borrowing, room)
         self._shown = shown = shown_pose(state, elapsed_s)
         baked = state.playback.player(state.document).baked
         self._follow_travel(state, baked.plan)
@@ -108,6 +111,8 @@ class Presenter:
 
     def pointed_by(self, state: State, hand: Hand | None) -> tuple[int, Vec3] | None:
         """The part that a hand points at from a distance, in the pose last shown, and where in the room."""
+        if state.borrowing is not None:
+            return None
         if hand is None or hand.aim is None or state.gesture or state.selector.near or not _aims_near(state, hand):
             return None
         picker = Picker(state.rig, self._posed(state), state.document.hidden | state.document.locked)

@@ -101,3 +101,4 @@ class Scene:
     balls: tuple[Ball, ...] = ()
     labels: tuple[Label, ...] = ()
     room: bool = False  # a floor at y = 0 and surroundings, for a person who stands in it
+    beside: Figure | None = None  # a second body, for comparison

@@ -1,0 +1,37 @@
+"""`borrow`: puts the clips of another file on a creature, after its own."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from creature_teacher.document.borrowing import clips_named, with_borrowed
+from creature_teacher.errors import InputError
+from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
+from creature_teacher.formats.opening import is_project, open_file
+from creature_teacher.formats.project.archive import save_project
+from creature_teacher.formats.sources.reading import open_source
+from creature_teacher.motion.retarget.matching import match_bodies
+from creature_teacher.shell.terminal import printable, tell, warn
+
+
+def run(source: str, onto: str, out: Path, options: ExportOptions, overwrite: bool) -> int:
+    """`--clip` chooses among the source's clips; the creature keeps all its own. Prints the files that were written."""
+    document, lender = open_file(onto), open_source(source).document
+    if not overwrite:
+        require_source_spared(out, onto, document.rig)
+        require_source_spared(out, source)
+    warn(*document.rig.model.warnings)
+    match = match_bodies(lender.rig, document.rig)
+    try:
+        document = with_borrowed(document, lender, match, clips_named(lender, options.clips))
+    except InputError as error:
+        raise error.about(source) from None
+    if unpaired := [match.target.label(limb).lower() for limb in match.unpaired if limb.kind != "other"]:
+        tell(f"Nothing in {source} matches the {', '.join(unpaired)}.")
+    if is_project(out):
+        save_project(out, document)
+        written = [out]
+    else:
+        written = export_document(document, out, replace(options, clips=None, keyed_travel=True))
+    for path in written:
+        print(printable(str(path)))
+    return 0
