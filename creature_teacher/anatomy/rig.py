@@ -7,6 +7,7 @@ import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.measures import Measures
+from creature_teacher.anatomy.outer_skin import OuterSkin
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.reposing import reposed_anatomy, reposed_parts, reposed_skin
 from creature_teacher.anatomy.skin import RestSkin
@@ -48,7 +49,9 @@ class Rig:
     def with_anatomy(self, correction: Anatomy | None) -> "Rig":
         """None goes back to what was found. All that does not depend on the anatomy is shared."""
         rig = replace(self, correction=correction)
-        vars(rig).update({name: vars(self)[name] for name in ("measures", "surface") if name in vars(self)})
+        vars(rig).update(
+            {name: vars(self)[name] for name in ("measures", "surface", "outer_skin") if name in vars(self)}
+        )
         return rig
 
     def reposed(self, posed: Floats) -> "Rig":
@@ -89,6 +92,10 @@ class Rig:
     @cached_property
     def measures(self) -> Measures:
         return Measures(self.parts, self.skin)
+
+    @cached_property
+    def outer_skin(self) -> OuterSkin:
+        return OuterSkin.of(self.skin)
 
     @cached_property
     def surface(self) -> Surface:

@@ -1,6 +1,6 @@
 """Everything a person has made, as one immutable value that shares its arrays with its other versions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -10,8 +10,10 @@ from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.evaluation.plan import Plan, plan_of
+from creature_teacher.motion.moves.style import MoveSet
 
-Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right"]  # of a clip in the test drive
+# Of a clip in the test drive.
+Role = Literal["stand", "walk", "move", "jump", "turn_left", "turn_right", "fly", "glide", "attack", "hit", "death"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,6 +28,7 @@ class Document:
     locked: frozenset[int] = frozenset()
     stored_poses: tuple[Floats, ...] = ()  # each (N, DELTA_WIDTH): waiting to be joined into a clip
     roles: tuple[tuple[Role, int], ...] = ()  # the person's own choices, as clip ids; STANCE_ID leaves a role empty
+    move_set: MoveSet = field(default_factory=MoveSet)
 
     @staticmethod
     def for_rig(rig: Rig) -> "Document":

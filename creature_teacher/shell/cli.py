@@ -96,6 +96,21 @@ def _borrow(parser: Parser) -> None:
     _export_options(parser)
 
 
+def _slider(text: str) -> float:
+    if not -1 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be from -1 to 1")
+    return float(text)
+
+
+def _animate(parser: Parser) -> None:
+    parser.add_argument("rig", metavar="RIG", help=_FILE_HELP)
+    _out(parser, ".glb, .gltf, .vrm, .bvh, .fbx or .creature")
+    _export_options(parser)
+    for name, opposite in (("light", "heavy"), ("lively", "calm"), ("sneaking", "proud")):
+        parser.add_argument(f"--{name}", type=_slider, metavar="X", help=f"from -1, {opposite}, to 1 (default: 0)")
+    parser.add_argument("--attack", choices=("jaw", "horn", "arm", "claw", "tail", "body"), help="what it attacks with")
+
+
 def _render(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
     _out(parser, ".png, .gif or .webp")
@@ -139,6 +154,7 @@ def _compare(parser: Parser) -> None:
 COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "info": ("describe a rig", _info),
     "rig": ("fit a skeleton and skin weights to a bare mesh", _rig),
+    "animate": ("give a creature a whole move set", _animate),
     "replay": ("run a recording with no window, and write the result", _replay),
     "export": ("write a project's model with its clips", _export),
     "borrow": ("put the clips of another file on a creature", _borrow),

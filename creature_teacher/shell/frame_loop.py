@@ -183,6 +183,14 @@ class FrameLoop:
                 files.export(path, f".{fields['format']}", ExportOptions(**options))
             case "lesson":
                 files.open("pendulum", (START_LESSON,))
+            case "meet_a_creature":
+                if files.workspace.state.lesson_step is not None and files.workspace.title == "pendulum":
+                    files.workspace.saved = (
+                        files.workspace.state.document
+                    )  # The lesson's swing is not worth a question.
+                files.open("fox", ({"do": "bring_to_life"},))
+            case "knock_over":
+                files.first_actions.append({"do": request.do})
             case "quit":
                 files.when_work_is_safe(lambda: setattr(self, "quitting", True))
             case "stop_work":

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from creature_teacher.document.move_set import has_step_to_share
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.motion.gaits.gait import Gait
@@ -59,6 +60,8 @@ def next_step(state: State) -> State:
         return state
     if legs is not None and len(legs.soles) > 1 and len(stepping_legs(legs, layer)) == 1:
         walks = clip.base is not None or clip.newest(Gait)
+        if has_step_to_share(state.document):
+            return state.saying(f"{state.status} The other gaits too?", "share_step")
         return state if walks else state.saying(f"{state.status} Walk with this step?", "gait")
     if layer.can_mirror and all(anatomy.opposite(part) not in layer.parts for part in layer.parts):
         return state.saying(f"{state.status} The other side too?", "mirror")

@@ -13,6 +13,7 @@ class LessonStep:
     with_mouse: str
     in_headset: str
     done: Callable[[State, State], bool]  # given the state before a frame and after it
+    offer: str | None = None  # an action that its card has a button for
 
 
 def _taught(before: State, after: State) -> Layer | None:
@@ -56,12 +57,14 @@ STEPS = (
         "Drag again with a quicker, smaller movement. Loops add up.",
         "Do it again with a quicker, smaller movement in another direction. Loops add up.",
         _looped,
+        "meet_a_creature",
     ),
     LessonStep(
         "That is all there is to it",
-        "Open another creature, or drop your own model on this window. Export when you like what you see.",
-        "Open another creature from the panel. Export when you like what you see.",
+        "Bring to life gives any creature a whole set of moves. Try the fox, or drop your own model on this window.",
+        "Bring to life gives any creature a whole set of moves. Try the fox, or open your own model.",
         lambda _before, _after: False,
+        "meet_a_creature",
     ),
 )
 

@@ -10,12 +10,14 @@ from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, STANCE_ID, Clip, 
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.ratios import ratio_label
 from creature_teacher.motion.gaits.pace import with_step_as_drawn, without_default_gait
+from creature_teacher.motion.layers.limp import Limp
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import close_gesture
 from creature_teacher.studio.state import Posed, Refusal, State
 from creature_teacher.teaching import keeping
 from creature_teacher.teaching.gesture import Gesture, GestureStart
 from creature_teacher.teaching.handle_bar import take_hold
+from creature_teacher.teaching.knock import Knock, release_velocity
 
 
 def _muted(document: Document, layer_id: int) -> Document:
@@ -91,6 +93,9 @@ def _still(state: State, gesture: Gesture) -> Performed:
 
 def _released(state: State, gesture: Gesture, t_s: float) -> State:
     still = _still(state, gesture)
+    if state.retake is not None and any(fall.id == state.retake for fall in state.clip.layers_of(Limp)):
+        shove = keeping.as_performed(still, gesture, state.clip, state.beats).layer if keeping.moved(gesture) else None
+        return replace(state, retake=None, knock=Knock(state.retake, shove, release_velocity(gesture)))
     if state.clip.id == STANCE_ID:
         kept: keeping.Kept | None = keeping.as_pose(still, gesture, state.clip, 0.0)
     else:

@@ -19,6 +19,7 @@ from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.playback import Playback
 from creature_teacher.studio.borrowing import Borrowing, SourceOpener, no_files
 from creature_teacher.teaching.gesture import Gesture
+from creature_teacher.teaching.knock import Knock
 from creature_teacher.teaching.selection import Selector
 from creature_teacher.teaching.tools import Tools
 
@@ -64,6 +65,7 @@ class State:
     pinch_is_spent: bool = False  # the moving hand must let go before it can start another gesture
     posed: Posed | None = None
     retake: int | None = None  # the layer that the next gesture replaces
+    knock: Knock | None = None
     lesson_step: int | None = None
     drive: Ride | None = None  # the test drive, while it lasts
     drive_setup: Setup = field(default_factory=Setup)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, other_side
+from creature_teacher.playback.tasks import Pending
 from creature_teacher.studio import advice, driving, lesson, performing, selecting
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
@@ -25,6 +26,9 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
         return _watched(state, state.borrowing.preview.theirs.duration_s, frame, elapsed_s), requests
     loop_before = state.gesture and state.gesture.detector.loop
     state = _handled(_played(_dated(before, state, frame), elapsed_s), frame, elapsed_s)
+    if state.knock not in (None, before.knock):
+        state, request = _knocked_over(state)
+        requests += [request] if request else []
     state = _dated(before, state, frame)
     state = lesson.followed(before, replace(state, last_frame=frame))
     if state.selector.hovered not in (None, before.selector.hovered):
@@ -49,6 +53,14 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
     if after.document is not state.document:
         after = replace(after, retake=None)
     return driving.prepared(after), request
+
+
+def _knocked_over(state: State) -> tuple[State, Request | None]:
+    """A window cannot wait for a fall in mid-frame, so it is asked to send the action in the next."""
+    try:
+        return _acted(state, {"do": "knock_over"})
+    except Pending:
+        return state, Request("knock_over", {})
 
 
 def _dated(before: State, after: State, frame: Frame) -> State:

@@ -11,7 +11,9 @@ import numpy as np
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.models.reading import rig_from_glb
 from creature_teacher.formats.project.archive import VERSION, save_project
+from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.kinds import layer_kinds
+from creature_teacher.motion.layers.generated import Cruising, Squashing
 from tests.support.performer import Performer, ellipse, stroke
 from tests.support.sketches import Sketch
 
@@ -57,7 +59,17 @@ def teach(person):
     person.act("warp", start=0.2, end=0.5, speed=2).act("scrub", time_s=0).act("store_pose")
     person.act("scrub", time_s=0.4).act("store_pose").act("join_poses").act("store_pose")
     person.act("natural_stance", on=True)
-    return person.state.document
+    person.act("add_move", move="Attack").act("add_move", move="Death").act("move_style", lively=0.5)
+    return with_hop(person.state.document)
+
+
+def with_hop(document):
+    """What only a body with no limbs is given."""
+    first, heights = document.next_id, np.array([[-0.3], [0.2], [-0.3]])
+    squash = Squashing(id=first + 1, name="Squash", samples=heights, handles=(document.rig.parts.root,))
+    return document.with_clip(
+        Clip(id=first, name="Hop", layers=(squash, Cruising(id=first + 2, name="Travel", distance=1)))
+    )
 
 
 if __name__ == "__main__":

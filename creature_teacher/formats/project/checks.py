@@ -113,7 +113,7 @@ def _fits(skeleton: Skeleton, track: Track) -> bool:
 
 def _require_layer(rig: Rig, layer: Layer, label: str) -> None:
     _require(0 < layer.repeats <= MAX_BEATS and 0 < layer.cycles <= MAX_BEATS, f"{label} has an impossible ratio")
-    _require_parts(rig.parts, layer.parts, label)
+    _require_parts(rig.parts, layer.named_parts, label)
 
 
 def _try_out(document: Document, clip: Clip) -> None:

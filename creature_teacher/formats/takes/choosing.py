@@ -66,14 +66,22 @@ def _named(document: Document) -> list[Taught]:
     }
     taken = {as_played(source.name) for source in staying.values()}
     wanted = {as_played(clip.name) for clip in clips}
+    moves, names = {move.clip for move in document.move_set.made}, {source.name for source in staying.values()}
     taught = []
     for clip in clips:
         name = stem = without_loop_ending(clip.name) or "Clip"
         is_heir = clip.replaces in heirs and heirs[clip.replaces] is clip
         replaces, number = None if is_heir else replaceable.pop(as_played(stem), None), 1
-        while replaces is None and (as_played(name) in taken or (number > 1 and as_played(name) in wanted)):
+        # A move keeps the name that games look for, if the file's clip of that name differs from it by the ending.
+        is_distinct = clip.id in moves and clip.loops and clip.name == stem + LOOP_SUFFIX and clip.name not in names
+        while (
+            replaces is None
+            and not is_distinct
+            and (as_played(name) in taken or (number > 1 and as_played(name) in wanted))
+        ):
             number += 1
             name = f"{stem} {number}"
         taken.add(as_played(name))
+        names.add(name + LOOP_SUFFIX * clip.loops)
         taught.append(Taught(clip, name + LOOP_SUFFIX * clip.loops, clip.replaces if is_heir else replaces))
     return taught

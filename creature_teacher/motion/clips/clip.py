@@ -59,6 +59,16 @@ class Layer:
         return ()
 
     @property
+    def named_parts(self) -> tuple[int, ...]:
+        """Every part whose number it stores."""
+        return self.parts
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether a change of the move set's style may make it afresh."""
+        return False
+
+    @property
     def sources(self) -> tuple[int, ...]:
         """The ids of the layers it is derived from; it goes when they do."""
         return ()
@@ -158,6 +168,9 @@ class Clip:
     speed: float = 1.0
     warp: tuple[tuple[float, float], ...] = ()  # (share of the duration, share of the beats), both rising
     grounded: bool = False
+    floor_holds: bool = (
+        False  # on the ground, all of its skin stays above the floor, and its feet let go if it tips over
+    )
     trim: tuple[float, float] | None = None  # the beats between which a one-shot plays, whatever its layers need
     markers: tuple[Marker, ...] = ()
     replaces: int | None = None  # the file's clip whose place it takes in an export
@@ -191,6 +204,10 @@ class Clip:
             return self.trim[1] - self.trim[0]
         beats = math.lcm(self.set_beats or 1, *(layer.cycles for layer in self.layers))
         return beats if self.loops else max([beats, *(layer.end_beats for layer in self.layers)])
+
+    @property
+    def is_held_by_floor(self) -> bool:
+        return self.grounded and self.floor_holds
 
     @property
     def first_beat(self) -> float:

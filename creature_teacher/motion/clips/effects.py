@@ -26,7 +26,7 @@ class Replacement(Effect):
 
     parts: Ints
     pose_at: Callable[[Floats], PartPose]  # beats (T,) -> rows for these parts alone, (T, len(parts), ...)
-    strength: float = 1.0
+    strength: float | Floats = 1.0  # or one for each time, (T, 1, 1)
 
     def apply(self, pose: PartPose, beats: Floats) -> None:
         given = self.pose_at(beats)
@@ -68,3 +68,10 @@ def reflection_of(anatomy: Anatomy) -> Floats:
 @dataclass(frozen=True, eq=False)
 class Restyling(Replacement):
     """Applied once it is settled where pinned feet stand, so the legs make up for what it does to the body."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cruise(Effect):
+    """Steady travel, for a clip that has no steps to give it any."""
+
+    each_beat: Floats  # (3,) model space

@@ -21,17 +21,21 @@ from creature_teacher.maths.arcs import velocities_at, yawed
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, Expansion, Layer
-from creature_teacher.motion.clips.effects import Effect, Replacement, Restyling, Turn
+from creature_teacher.motion.clips.effects import Cruise, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.clips.timing import beats_at, times_at
 from creature_teacher.motion.evaluation.base import Base, base_at
 from creature_teacher.motion.evaluation.nodes import node_pose
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.evaluation.travel import Travel, in_place, travel_in
+from creature_teacher.motion.floor.foot_paths import FootPaths
+from creature_teacher.motion.floor.squash import Squash
+from creature_teacher.motion.floor.support import Support
 from creature_teacher.motion.gaits.footing import Footing
 from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
+from creature_teacher.motion.layers.limp import Limpness
 from creature_teacher.motion.layers.trailing import Masses, Trailing, settled, spring_times_s
 
 Kind = TypeVar("Kind", bound=Effect)
@@ -71,7 +75,11 @@ class Plan:
 
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
-        return node_pose(self.rig, *self._posed(beats_at(self.clip, times_s)))
+        beats = beats_at(self.clip, times_s)
+        nodes = node_pose(self.rig, *self._posed(beats))
+        for squash in self.of_kind(Squash):
+            nodes = squash.applied(self.rig, nodes, beats)
+        return nodes
 
     def parts_at(self, times_s: Floats) -> PartPose:
         return self._posed(beats_at(self.clip, times_s))[1]
@@ -81,7 +89,8 @@ class Plan:
         if self.footing is not None and self.footing.tracks and self.clip.loops:
             return self.base_travel.with_tracks(self.footing.tracks, self.clip.span_beats)
         if self.footing is None or self.footing.stepping is None:
-            return self.base_travel
+            cruises = [cruise.each_beat for cruise in self.of_kind(Cruise)]
+            return Travel(each_period=np.sum(cruises, axis=0)) if cruises else self.base_travel
         return Travel.of_gait(self.footing.legs, self.footing.stepping)
 
     def travel_at(self, times_s: Floats) -> Floats:
@@ -155,11 +164,21 @@ class Plan:
     def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
         base, untaught = self._untaught(beats)
         pose = self._taught(untaught, beats)
-        if self.footing is not None and not self.footing.idle:
-            self.footing.apply(pose, beats, self._standing(untaught))
+        footed = self.footing is not None and not self.footing.idle
+        support = self._support(pose, untaught, beats) if footed or self.clip.is_held_by_floor else None
+        if support and self.footing and footed:
+            self.footing.apply(pose, beats, support.footholds)
         if self.springs is not None:
             self.springs.apply(pose, beats)
+        if support:
+            support.drape(pose)
+        for limpness in self.of_kind(Limpness):
+            limpness.apply(self.rig, pose, beats, self.effects[self.effects.index(limpness) + 1 :])
         return base, pose
+
+    def _support(self, pose: PartPose, untaught: PartPose, beats: Floats) -> Support:
+        standing, paths = self._standing(untaught), self.of_kind(FootPaths)
+        return Support.under(self.rig, pose, standing, paths, beats, self.clip.is_held_by_floor)
 
     def _untaught(self, beats: Floats) -> tuple[Base, PartPose]:
         base = base_at(self.rig, self.clip, beats)
@@ -198,7 +217,8 @@ class Plan:
 
         def needed_at(beats: Floats) -> Floats:
             untaught = self._untaught(beats)[1]
-            return np.array([footing.crouch_for(self._taught(untaught, beats), beats, self._standing(untaught))])
+            pose = self._taught(untaught, beats)
+            return np.array([footing.crouch_for(pose, beats, self._support(pose, untaught, beats).footholds)])
 
         count = min(round(_CROUCH_SAMPLES_A_BEAT * clip.span_beats), _MOST_CROUCH_SAMPLES)
         return Sampling(

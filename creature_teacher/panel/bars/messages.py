@@ -91,14 +91,25 @@ def lesson(ui: Ui, number: int) -> None:
     for index in range(len(STEPS) - 1):
         ink = theme.GREEN if index < number else theme.ACCENT if index == number else theme.FAINT
         fill((at.x + index * piece, at.y, at.x + (index + 1) * piece - 4, at.y + 4), ink, 2)
-    label = "Done" if is_last else "Skip the lesson"
+    label = "Done" if is_last else "Skip" if step.offer else "Skip the lesson"
     button_width, height = measure(ui, label) + 20, ui.sizes.row - 2
     imgui.set_cursor_screen_pos(ImVec2(at.x + width - button_width, at.y + 10))
-    look, ink = ("primary", theme.WHITE) if is_last else ("quiet", theme.DIM)
     tip = "Help can start it again."
     button(
-        ui, "lesson_steps", {"on": False}, label=label, key="lesson_steps", look=look, ink=ink, height=height, tip=tip
+        ui,
+        "lesson_steps",
+        {"on": False},
+        label=label,
+        key="lesson_steps",
+        look="quiet",
+        ink=theme.DIM,
+        height=height,
+        tip=tip,
     )
+    if step.offer:
+        offer_width = measure(ui, action_table()[step.offer].label) + 20
+        imgui.set_cursor_screen_pos(ImVec2(at.x + width - button_width - offer_width - 4, at.y + 10))
+        button(ui, step.offer, look="primary", height=height)
     imgui.set_cursor_screen_pos(ImVec2(at.x, at.y + 10 + (height - ui.sizes.title_font) / 2))
     title(ui, step.title)
     paragraph(

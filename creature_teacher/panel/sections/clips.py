@@ -10,6 +10,7 @@ from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, STANCE_ID, Clip
 from creature_teacher.panel.dialogs.naming import LOOP_NAMES, ONE_SHOT_NAMES, naming_clip
+from creature_teacher.panel.sections import moves
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import dropdown, pick
 from creature_teacher.panel.toolkit.panes import card, packed
@@ -56,6 +57,7 @@ def clip_switcher(ui: Ui) -> None:
 
 def section(ui: Ui) -> None:
     document, width = ui.state.document, share(2)
+    moves.making(ui)
     button(
         ui, "new_clip", label="New loop", icon=icons.ICON_FA_REPEAT, width=width, tip="Starts an empty looping clip."
     )
@@ -73,6 +75,7 @@ def section(ui: Ui) -> None:
     button(ui, "choose_source", label="Borrow motion…", icon=icons.ICON_FA_PEOPLE_ARROWS, width=FILL)
     header(ui, "Your clips")
     _list(ui, [*(clip for clip in document.clips if not clip.imported), document.stance])
+    moves.style(ui)
     imported = [clip for clip in document.clips if clip.imported]
     if imported and fold(ui, "imported", "From the file", start_open=True, aside=str(len(imported))):
         _list(ui, imported)

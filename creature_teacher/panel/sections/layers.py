@@ -10,6 +10,7 @@ from creature_teacher.motion.clips.ratios import SLOWER_CYCLES, fits, ratio_labe
 from creature_teacher.motion.layers.keyed import keyable
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.panel.dialogs.naming import Naming
+from creature_teacher.panel.sections import moves
 from creature_teacher.panel.sections.clips import clip_switcher
 from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.parts import selection_line
@@ -109,6 +110,9 @@ def _first_steps(ui: Ui) -> None:
             beside(10)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + radius + 2 - ui.sizes.font / 2)
             paragraph(ui, words, theme.DIM if done else theme.TEXT)
+    if not any(each.layers for each in ui.state.document.clips) and clip.id != STANCE_ID:
+        note(ui, "Or start from a whole set of moves, and make them your own:")
+        moves.bring_to_life(ui)
     count = sum(each.imported for each in ui.state.document.clips)
     if count and clip.base is None:
         label, tip = f"The file's own clips ({count})", "Play them, or teach on top of one."

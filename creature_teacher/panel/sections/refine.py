@@ -2,7 +2,7 @@
 
 from creature_teacher.motion.clips.clip import STANCE_ID, Layer
 from creature_teacher.motion.layers.keyed import keyable
-from creature_teacher.panel.sections import borrowing
+from creature_teacher.panel.sections import borrowing, moves
 from creature_teacher.panel.sections.refining import key_poses, retiming, splicing, throws
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Box, Ui
@@ -26,6 +26,8 @@ def section(ui: Ui, layer: Layer | None) -> None:
         retiming.section(ui)
     if clip.base is not None and fold(ui, "loop", "Make a loop of it", tip="Cut one closed cycle out of a long take."):
         borrowing.looping(ui)
+    if fold(ui, "limp", "Go limp", tip="Let the body or a limb fall under gravity, from a moment of a one-shot."):
+        moves.going_limp(ui)
     if fold(ui, "throw", "Throw a ball", tip="Let a part hold a ball, release it, and aim it."):
         throws.section(ui, layer)
     if fold(ui, "splice", "Splice", tip="Take some parts' motion from another clip."):

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
+from creature_teacher.formats.export import ExportOptions, require_source_spared
 from creature_teacher.formats.opening import open_file
-from creature_teacher.shell.terminal import printable, warn
+from creature_teacher.shell.results import write_export
+from creature_teacher.shell.terminal import warn
 
 
 def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int:
@@ -13,6 +14,4 @@ def run(project: str, out: Path, options: ExportOptions, overwrite: bool) -> int
     if not overwrite:
         require_source_spared(out, project, document.rig)
     warn(*document.rig.model.warnings)
-    for path in export_document(document, out, options):
-        print(printable(str(path)))
-    return 0
+    return write_export(document, out, options)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
-from creature_teacher.formats.opening import is_project
-from creature_teacher.formats.project.archive import save_project
+from creature_teacher.formats.export import ExportOptions, require_source_spared
 from creature_teacher.shell.replaying import replayed
-from creature_teacher.shell.terminal import printable, warn
+from creature_teacher.shell.results import write_result
+from creature_teacher.shell.terminal import warn
 
 
 def run(recording: Path, out: Path, options: ExportOptions, overwrite: bool) -> int:
@@ -14,11 +13,4 @@ def run(recording: Path, out: Path, options: ExportOptions, overwrite: bool) -> 
     state, rig_path = replayed(recording, warn)
     if not overwrite:
         require_source_spared(out, rig_path, state.rig)
-    if is_project(out):
-        save_project(out, state.document)
-        written = [out]
-    else:
-        written = export_document(state.document, out, options)
-    for path in written:
-        print(printable(str(path)))
-    return 0
+    return write_result(state.document, out, options)

@@ -8,6 +8,7 @@ from creature_teacher.controls.frame import Action, Side
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, exported_files, overwrites
+from creature_teacher.formats.export.warnings import export_warnings
 from creature_teacher.formats.files.stamps import stamp_of
 from creature_teacher.formats.files.writing import free_path, write_all
 from creature_teacher.formats.opening import is_project, open_file
@@ -31,6 +32,10 @@ def _opened(source: str) -> Document:
     document = open_file(source)
     _ = document.rig.surface  # Made here, it comes along, and holds up no frame.
     return document
+
+
+def _exported(document: Document, path: Path, options: ExportOptions) -> tuple[dict[Path, bytes], list[str]]:
+    return exported_files(document, path, options), export_warnings(document, options)
 
 
 class FileActions:
@@ -121,16 +126,16 @@ class FileActions:
         path = path or last or self._default_path(suffix)
         target = path if path.suffix else path.with_name(path.name + suffix)
 
-        def written() -> None:
+        def written(warnings: list[str]) -> None:
             origin.export_path = target
-            self._dialogue.say(f"Exported to {target}")
+            self._dialogue.say("\n".join((f"Exported to {target}", *warnings)))
 
-        def baked(files: dict[Path, bytes]) -> None:
-            self._exporting = False
-            self._write(origin, list(files), lambda: files, written, None)
+        def baked(result: tuple[dict[Path, bytes], list[str]]) -> None:
+            self._exporting, (files, warnings) = False, result
+            self._write(origin, list(files), lambda: files, lambda: written(warnings), None)
 
         self._exporting = True
-        self.in_worker(Task(f"Exporting {target.name}", exported_files, (document, target, options)), baked)
+        self.in_worker(Task(f"Exporting {target.name}", _exported, (document, target, options)), baked)
 
     def _default_path(self, suffix: str) -> Path:
         return free_path(self._preferences.folders.documents, Path(self.workspace.title).stem, suffix)

@@ -99,3 +99,8 @@ def help_(on: bool | None = None) -> None:
 @action("Lesson", "View", request=True)
 def lesson() -> None:
     """Opens the pendulum and starts the first lesson."""
+
+
+@action("Bring a fox to life", "View", request=True)
+def meet_a_creature() -> None:
+    """Opens the built-in fox, and gives it its move set."""

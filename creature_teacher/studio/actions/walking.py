@@ -32,15 +32,16 @@ def _legs(state: State) -> Legs:
 
 @action("On the ground", "Walking", "Shift+G")
 def ground(state: State, on: bool | None = None) -> State:
-    """Keeps the feet where they stand while the body moves. A leg that is taught goes its own way."""
+    """Keeps the feet where they stand while the body moves, and all of the skin above the floor. A leg that is taught
+    goes its own way, and the feet let go if the body rolls over."""
     grounded = flipped(state.clip.grounded, on)
     if grounded == state.clip.grounded:
         return state
-    if grounded:
-        _legs(state)
     stays = "The feet stay on the ground." if state.clip.loops else "The feet stay on the ground, except in a leap."
     status = stays if grounded else "The feet move with the body."
-    return state.with_clip(replace(state.clip, grounded=grounded)).saying(status)
+    if not state.anatomy.legs:
+        status = "The body stays above the floor." if grounded else "The body may pass through the floor."
+    return state.with_clip(replace(state.clip, grounded=grounded, floor_holds=True)).saying(status)
 
 
 def _step(state: State, layer: int | None) -> Layer | None:

@@ -1,0 +1,1 @@
+"""Bodies and limbs that go limp: a ragdoll made from the skin, and its fall."""

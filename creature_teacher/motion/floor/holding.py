@@ -1,0 +1,123 @@
+"""Keeps all of the skin above the floor. The trunk is lifted, and what hangs from it is laid along the ground."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from creature_teacher.anatomy.limbs import past_collar_bone
+from creature_teacher.anatomy.outer_skin import OuterSkin
+from creature_teacher.anatomy.posing import PartPose, posed_from_rest, rotations_of
+from creature_teacher.anatomy.rig import Rig
+from creature_teacher.derived import derived
+from creature_teacher.maths import quat, transforms
+from creature_teacher.maths.arrays import UP, Bools, Floats, cross, dot, smoothstep, unit
+
+# The feet let go between these sines of the trunk's roll. It may pitch much farther, in a bow or to rear up.
+_ROLLED = (0.5, 0.9)
+_PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
+_MOST_DRAPE_RAD = 1.0  # at one joint
+_SHARED = 0.3  # of what the rest of its limb needs, a joint takes this much, so that the limb curves
+
+
+@dataclass(frozen=True, eq=False)
+class _Limb:
+    parts: tuple[int, ...]
+    rows: Bools  # (H,) its points of the skin
+    joints: np.ndarray  # (rows,) the index of the last of its parts that carries each
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    """Skin that the stance or the base clip already has under the floor may stay that low, and go no lower."""
+
+    rig: Rig
+    skin: OuterSkin
+    in_legs: Bools  # (H,)
+    in_trunk: Bools
+    limbs: tuple[_Limb, ...]
+
+    def tipped(self, posed: Floats, standing: Floats) -> Floats:
+        """(T,): from 0 while it can stand on its feet, to 1 once it lies on its side, front or back."""
+        root = self.rig.parts.root
+        tilt = quat.mul(rotations_of(posed[:, root]), quat.inverse(rotations_of(standing[:, root])))
+        rolled = np.abs(quat.rotate(tilt, np.array(self.rig.anatomy.leftward))[:, 1])
+        by_roll = smoothstep((rolled - _ROLLED[0]) / (_ROLLED[1] - _ROLLED[0]))
+        return np.maximum(by_roll, smoothstep(1 - quat.rotate(tilt, UP)[:, 1] / _PITCHED_FROM))
+
+    def bear(self, pose: PartPose, posed: Floats, standing: Floats, tipped: Floats) -> None:
+        """Lifts the trunk out of the floor, and lays one that has tipped over on it, unless it was lifted on purpose.
+        Changes both the pose and its matrices."""
+        tree = self.rig.parts
+        clearances = self.skin.heights(posed) - self._levels(standing)
+        trunk = clearances[:, self.in_trunk].min(1, initial=self.rig.size)
+        lowest = clearances[:, self.in_trunk | self.in_legs].min(1, initial=self.rig.size)
+        now, before = (transforms.apply(each[:, tree.root], tree.anchors[tree.root]) for each in (posed, standing))
+        lift = np.maximum(tipped * (np.clip(lowest, 0, np.maximum((now - before)[:, 1], 0)) - lowest), -trunk)
+        pose.shift[:, tree.root, 1] += lift
+        posed[..., 1, 3] += lift[:, None]
+
+    def drape(self, pose: PartPose, standing: Floats, tipped: Floats) -> None:
+        """Turns tails, necks, arms and wings up out of the floor. Where that is not enough, a lying body rises."""
+        tree, levels = self.rig.parts, self._levels(standing)
+        posed = posed_from_rest(tree, pose)
+        sunk = (levels - self.skin.heights(posed)).max(0) > 1e-6 * self.rig.size
+        for limb in self.limbs:
+            if sunk[limb.rows].any():
+                self._lay(limb, pose, posed, levels[:, limb.rows])
+        if sunk.any() and tipped.any():
+            depths = (levels - self.skin.heights(posed_from_rest(tree, pose))).max(1)
+            pose.shift[:, tree.root, 1] += tipped * np.maximum(depths, 0)
+
+    def _levels(self, standing: Floats) -> Floats:
+        return np.minimum(self.skin.heights(standing), self.rig.floor_y)
+
+    def _lay(self, limb: _Limb, pose: PartPose, posed: Floats, levels: Floats) -> None:
+        tree, parts = self.rig.parts, list(limb.parts)
+        points, anchors = self.skin[limb.rows].posed(posed), transforms.apply(posed[:, parts], tree.anchors[parts])
+        carriers = rotations_of(posed[:, tree.carriers[parts]])
+        # One that hangs straight down gives way as it points at rest, or else backwards.
+        lean = unit(
+            unit(tree.tips[parts[-1]] - tree.anchors[parts[0]]) * (1, 0, 1) - 0.1 * np.array(self.rig.anatomy.forward)
+        )
+        for index, part in enumerate(parts):
+            beyond, anchor = limb.joints >= index, anchors[:, index, None]
+            shares = np.where(limb.joints[beyond] == index, 1.0, _SHARED)
+            rotvec = _raising(points[:, beyond] - anchor, levels[:, beyond] - anchor[..., 1], shares, lean)
+            own = quat.from_rotvec(quat.rotate(quat.inverse(carriers[:, index]), rotvec))
+            pose.rotation[:, part] = quat.mul(own, pose.rotation[:, part])
+            turn = quat.from_rotvec(rotvec)[:, None]
+            points[:, beyond] = anchor + quat.rotate(turn, points[:, beyond] - anchor)
+            anchors, carriers = anchor + quat.rotate(turn, anchors - anchor), quat.mul(turn, carriers)
+
+
+@derived
+def floor_of(rig: Rig) -> Floor:
+    tree, anatomy, skin = rig.parts, rig.anatomy, rig.outer_skin
+    bearing = {tree.root, *(part for leg in anatomy.legs for part in tree.lineage(leg.parts[-1]))}
+    neck = (*anatomy.neck, *([] if anatomy.head is None else [anatomy.head]))
+    chains = [*(past_collar_bone(tree, anatomy, limb) for limb in (*anatomy.arms, *anatomy.wings))]
+    # A body with no legs lies on what would otherwise hang from it.
+    chains += [*anatomy.tails, neck] if anatomy.legs else []
+    in_legs = np.isin(skin.owners, [part for leg in anatomy.legs for part in tree.carried_by(leg.parts[0])])
+    limbs, taken = [], in_legs.copy()
+    for parts in filter(None, (tuple(part for part in chain if part not in bearing) for chain in chains)):
+        joints = np.full(len(skin.points), -1)
+        for index, part in enumerate(parts):
+            joints[np.isin(skin.owners, tree.carried_by(part))] = index
+        rows = (joints >= 0) & ~taken
+        limbs.append(_Limb(parts, rows, joints[rows]))
+        taken |= rows
+    return Floor(rig, skin, in_legs, ~taken, tuple(limbs))
+
+
+def _raising(offsets: Floats, levels: Floats, shares: Floats, lean: Floats) -> Floats:
+    """(T, 3): the turn about a joint that lifts points (T, n, 3) to their levels (T, n), both measured from it."""
+    depths = np.maximum(levels - offsets[..., 1], 0)
+    deepest = unit((offsets * depths[..., None]).sum(1))
+    outward = unit(deepest * (1, 0, 1) + 0.15 * lean)
+    out = dot(offsets, outward[:, None])[..., 0]
+    radii = np.maximum(np.hypot(out, offsets[..., 1]), 1e-12)
+    angles = np.arcsin(np.clip(levels / radii, -1, 1)) - np.arctan2(offsets[..., 1], out)
+    # A point that lies the other way would have to swing right through, so it counts only as much as it has sunk.
+    angles = np.clip(angles, 0, 2 * np.sqrt(depths / radii)) * smoothstep(1 + 3 * out / radii)
+    return cross(outward, UP) * np.minimum((angles * shares).max(1, initial=0), _MOST_DRAPE_RAD)[:, None]

@@ -1,0 +1,109 @@
+"""How each kind of body goes down, once the blow has been played."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.evaluation.plan import plan_of
+from creature_teacher.motion.falling.fall import USUAL_SIZE_M, Fall
+from creature_teacher.motion.falling.limping import limp_layer
+from creature_teacher.motion.ik.chains import Aim
+from creature_teacher.motion.moves.physique import Physique
+from creature_teacher.motion.moves.posing import Poser
+from creature_teacher.motion.moves.style import MoveStyle
+
+_DOWN = 0.62  # of the height at which its skin stands on average: any higher, and it does not read as dead
+
+
+def with_fall(body: Physique, style: MoveStyle, clip: Clip, stance: Clip, at_beats: float) -> Clip:
+    """The first of the ways to fall that leaves it lying low, or else the lowest."""
+    rig, tried = body.modelled, []
+    standing = _mean_height(body, plan_of(rig, clip, stance).parts_at(np.zeros(1)))
+    for fall in _falls(body, style):
+        layer = replace(limp_layer(rig, clip, stance, at_beats, fall), id=max(each.id for each in clip.layers) + 1)
+        dead = clip.with_layer(layer)
+        height = _mean_height(body, plan_of(rig, dead, stance).parts_at(np.array([dead.duration_s])))
+        if height <= _DOWN * standing:
+            return dead
+        tried.append((height, dead))
+    return min(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _mean_height(body: Physique, pose: PartPose) -> float:
+    rig = body.modelled
+    return float(rig.outer_skin.heights(posed_from_rest(rig.parts, pose)).mean() - rig.floor_y)
+
+
+def _falls(body: Physique, style: MoveStyle) -> Iterator[Fall]:
+    axes, size = Poser(body), body.modelled.size * style.vigour
+    fall = Fall(frozenset([body.tree.root]), size_m=USUAL_SIZE_M * 2**-style.light * body.modelled.size / body.rig.size)
+    if body.plan == "swimmer":
+        yield replace(fall, in_water=True, turn=axes.rotvec(roll=-2.75), slump=_slump(body), slump_rad_s=4.0)
+    elif body.plan == "serpent":
+        yield replace(fall, push=size * axes.way(0.15, 0, -0.3))
+    elif body.legs is None:
+        yield replace(fall, push=size * axes.way(-0.3, 0.1, -0.15), turn=axes.rotvec(pitch=1.2))
+    elif body.upright:
+        backwards = replace(fall, push=size * axes.way(-0.45, 0.1, -0.04), slump=_slump(body), slump_rad_s=7.0)
+        yield replace(backwards, turn=axes.rotvec(pitch=1.5))
+        yield replace(backwards, push=size * axes.way(0.5), turn=axes.rotvec(pitch=-1.5))
+    else:
+        if body.sprawls:
+            flipped = replace(fall, push=size * axes.way(0, 1.0, -0.1), turn=axes.rotvec(roll=-3.0))
+            yield replace(flipped, slump=_curled(body), slump_rad_s=14.0)
+        else:
+            aside = replace(fall, push=size * axes.way(-0.05, 0, -0.3), turn=axes.rotvec(roll=-1.45))
+            yield replace(aside, slump=_slump(body), slump_rad_s=6.0)
+        yield replace(fall, slump=_splayed(body), slump_rad_s=9.0)
+
+
+def _slump(body: Physique) -> PartPose:
+    """Loose and uneven: no two limbs alike."""
+    poser = Poser(body)
+    for arm in body.arms:
+        side = body.side(arm[-1])
+        poser.bend(arm[:1], roll=-side * (0.85 + 0.25 * side))
+        poser.bend(arm[1:2], pitch=0.3)
+    for leg in body.anatomy.legs:
+        side = body.side(leg.parts[-1])
+        if body.upright:
+            poser.bend(leg.parts[:1], pitch=0.1, yaw=0.4 * side, roll=-0.16 * side)
+        else:
+            poser.bend(leg.parts[:1], pitch=0.22 * side + (0.2 if leg.row == 0 else -0.05))
+    poser.bend(body.neck, pitch=0.0 if body.upright else -0.35, yaw=0.6 * body.upright)
+    return _as_modelled(poser)
+
+
+def _curled(body: Physique) -> PartPose:
+    """As a dead spider's legs are."""
+    poser, legs = Poser(body), body.legs
+    assert legs is not None
+    posed = posed_from_rest(body.tree, poser.pose)
+    ankles = legs.hips + 0.3 * (legs.ankles - legs.hips) * (1, 0, 1) + poser.way(up=-0.3 * legs.lengths)
+    legs.chains.solve(poser.pose, posed, Aim(ankles[None]), np.ones(len(ankles), bool))
+    return _as_modelled(poser)
+
+
+def _splayed(body: Physique) -> PartPose:
+    """Flat on its belly, with its legs and wings out."""
+    poser, legs = Poser(body), body.legs
+    assert legs is not None
+    outward: Floats = (legs.soles - legs.hips) * (1, 0, 1) / legs.lengths[:, None]
+    if not body.sprawls:
+        outward = poser.way(np.where(legs.rows < legs.rows.max(), 0.7, -0.7), 0, 0.6 * legs.sides)
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    ankles = legs.hips + 0.97 * legs.chains.full_lengths[:, None] * outward
+    legs.chains.solve(poser.pose, posed_from_rest(body.tree, poser.pose), Aim(ankles[None]), np.ones(len(ankles), bool))
+    if body.wings:
+        poser.spread_wings(0.85)
+    for part in body.neck:
+        poser.aim(part, poser.way(1, -0.2, -0.4), 0.8)
+    return _as_modelled(poser)
+
+
+def _as_modelled(poser: Poser) -> PartPose:
+    return poser.body.standing.to_rest(poser.pose)[0]

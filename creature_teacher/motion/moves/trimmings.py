@@ -1,0 +1,87 @@
+"""The layers that many moves share: posture, and the parts that answer what the body does."""
+
+import numpy as np
+
+from creature_teacher.maths.arrays import UP
+from creature_teacher.motion.moves.draft import Draft
+from creature_teacher.motion.moves.posing import Amount
+
+_TAIL_LAG_S = 0.16
+
+
+def bearing(draft: Draft) -> None:
+    """Proud or sneaking, on legs. Every move on the ground has it, so that they all meet."""
+    body = draft.body
+    proud, sneaking = max(-draft.style.sneaking, 0.0), max(draft.style.sneaking, 0.0)
+    with draft.layer("Bearing"):
+        draft.shift(up=-0.8 * body.crouch * sneaking)
+        if body.upright:
+            draft.tilt(pitch=-0.25 * sneaking)
+            draft.bend(body.spine, pitch=0.14 * proud - 0.3 * sneaking)
+            draft.face(pitch=0.15 * proud)
+        else:
+            draft.bend(body.neck, pitch=0.5 * proud - 0.6 * sneaking)
+            draft.face(pitch=0.12 * proud - 0.1 * sneaking)
+        for tail in body.anatomy.tails:
+            draft.swing(tail[:3], draft.way(-0.3, 1), 0.7 * proud - 0.1 * sneaking)
+        for arm in body.arms:
+            draft.bend(arm[:1], pitch=0.25 * sneaking, roll=-0.12 * proud * body.side(arm[-1]))
+            draft.bend(arm[1:2], pitch=0.8 * sneaking)
+
+
+def tail(draft: Draft, lift: Amount = 0.0, left: Amount = 0.0, lag_s: float = _TAIL_LAG_S) -> None:
+    """A short or thick one, such as a spider's abdomen, moves less."""
+    body = draft.body
+    with draft.layer("Tail", body.tail, "wave"):
+        for chain in body.anatomy.tails:
+            slenderness = body.bars(chain).sum() / body.tree.radii[list(chain)].max()
+            gain = draft.style.vigour * float(np.clip(slenderness / 8, 0.3, 1.0))
+            draft.bend(chain, pitch=-gain * np.asarray(lift), lag_s=lag_s)
+            draft.swing(chain, draft.way(left=1), gain * np.asarray(left), lag_s)
+
+
+def ears(draft: Draft, back: Amount, other_back: Amount | None = None) -> None:
+    """Lays them back. The right one may differ from the left."""
+    body = draft.body
+    with draft.layer("Ears", body.ears):
+        for ear in body.ears:
+            draft.bend((ear,), pitch=back if other_back is None or body.side(ear) > 0 else other_back)
+
+
+def jaw(draft: Draft, opened: Amount) -> None:
+    with draft.layer("Jaw", () if draft.body.anatomy.jaw is None else (draft.body.anatomy.jaw,)):
+        draft.open_jaw(opened)
+
+
+def wings(draft: Draft, spread: Amount, raised: Amount = 0.0) -> None:
+    """Opens folded wings, for balance or in threat."""
+    body = draft.body
+    with draft.layer("Wings", tuple(wing[0] for wing in body.wings)):
+        if body.wings:
+            draft.spread_wings(spread)
+        for wing in body.wings:
+            draft.bend(wing[:2], roll=-body.side(wing[-1]) * np.asarray(raised), lag_s=0.05)
+
+
+def arms(draft: Draft, forward: Amount = 0.0, out: Amount = 0.0, elbows: Amount = 0.0, lag_s: float = 0.05) -> None:
+    """Both alike. One that holds something long moves less, and keeps it level."""
+    body = draft.body
+    with draft.layer("Arms", tuple(arm[0] for arm in body.arms)):
+        for arm in body.arms:
+            gain = 0.45 if len(body.held_in(arm)) else 1.0
+            swung, bent = gain * np.asarray(forward), gain * np.asarray(elbows)
+            draft.bend(arm[:1], pitch=swung, roll=-gain * body.side(arm[-1]) * np.asarray(out), lag_s=lag_s)
+            draft.bend(arm[1:2], pitch=bent, lag_s=2 * lag_s)
+            if gain < 1:
+                draft.bend(arm[2:], pitch=-0.6 * (swung + bent), lag_s=2 * lag_s)
+
+
+def look(draft: Draft, pitch: Amount = 0.0, yaw: Amount = 0.0, roll: Amount = 0.0) -> None:
+    """The head leads, and the neck follows it."""
+    neck = draft.body.neck
+    own = 0.5 if len(neck) > 1 else 1.0
+    draft.bend(neck[-1:], own * np.asarray(pitch), own * np.asarray(yaw), roll)
+    for part in neck[:-1]:
+        share = (1 - own) / (len(neck) - 1)
+        rotvec = draft.rotvec(pitch=share * np.asarray(pitch)) + UP * share * np.asarray(yaw)[..., None]
+        draft.turn(part, draft.delayed(rotvec, 0.06))
