@@ -6,10 +6,12 @@ import os
 import platform
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from dataclasses import asdict
 from importlib.metadata import version
 from multiprocessing import get_context
 
+from benchmarks.earlier import checked_out, compared
 from benchmarks.findings import Finding
 from benchmarks.rows import ROWS, measured
 
@@ -35,20 +37,28 @@ def _table(findings: list[tuple[str, Finding]]) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
+def _alone(row: str) -> list[Finding]:
+    """In a process of its own, so that no row inherits another's heap, caches or GL context."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(measured, row).result()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; by default all")
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument("--against", metavar="COMMIT", help="run that commit's rows too, and give the ratios")
+    parser.add_argument("--turns", type=int, default=3, help="how often each side runs with --against (default: 3)")
     arguments = parser.parse_args()
     if unknown := [row for row in arguments.rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; choose from {', '.join(ROWS)}")
 
     findings: list[tuple[str, Finding]] = []
-    for row in arguments.rows or ROWS:
-        print(f"Measuring {row}...", file=sys.stderr)
-        # A process for each row, so that none inherits another's heap, caches or GL context.
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            findings += [(row, finding) for finding in process.submit(measured, row).result()]
+    with checked_out(arguments.against) if arguments.against else nullcontext() as earlier:
+        for row in arguments.rows or ROWS:
+            print(f"Measuring {row}...", file=sys.stderr)
+            found = compared(row, arguments.against, earlier, arguments.turns) if earlier else _alone(row)
+            findings += [(row, finding) for finding in found]
     if arguments.json:
         rows = [{"row": row, **asdict(finding), "verdict": finding.verdict} for row, finding in findings]
         print(json.dumps({"machine": _machine(), "findings": rows}, indent=2))

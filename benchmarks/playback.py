@@ -23,7 +23,7 @@ from creature_teacher.studio.state import Playhead, State
 from creature_teacher.studio.view.presenter import shown_pose, work
 
 FRAMES = 90  # one round of the clip, in a headset
-_SIZES = ((60, 8, 2.5), (256, 64, 0.9), (1024, 256, 0.5))  # joints, layers, and the most of three.js's time
+_SIZES = ((60, 8, 1.0), (256, 64, 0.25), (1024, 256, 0.15))  # joints, layers, and the most of three.js's time
 _TURNS = 7
 
 

@@ -14,6 +14,7 @@ ROWS = {
     "hour": "An hour's work against six minutes'",
     "start": "Start to first frame, beside a bare window",
     "loading": "Opening a large rig",
+    "growth": "Exporting and saving ten times as much",
     "stereo": "Drawing both eyes on a GPU",
 }
 

@@ -16,3 +16,11 @@ def test_the_page_of_actions_is_current():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_each_step_of_a_frame_is_where_the_architecture_page_says():
+    page = (PROJECT / "docs" / "architecture.md").read_text("utf-8")
+    places = re.findall(r"`(\w+)` in `([\w/]+\.py)`", page)
+    assert len(places) > 15
+    for name, file in places:
+        assert re.search(rf"(def|class) {name}\b", (PROJECT / "creature_teacher" / file).read_text("utf-8")), name

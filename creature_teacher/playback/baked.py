@@ -45,9 +45,9 @@ class BakedClip:
         if (own := self._own_clip) is not None:
             rig = self.plan.rig
             return ShownPose(Keys.of(rig, sample_clip(rig.skeleton, own, np.array([share * own.duration_s]))))
-        half_frame, between = frame_at(share, 2 * self._frames)
-        index, key = divmod(half_frame, 2 * self._stretch_frames)
-        return ShownPose(self._stretches.get(index) or self._bake(index), key, between)
+        frame, between = frame_at(share, self._frames)
+        index, frame = divmod(frame, self._stretch_frames)
+        return ShownPose(self._stretches.get(index) or self._bake(index), 2 * frame, between)
 
     def pose_under(self, live: Sequence[Layer], time_s: float) -> ShownPose:
         """With the layers of a gesture on top."""

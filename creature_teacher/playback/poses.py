@@ -1,4 +1,4 @@
-"""Poses in model space, ready to draw. Playing takes a weighted sum of two keys, and no walk down the hierarchy."""
+"""Poses in model space, ready to draw. Playing takes a weighted sum of keys, and no walk down the hierarchy."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,8 +33,8 @@ class Keys:
 @dataclass(eq=False)
 class ShownPose:
     keys: Keys
-    key: int = 0
-    between: float = 0.0  # the share of the way to the next key
+    key: int = 0  # at the start of a frame; the next two are at its middle and its end
+    between: float = 0.0  # the share of the frame
 
     @property
     def skin_matrices(self) -> Floats:
@@ -52,12 +52,14 @@ class ShownPose:
     @property
     def nodes(self) -> NodePose:
         nodes = self.keys.nodes
-        return blend(nodes[self.key], nodes[self.key + 1], self.between) if self.between else nodes[self.key]
+        return blend(nodes[self.key], nodes[self.key + 2], self.between) if self.between else nodes[self.key]
 
     def _mixed(self, rows: Floats) -> Floats:
         if not self.between:
             return rows[self.key]
-        return np.array((1 - self.between, self.between), rows.dtype).dot(rows[self.key : self.key + 2])
+        t = self.between  # A parabola through the three follows a turn's arc, which a line would cut across.
+        weights = ((1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1))
+        return np.array(weights, rows.dtype).dot(rows[self.key : self.key + 3])
 
 
 @derived

@@ -69,7 +69,7 @@ def test_the_bake_plays_as_its_table_does():
     for share in np.linspace(0, 1, 47):
         played, tabled = baked.pose_at(share).nodes, table.pose_at(share)
         exact = rig.model.skin_matrices(rig.skeleton.model_from_node(tabled))
-        assert baked.pose_at(share).skin_matrices == pytest.approx(exact, abs=0.01)
+        assert baked.pose_at(share).skin_matrices == pytest.approx(exact, abs=1e-3)
         assert np.abs((played.rotation * tabled.rotation).sum(-1)) == pytest.approx(1)
         assert played.translation == pytest.approx(tabled.translation)
 
