@@ -7,7 +7,7 @@ from typing import Literal
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip
+from creature_teacher.motion.clips.clip import NO_STANCE, STANCE_ID, Clip, markers_in
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.evaluation.plan import Plan, plan_of
 from creature_teacher.motion.moves.style import MoveSet
@@ -26,6 +26,7 @@ class Document:
     stance_given: bool = False  # it has had its natural stance, whatever has become of that
     hidden: frozenset[int] = frozenset()  # parts; neither of these changes an export
     locked: frozenset[int] = frozenset()
+    hidden_meshes: frozenset[int] = frozenset()  # by their nodes
     stored_poses: tuple[Floats, ...] = ()  # each (N, DELTA_WIDTH): waiting to be joined into a clip
     roles: tuple[tuple[Role, int], ...] = ()  # the person's own choices, as clip ids; STANCE_ID leaves a role empty
     move_set: MoveSet = field(default_factory=MoveSet)
@@ -34,7 +35,7 @@ class Document:
     def for_rig(rig: Rig) -> "Document":
         """The file's own clips, and an empty one to teach."""
         clips = [
-            Clip(id=number, name=own.name, imported=True, loops=own.loops).on_base(own)
+            Clip(id=number, name=own.name, imported=True, loops=own.loops, markers=markers_in(own)).on_base(own)
             for number, own in enumerate(rig.model.clips, 1)
         ]
         first = Clip(id=len(clips) + 1, name=free_name("Clip", [clip.name for clip in clips]))

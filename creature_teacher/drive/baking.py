@@ -11,6 +11,7 @@ from creature_teacher.drive.motions import FPS, Motion, yaw_of
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints, length
 from creature_teacher.model.clips import sample_clip
+from creature_teacher.motion.clips.timing import marker_times
 from creature_teacher.motion.evaluation.baking import bake, frames_in
 from creature_teacher.motion.evaluation.nodes import with_travel
 from creature_teacher.motion.evaluation.plan import Footfall, Plan
@@ -37,8 +38,10 @@ def motion_of(plan: Plan) -> Motion:
         resting = _resting(legs, motion.soles) & ~(travel.any() or bool(plan.travel.turn_rad))
         down = _footfalls(legs, plan.footfalls(), shares * clip.duration_s) | resting
         motion = replace(motion, down=down.astype(float))
+    markers = tuple((name, round(at_s / clip.duration_s * frames)) for name, at_s in marker_times(clip))
+    speed = plan.ground_speed * clip.duration_s / motion.duration_s
     course_rad = yaw_of(plan.velocity) - yaw_of(plan.anatomy.forward)
-    return replace(motion, speed=plan.ground_speed * clip.duration_s / motion.duration_s, course_rad=course_rad)
+    return replace(motion, speed=speed, course_rad=course_rad, markers=markers)
 
 
 def skin_parts(rig: Rig) -> Ints:

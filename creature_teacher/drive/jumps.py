@@ -40,7 +40,7 @@ def hop_from(cycle: Motion) -> Jump:
     """A crouch, a ballistic flight with the feet drawn up, and a landing."""
     takeoff, landing = _MADE_CROUCH, _MADE_CROUCH + _MADE_AIR
     last = landing + 2 * _MADE_CROUCH
-    hop, keys = cycle.at_keys(np.arange(last + 1) % cycle.frames), np.arange(last + 1)
+    hop, keys = replace(cycle, markers=()).at_keys(np.arange(last + 1) % cycle.frames), np.arange(last + 1)
     if hop.legs is not None and not hop.afloat:
         hips = float((hop.legs.hips - hop.legs.soles)[:, 1].mean())
         crouch = _arc(keys, 0, takeoff) + _arc(keys, landing, last)

@@ -38,6 +38,7 @@ class Motion:
     course_rad: float = 0.0  # how far to the left of forwards its clip travels
     loops: bool = True
     afloat: bool = False
+    markers: tuple[tuple[str, int], ...] = ()  # each with its key
 
     @property
     def frames(self) -> int:
@@ -95,7 +96,8 @@ class Motion:
 
     def at_keys(self, keys: Ints) -> "Motion":
         arrays = {name: getattr(self, name)[keys] for name in ("parts", "rest_from_bound", "morph", "down", "lift")}
-        return replace(self, **arrays)
+        markers = tuple((name, int(np.abs(keys - key).argmin())) for name, key in self.markers)
+        return replace(self, markers=markers, **arrays)
 
     def turned(self, yaw_rad: Floats | float) -> "Motion":
         """The whole creature, about the upright through its centre, by one angle or one for each key."""

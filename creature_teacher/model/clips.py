@@ -52,6 +52,7 @@ class SampledClip:
     loops: bool = True
     span: KeySpan | None = None  # where a file's clip lies among its keys; None if simply from 0 to the duration
     pointed: tuple[PointedTrack, ...] = ()
+    markers: tuple[tuple[str, float], ...] = ()  # names and times, if we exported it
 
 
 def rest_poses(skeleton: Skeleton, count: int) -> NodePose:

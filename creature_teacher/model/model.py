@@ -8,6 +8,7 @@ import numpy as np
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints, Vec3
 from creature_teacher.model.clips import SampledClip
+from creature_teacher.model.expressions import Expression
 from creature_teacher.model.meshes import Mesh
 from creature_teacher.model.skeleton import NodePose, Skeleton
 
@@ -22,6 +23,7 @@ class Model:
     source_glb: bytes = b""  # the whole file as one self-contained GLB: projects hold it, exports extend it
     forward_hint: Vec3 | None = None  # where the format fixes it, as VRM does
     warnings: tuple[str, ...] = ()
+    expressions: tuple[Expression, ...] = ()
     fitted: bool = False  # we made its skeleton, so it may be made again
     edited: bool = False  # its skeleton or weights are newer than `source_glb`, and `current_glb` has them
     saved_pose: NodePose | None = None  # the file's default pose, if it was unusable and the skeleton rests in another

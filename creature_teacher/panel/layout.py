@@ -1,15 +1,16 @@
 """Where everything goes: around the scene on the desktop, and in one column in a headset."""
 
-from imgui_bundle import imgui
+from imgui_bundle import ImVec2, imgui
 
 from creature_teacher.panel.bars import messages, tools
-from creature_teacher.panel.bars.timeline import timeline
 from creature_teacher.panel.bars.top_bar import top_bar
 from creature_teacher.panel.dialogs import help as help_dialog
 from creature_teacher.panel.dialogs import question
+from creature_teacher.panel.dialogs.keypad import keypad
 from creature_teacher.panel.dialogs.modal import close_modal
 from creature_teacher.panel.sections import driving
 from creature_teacher.panel.tabs import tabs
+from creature_teacher.panel.timeline import timeline
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import floating, pane
 from creature_teacher.panel.toolkit.text import measure, note
@@ -20,6 +21,8 @@ _SIDE_WIDTH = 336
 _LESSON_HEIGHT = 104
 _NARROWEST_WITH_MODES = 620
 _MARGIN = 10
+_TRANSPORT_HEIGHT = 42
+_BARS_SHARE = 0.18  # of the window's height
 
 
 def build(ui: Ui) -> Box:
@@ -29,6 +32,8 @@ def build(ui: Ui) -> Box:
         question.ask(ui, ui.shell.question)
     elif ui.memory.dialog is not None:
         ui.memory.dialog(ui)
+    elif ui.memory.typing is not None and ui.shell.in_headset:
+        keypad(ui, ui.memory.typing)
     elif ui.shell.show_help:
         help_dialog.show(ui)
     else:
@@ -43,7 +48,8 @@ def _is_teaching(ui: Ui) -> bool:
 def _desktop(ui: Ui) -> Box:
     top, side, hints_top = 42, max(ui.width - _SIDE_WIDTH, 1), ui.height - 28
     teaching = _is_teaching(ui)
-    bottom = hints_top - 50 * teaching
+    bars_height = round(ui.height * _BARS_SHARE) if teaching and timeline.shows_bars(ui) else 0
+    bottom = hints_top - _TRANSPORT_HEIGHT * teaching - bars_height
     with pane(ui, "top", (0, 0, ui.width, top), (8, 7), colour=theme.WELL):
         top_bar(ui)
     tabs(ui, (side, top, ui.width, hints_top))
@@ -51,7 +57,10 @@ def _desktop(ui: Ui) -> Box:
         messages.hints(ui, (_MARGIN, hints_top, ui.width - _MARGIN, ui.height))
     if teaching:
         with pane(ui, "timeline", (0, bottom, side, hints_top), (8, 7)):
-            timeline(ui, 36)
+            if bars_height:
+                timeline.bars_page(ui, (8, bottom + 6, side - 8, bottom + bars_height + 2))
+            imgui.set_cursor_screen_pos(ImVec2(8, bottom + bars_height + 5))
+            timeline.transport(ui, 32)
         with floating(ui, "rail", (_MARGIN, top + _MARGIN), (0, 0), (4, 4)):
             tools.rail(ui, bottom - top - 2 * _MARGIN)
             beside_rail = imgui.get_window_width() + 2 * _MARGIN
@@ -101,7 +110,7 @@ def _headset(ui: Ui) -> Box:
     tabs(ui, (0, top, width, bottom))
     if bottom < status_top:
         with pane(ui, "timeline", (0, bottom, width, status_top), (6, 6), colour=theme.CARD):
-            timeline(ui, 38)
+            timeline.transport(ui, 38)
     _headset_footer(ui, status_top, footer_top)
     return (0, 0, width, ui.height)
 

@@ -196,7 +196,10 @@ class Panel:
         )
         self._open_what_was_asked(ui)
         imgui.new_frame()
+        was_typing = self._memory.typing
         self._free = layout.build(ui)
+        if self._memory.typing != was_typing:
+            self._builds_owed = _SETTLING_BUILDS + 1  # A field takes one build to appear, and one more to get the keys.
         same_tip = ui.tip and self._ui and self._ui.tip and ui.tip.key == self._ui.tip.key
         self._hovered_s = self._hovered_s + self._since_build_s if same_tip and not io.mouse_down[0] else 0.0
         self._tip_is_spent = bool(same_tip and (self._tip_is_spent or io.mouse_down[0]))

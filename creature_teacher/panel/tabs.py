@@ -7,6 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.panel.bars import tools
 from creature_teacher.panel.sections import body, borrowing, clips, driving, layers, parts, refine
+from creature_teacher.panel.timeline import timeline
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import pane
 from creature_teacher.panel.toolkit.ui import Box, Ui
@@ -55,11 +56,12 @@ def tabs(ui: Ui, box: Box) -> None:
         memory.tab = before.tab_before
     before.was = drives
     memory.tab = memory.tab if memory.tab in names else names[0]
+    bars_cover = ui.shell.in_headset and timeline.shows_bars(ui) and not drives  # There is no room for both.
     height = 46 if not ui.shell.in_headset else 50
     with pane(ui, "tabs", (left, top, right, top + height + 10), (8, 5)):
         width = (room() - 2 * (len(names) - 1)) / len(names)
         for name in names:
-            tab, on = _TABS[name], name == memory.tab
+            tab, on = _TABS[name], name == memory.tab and not bars_cover
             ink = None if on else theme.DIM
             if press(
                 ui,
@@ -74,8 +76,14 @@ def tabs(ui: Ui, box: Box) -> None:
                 tip=tab.tip,
             ):
                 memory.tab = name
+                if bars_cover:
+                    timeline.put_bars_away(ui)
             beside(2)
     page = (left, top + height + 10, right, bottom)
+    if bars_cover:
+        with pane(ui, "bars page", page, (8, 4)):
+            timeline.bars_page(ui, (left + 8, page[1] + 4, right - 4, bottom - 4))
+        return
     ui.placed.setdefault("page", page)
     with pane(ui, f"page {memory.tab}", page, (theme.PADDING, 8), scrolls=True):
         _TABS[memory.tab].page(ui)

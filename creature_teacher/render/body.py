@@ -36,7 +36,8 @@ class CreaturePass:
         self._ctx = ctx
         self.skin = GpuSkinning(resources, programs.skinning, rig)
         indices, batches = batched_triangles(rig.model)
-        index_buffer = keep(ctx.buffer(indices))
+        self._indices = index_buffer = keep(ctx.buffer(indices))
+        self._hidden_meshes: frozenset[int] = frozenset()
         surface = keep(ctx.buffer(surface_vertices(rig.model).view(np.uint8)))
         content = [(self.skin.posed, *POSED_LAYOUT), (surface, *SURFACE_LAYOUT)]
         self._passes: dict[str, Any] = {
@@ -51,6 +52,11 @@ class CreaturePass:
             self._all.append((*maps, batch))
             if batch.look.blended:
                 self._blended.append(self._all[-1])
+
+    def hide_meshes(self, nodes: frozenset[int]) -> None:
+        if nodes != self._hidden_meshes:
+            self._indices.write(batched_triangles(self.rig.model, nodes)[0])
+            self._hidden_meshes = nodes
 
     def cast_shadow(self) -> None:
         self._run("SHADOW", self._all)

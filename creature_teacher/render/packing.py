@@ -50,14 +50,15 @@ def surface_vertices(model: Model) -> np.ndarray:
     return np.concatenate([_surface(mesh) for mesh in model.meshes])
 
 
-def batched_triangles(model: Model) -> tuple[Ints, list[Batch]]:
+def batched_triangles(model: Model, hidden: frozenset[int] = frozenset()) -> tuple[Ints, list[Batch]]:
+    """The triangles of the meshes on `hidden` nodes shrink to points, so the batches are the same."""
     groups: dict[Look, list[Ints]] = {}
     first_vertex = 0
     for mesh in model.meshes:
         material = mesh.material
         maps = (None, None) if mesh.uvs is None else (material.texture, material.emissive_texture)
         look = Look(*maps, material.alpha_mode == "BLEND", material.double_sided)
-        groups.setdefault(look, []).append(mesh.triangles.ravel() + first_vertex)
+        groups.setdefault(look, []).append(mesh.triangles.ravel() * (mesh.node not in hidden) + first_vertex)
         first_vertex += len(mesh.positions)
     batches, first_index = [], 0
     for look, indices in groups.items():

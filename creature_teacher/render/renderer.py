@@ -98,6 +98,7 @@ class Renderer:
     def _posed(self, figure: Figure) -> CreaturePass:
         body = self._body_of(figure.rig)
         self._surroundings.shadow_framebuffer.use()
+        body.hide_meshes(figure.hidden_meshes)
         body.skin.pose(figure)
         return body
 

@@ -9,10 +9,13 @@ from creature_teacher.document.document import Document
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.ratios import ratio_label
+from creature_teacher.motion.clips.timing import time_at
+from creature_teacher.motion.clips.trimming import held
 from creature_teacher.motion.gaits.pace import with_step_as_drawn, without_default_gait
 from creature_teacher.motion.layers.limp import Limp
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import close_gesture
+from creature_teacher.studio import correcting, counting_in
 from creature_teacher.studio.state import Posed, Refusal, State
 from creature_teacher.teaching import keeping
 from creature_teacher.teaching.gesture import Gesture, GestureStart
@@ -21,16 +24,27 @@ from creature_teacher.teaching.knock import Knock, release_velocity
 
 
 def _muted(document: Document, layer_id: int) -> Document:
-    clip = document.clip.without_layer(layer_id)
+    clip = held(document.clip).without_layer(layer_id)
     # Without the layer the clip might lose its cycle or shorten; the beat that is being matched must go on.
     return document.with_clip(
         replace(clip, set_beats=round(document.clip.span_beats) if clip.loops else clip.set_beats)
     )
 
 
+def _grounded(document: Document) -> Document:
+    return document.with_clip(replace(document.clip, grounded=True))
+
+
 def playing_document(state: State) -> Document:
-    """The document as it is shown: a layer that is being retaken is silent."""
-    return state.document if state.retake is None else state.playback.remembered(_muted, state.document, state.retake)
+    """The document as it is shown: a layer that is being retaken is silent, and a correction has its feet pinned."""
+    remembered = state.playback.remembered
+    document = state.document if state.retake is None else remembered(_muted, state.document, state.retake)
+    return remembered(_grounded, document) if state.gesture and state.gesture.start.grounds else document
+
+
+def holds_time(state: State) -> bool:
+    """Whether the gesture keeps the clip still. Under any other it plays, even if it was paused."""
+    return state.gesture is not None and (state.gesture.start.correction is not None or state.count_in_s is not None)
 
 
 def clip_to_join(state: State) -> Clip:
@@ -70,20 +84,29 @@ def follow(state: State, frame: Frame) -> State:
             return dropped(state).saying("Cancelled.")
         case "lost":
             return dropped(state).saying("Lost sight of your hand, so that gesture was dropped.")
-    return state
+    if hand is None or state.last_frame is None:
+        return state
+    return counting_in.followed(state, state.gesture, frame.t_s, frame.t_s - state.last_frame.t_s, hand)
 
 
 def _begun(state: State, t_s: float, hand: Hand) -> State:
-    if not state.selected:
+    if not (state.selected or state.tools.morphs):
         return replace(state, pinch_is_spent=True).saying("Select a part first, then move it.")
-    tools = replace(state.tools, once=(state.tools.once or not state.clip.loops) and state.clip.id != STANCE_ID)
+    clip, document = state.clip, playing_document(state)
+    tools = replace(state.tools, once=(state.tools.once or not clip.loops) and clip.id != STANCE_ID)
     if state.retake is not None:
-        old = state.clip.layer(state.retake)
-        tools = replace(tools, kind=old.retake_tool, mirror_phase=None, once=bool(old.once))
-    mean_pose = state.playback.mean_pose(playing_document(state))
-    grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
-    start = GestureStart(grips, tools, state.placement, t_s, state.beats, state.playhead.rate)
-    return replace(state, gesture=Gesture(start, hand, state.anatomy), posed=None).saying("")
+        old = clip.layer(state.retake)
+        once = bool(old.once) and not old.is_correction
+        tools = replace(tools, kind=old.retake_tool, mirror_phase=None, once=once, morphs=old.expressions)
+        state = state.at_beats(old.once.peak_beats) if old.once else state  # It takes the old one's place in time too.
+    start = GestureStart((), tools, state.placement, t_s, state.beats, state.playhead.rate)
+    if correcting.is_ready(state):
+        start = correcting.as_correction(state, start, state.playback.plan(document))
+    else:
+        mean_pose = state.playback.mean_pose(document)
+        grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
+        start = replace(start, grips=grips, may_count_in=tools.once and counting_in.is_offered(state))
+    return replace(state, gesture=Gesture(start, hand, state.anatomy), count_in_s=None, posed=None).saying("")
 
 
 def _still(state: State, gesture: Gesture) -> Performed:
@@ -104,7 +127,7 @@ def _released(state: State, gesture: Gesture, t_s: float) -> State:
     if kept is not None:
         after = _joined(state, gesture.start, kept)
         after = replace(after, history=state.history.after(after.document, f"Teach {kept.layer.name}"))
-    is_pose = kept is None or not kept.layer.keeps_time
+    is_pose = gesture.start.correction is None and (kept is None or not kept.layer.keeps_time)
     if not is_pose or state.clip.id == STANCE_ID or state.retake is not None or not keeping.moved(gesture):
         return after
     added = tuple(layer.id for layer in after.clip.layers[len(state.clip.layers) :])
@@ -127,7 +150,11 @@ def looped_anyway(state: State) -> State:
 
 
 def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
-    clip = replace(state.clip, cycle_s=kept.clip.cycle_s)
+    clip = replace(state.clip, cycle_s=kept.clip.cycle_s, trim=kept.clip.trim)
+    if kept.layer.is_correction:
+        clip = replace(clip, grounded=clip.grounded or start.grounds)
+    elif kept.layer.once and kept.clip.has_cycle:
+        clip = held(clip)
     if state.retake is not None:
         layer = clip.layer(state.retake).retaken(kept.layer)
     else:
@@ -142,9 +169,12 @@ def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:
 
 
 def _told(layer: Layer, clip: Clip) -> str:
+    if layer.once and layer.is_correction:
+        at_s = time_at(clip, layer.once.peak_beats)
+        return f"Corrected the moment at {at_s:.2f} s. Drag the ends of its bar to widen it."
     if not layer.keeps_time:
         return f"Kept {layer.name}."
     if layer.once:
-        return f"{layer.name} plays once, at {layer.once.start_beats * clip.beat_s:.1f} s."
+        return f"{layer.name} plays once, at {time_at(clip, layer.once.start_beats):.2f} s."
     period = f"{layer.name} loops every {layer.period_beats * clip.beat_s:.2f} s"
     return f"{period}." if layer.period_beats == 1 else f"{period}, {ratio_label(layer.repeats, layer.cycles)}."

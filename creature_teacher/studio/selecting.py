@@ -46,10 +46,18 @@ def follow(state: State, hand: Hand | None, t_s: float, elapsed_s: float) -> Sel
         return playback.remembered(_in_mean_pose, playback, document)
 
     def present() -> Picker:
-        return playback.remembered(_at_time, playback.plan(document), state.playhead.time_s, excluded)
+        return picker_at_playhead(state)
 
     creature = Selectable(state.placement, within_reach, usual, usual if settling else present)
     return selection.follow(state.selector, hand, t_s, elapsed_s, creature)
+
+
+def picker_at_playhead(state: State) -> Picker:
+    plan, excluded = (
+        state.playback.plan(performing.playing_document(state)),
+        state.document.hidden | state.document.locked,
+    )
+    return state.playback.remembered(_at_time, plan, state.playhead.time_s, excluded)
 
 
 def _at_rest(rig: Rig, excluded: frozenset[int]) -> Picker:

@@ -63,6 +63,7 @@ class State:
     edited_s: float = -math.inf  # when the document last changed, by the frames' clock
     gesture: Gesture | None = None
     pinch_is_spent: bool = False  # the moving hand must let go before it can start another gesture
+    count_in_s: float | None = None  # what is left of the gesture's count-in
     posed: Posed | None = None
     retake: int | None = None  # the layer that the next gesture replaces
     knock: Knock | None = None

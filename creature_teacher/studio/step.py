@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, other_side
 from creature_teacher.playback.tasks import Pending
-from creature_teacher.studio import advice, driving, lesson, performing, selecting
+from creature_teacher.studio import advice, counting_in, driving, lesson, morphing, performing, selecting
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing
@@ -35,7 +35,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
         requests.append(Haptic(other_side(state.dominant), "part"))
     if state.gesture and state.gesture.detector.loop and not loop_before:
         requests.append(Haptic(state.dominant, "loop"))
-    if state.gesture and performing.clip_to_join(state).has_cycle and state.beats % 1 < before.beats % 1:
+    on_the_beat = state.gesture and performing.clip_to_join(state).has_cycle and state.beats % 1 < before.beats % 1
+    if on_the_beat or (state.gesture and counting_in.count(state) != counting_in.count(before)):
         requests.append(Haptic(other_side(state.dominant), "beat"))
     return state, requests
 
@@ -52,6 +53,8 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
         after = performing.dropped(after)  # What it took hold of has changed under it.
     if after.document is not state.document:
         after = replace(after, retake=None)
+    if after.selected and after.tools.morphs:
+        after = replace(after, tools=replace(after.tools, morphs=()))
     return driving.prepared(after), request
 
 
@@ -69,7 +72,7 @@ def _dated(before: State, after: State, frame: Frame) -> State:
 
 def _played(state: State, elapsed_s: float) -> State:
     playhead = state.playhead
-    if state.gesture is None and (not playhead.playing or state.selector.pauses):
+    if performing.holds_time(state) or (state.gesture is None and (not playhead.playing or state.selector.pauses)):
         return state
     time_s = (playhead.time_s + elapsed_s * playhead.rate) % state.clip.duration_s
     return replace(state, playhead=replace(playhead, time_s=time_s))
@@ -96,5 +99,5 @@ def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
     state = advice.after_gesture(state, performing.follow(state, frame))
     if was_teaching or state.gesture is not None:
         return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
-    selector = selecting.follow(state, selecting_hand, frame.t_s, elapsed_s)
-    return replace(state, selector=selector)
+    state = replace(state, selector=selecting.follow(state, selecting_hand, frame.t_s, elapsed_s))
+    return morphing.followed(state, selecting_hand)

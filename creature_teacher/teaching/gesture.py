@@ -12,6 +12,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, Vec3
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN
+from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.layers.performed import Grip
 from creature_teacher.motion.loops import make_detector
 from creature_teacher.teaching.second_hand import SecondHand
@@ -35,6 +36,9 @@ class GestureStart:
     start_s: float  # by the frames' clock
     start_beats: float  # where the clip was
     clip_rate: float  # clip seconds for each real one
+    correction: Once | None = None  # its span, if the clip was paused
+    grounds: bool = False  # the clip goes on the ground, so that a correction of the body leaves the feet standing
+    may_count_in: bool = False
 
     @property
     def metres_per_channel(self) -> Floats:
@@ -95,7 +99,8 @@ class Gesture:
             cancels = self._second.let_go(t_s) and self._other_is_armed
             self._other_is_armed = True
             return cancels
-        bar_in_room = self.start.placement.room_from_model[:3, :3] @ self.start.grips[0].bar
+        bar = self.start.grips[0].bar if self.start.grips else UP
+        bar_in_room = self.start.placement.room_from_model[:3, :3] @ bar
         self._second.hold(t_s, np.array(other.position), np.array(self._hand.position), bar_in_room)
         return False
 

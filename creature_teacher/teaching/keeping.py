@@ -14,11 +14,13 @@ from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.motion.layers.mirror import Mirror
+from creature_teacher.motion.layers.morph import FULL_RISE_M, Morph
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.motion.loops import Loop, trim_gesture
 from creature_teacher.teaching.gesture import Gesture, GestureStart
 
 LEAST_MOVEMENT_M = 0.003
+_CAME_BACK = 0.1  # of its extent: a hand that ends this near its start has made a movement, not a pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Kept:
 
 def layer_name(tree: PartTree, start: GestureStart) -> str:
     most = max(len(tree.nodes) / 2, 1)
-    tops = [
+    tops = list(start.tools.morphs) + [
         "Body" if grip.parts[0] == tree.root and len(grip.parts) > most else tree.names[grip.parts[0]]
         for grip in start.grips
     ]
@@ -41,8 +43,12 @@ def layer_name(tree: PartTree, start: GestureStart) -> str:
 
 def held_still(start: GestureStart, sample: Floats, layer_id: int, name: str = "") -> Performed:
     """The layer that holds one sample: a pose, and also what is shown while the hand is still at work."""
+    curve, once = Curve(sample[None]), start.correction
+    if targets := start.tools.morphs:
+        full_rise = FULL_RISE_M / start.placement.scale
+        return Morph(id=layer_id, name=name, grips=(), curve=curve, once=once, targets=targets, full_rise=full_rise)
     kind = cast(type[Performed], layer_kinds()[start.tools.kind])
-    return kind(id=layer_id, name=name, grips=start.grips, curve=Curve(sample[None]))
+    return kind(id=layer_id, name=name, grips=start.grips, curve=curve, once=once)
 
 
 def with_twin(layer: Layer, start: GestureStart, anatomy: Anatomy, twin_id: int) -> list[Layer]:
@@ -60,7 +66,7 @@ def period_beats(start: GestureStart, loop: Loop, clip: Clip) -> float:
 def as_loop(still: Performed, start: GestureStart, loop: Loop, clip: Clip, now_s: float, now_beats: float) -> Kept:
     """At this moment it plays what the hand would be doing, so it keeps its place against the other layers."""
     performed_s = loop.period_s * start.clip_rate * clip.speed
-    layer = replace(still, curve=Curve(loop.samples / start.metres_per_channel), performed_s=performed_s)
+    layer = replace(still, curve=Curve(loop.samples / start.metres_per_channel), once=None, performed_s=performed_s)
     hand_phase = (now_s - loop.start_s) / loop.period_s % 1
     if not clip.has_cycle:
         return Kept(layer, replace(clip, cycle_s=max(performed_s, SHORTEST_CLIP_S)), hand_phase)
@@ -77,7 +83,8 @@ def as_performed(still: Performed, gesture: Gesture, clip: Clip, now_beats: floa
     layer = replace(still, curve=Curve(samples_m / start.metres_per_channel, closed=False), performed_s=performed_s)
     if not clip.has_cycle:
         return Kept(replace(layer, once=Once(0.0, 1.0)), replace(clip, cycle_s=performed_s), 0.0)
-    start_beats = (start.start_beats + (start_s - start.start_s) * start.clip_rate / clip.beat_s) % clip.span_beats
+    waited_s = 0.0 if start.correction else max(start_s - start.start_s, 0.0) * start.clip_rate
+    start_beats = clip.first_beat + (start.start_beats - clip.first_beat + waited_s / clip.beat_s) % clip.span_beats
     return Kept(replace(layer, once=Once(start_beats, performed_s / clip.cycle_s)), clip, now_beats)
 
 
@@ -85,11 +92,16 @@ def as_pose(still: Performed, gesture: Gesture, clip: Clip, now_beats: float) ->
     """None if the hand ended where it began."""
     if np.abs(gesture.samples_m[-1]).max() < LEAST_MOVEMENT_M:
         return None
-    return Kept(replace(still, name=f"{still.name} pose"), clip, now_beats)
+    return Kept(replace(still, name=f"{still.name} {'corrected' if still.is_correction else 'pose'}"), clip, now_beats)
 
 
 def moved(gesture: Gesture) -> bool:
     return bool(np.ptp(np.array(gesture.samples_m), axis=0).max() >= LEAST_MOVEMENT_M)
+
+
+def _came_back(gesture: Gesture) -> bool:
+    samples_m = np.abs(np.array(gesture.samples_m))
+    return bool(samples_m[-1].max() < _CAME_BACK * samples_m.max())
 
 
 def keep(gesture: Gesture, still: Performed, clip: Clip, now_s: float, now_beats: float) -> Kept | None:
@@ -97,6 +109,6 @@ def keep(gesture: Gesture, still: Performed, clip: Clip, now_s: float, now_beats
     start, loop = gesture.start, gesture.detector.loop
     if loop is not None:
         return as_loop(still, start, loop, clip, now_s, now_beats)
-    if start.tools.once:
+    if start.tools.once and (start.correction is None or _came_back(gesture)):
         return as_performed(still, gesture, clip, now_beats) if moved(gesture) else None
     return as_pose(still, gesture, clip, now_beats)

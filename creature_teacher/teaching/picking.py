@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, unit
 
 _FORGIVENESS = 0.012  # of the creature's size: how far a ray that hits nothing may pass from a part
@@ -69,6 +70,10 @@ class Picker:
             to_disc = _disc_distances(points[patch, disc] - point, normals[patch, disc], radii[patch, 0])
             distance = min(distance, to_disc)
         return int(part), max(float(distance), 0.0)
+
+    def at_rest(self, part: int, point: Floats) -> Floats:
+        """Where a point that the part carries in this pose lies at rest."""
+        return transforms.apply(transforms.invert(self._matrices[part]), point)
 
     def may_be_within(self, point: Floats, distance: float) -> bool:
         """False only if all skin is farther than this. It is much quicker than `nearest`."""

@@ -154,7 +154,7 @@ def test_parts_are_searched_selected_hidden_and_locked(desktop):
     assert desktop.state.selected == set(tail)
     desktop.click(f"hide:{tail[0]}", f"lock:{tail[1]}")
     assert (desktop.state.document.hidden, desktop.state.document.locked) == ({tail[0]}, {tail[1]})
-    desktop.click("hide:none", "lock:none", "search:clear", f"branch:{tail[0]}", f"hide:{tail[0]}")
+    desktop.click("show_all", "lock:none", "search:clear", f"branch:{tail[0]}", f"hide:{tail[0]}")
     assert (desktop.state.document.hidden, desktop.state.document.locked) == (set(tail), set())
 
 

@@ -28,7 +28,7 @@ def builds_during(driver, frames, events=lambda _: ()):
 
 def test_the_texture_is_upright_premultiplied_and_clear_over_the_creature(desktop):
     image, (x, y, width, height) = pixels(desktop), desktop.panel.free_area_px
-    assert width * height > 0.55 * 1280 * 720
+    assert width * height > 0.48 * 1280 * 720
     assert not image[y + height // 2, x + width // 2].any()
     assert (image[..., :3] <= image[..., 3:]).all()
     left, top, _, _ = desktop.panel.box_px("export")

@@ -21,7 +21,11 @@ def figure_of(rig, pose=None, **fields):
 
 
 def scene_of(rig, ground=NO_GROUND, **fields):
-    figure = {name: fields.pop(name) for name in ("ghost", "tints", "hidden", "room_from_model") if name in fields}
+    figure = {
+        name: fields.pop(name)
+        for name in ("ghost", "tints", "hidden", "hidden_meshes", "room_from_model")
+        if name in fields
+    }
     return Scene(figure_of(rig, **figure), ground, **fields)
 
 

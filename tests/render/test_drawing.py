@@ -137,6 +137,11 @@ def test_a_hidden_part_is_not_drawn(draw, rig, empty):
     assert close(at(shown, FOREARM), at(empty, FOREARM)) and at(shown, UPPER_ARM).min() > 150
 
 
+def test_a_hidden_mesh_is_not_drawn_until_it_is_shown_again(draw, rig, empty):
+    assert np.array_equal(draw(scene_of(rig, hidden_meshes=frozenset({rig.model.meshes[0].node}))), empty)
+    assert at(draw(scene_of(rig)), FOREARM).min() > 150
+
+
 def test_a_ghost_loses_its_texture_and_does_not_depend_on_the_order_of_triangles(draw):
     backwards = Arm()
     backwards.primitive["indices"] = backwards.add_accessor(TRIANGLES[::-1].ravel())

@@ -32,6 +32,8 @@ def box_dog():
     triangles = gltf.add_accessor(model.meshes[0].triangles.ravel())
     for mesh, name, place in zip(model.meshes, sketch.names, model.skeleton.rest.translation, strict=True):
         box = {"attributes": {"POSITION": gltf.add_accessor(mesh.positions, bounds=True)}, "indices": triangles}
+        if mesh.node == head:
+            box["targets"] = [{"POSITION": gltf.add_accessor(mesh.positions / 4, bounds=True)}]
         node = {"name": name, "translation": place.tolist(), "mesh": gltf.add("meshes", {"primitives": [box]})}
         children = [child for child, parent in enumerate(sketch.parents) if parent == mesh.node]
         gltf.add("nodes", node | ({"children": children} if children else {}))
@@ -59,6 +61,10 @@ def teach(person):
     person.act("warp", start=0.2, end=0.5, speed=2).act("scrub", time_s=0).act("store_pose")
     person.act("scrub", time_s=0.4).act("store_pose").act("join_poses").act("store_pose")
     person.act("natural_stance", on=True)
+    person.act("new_clip", name="Snarl", loops=False).act("select_morph", name="Head 1").perform(stroke((0, 0.2, 0)))
+    person.act("trim_layer", start_s=0.1).act("go_back").act("trim_clip", start_s=0.05).act("scrub", time_s=0.2)
+    person.select("Head").perform(stroke((0.05, 0, 0))).act("hide_mesh", node=person.part("Tail2"))
+    person.act("export_own_as", source=0, name="Yes")
     person.act("add_move", move="Attack").act("add_move", move="Death").act("move_style", lively=0.5)
     return with_hop(person.state.document)
 

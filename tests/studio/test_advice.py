@@ -6,6 +6,7 @@ import pytest
 from creature_teacher.formats.export.files import export_document
 from creature_teacher.formats.takes.choosing import choose_clips
 from creature_teacher.studio.advice import STATUS_LASTS_S
+from tests.support.animated import Animated, sway
 from tests.support.needs import corpus
 from tests.support.performer import RATE_HZ, Performer, ellipse, stroke
 from tests.support.sketches import Sketch
@@ -112,3 +113,12 @@ def test_a_clip_given_the_name_of_one_exported_earlier_takes_its_place(tmp_path)
     choice = choose_clips(again.state.document, None)
     assert (choice.kept, [(each.name, each.replaces) for each in choice.taught]) == ((), [("Walk-loop", 0)])
     assert "Walk-loop" in [clip.name for clip in again.act("undo").state.document.clips]
+
+
+@pytest.mark.parametrize("name", ["Fly", "Hover"])
+def test_a_bob_in_flight_is_not_offered_the_ground(name):
+    """The one flies by its name, and the other by the file's clip under it."""
+    aloft = Animated("fox").turning("Hover", 1 + 0.1 * sway(20), rise=0.5).opened()
+    fox = Performer(aloft).act("rename_clip", name="Fly").act("switch_clip", name=name).act("select_all")
+    fox.perform(ellipse((0.01, 0, 0), (0, 0.04, 0), 0.5))
+    assert fox.clip.layers[-1].is_loop and fox.state.offer is None

@@ -5,6 +5,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import STANCE_ID
 from creature_teacher.studio.actions.table import action_table, shortcuts
 from tests.support.performer import Performer, ellipse, stroke
+from tests.support.sketches import Sketch
 
 FLAP = ellipse((0, 0.05, 0), (0, 0, 0), 0.8)
 
@@ -84,3 +85,15 @@ def test_a_malformed_action_names_its_fault(action, cause):
 def test_every_action_has_help_and_no_two_share_a_shortcut():
     assert all(entry.help for entry in action_table().values())
     assert len(shortcuts()) == sum(len(entry.keys) for entry in action_table().values())
+
+
+def test_a_mesh_is_hidden_with_the_part_that_it_alone_covers_and_a_limb_with_all_that_it_carries():
+    sketch = Sketch(skinned=False)
+    body = sketch.bone("Body", -1, (0, 1, 0), (0, 1, 1), 0.2)
+    arm = sketch.bone("Arm", body, (0.2, 1, 1), (0.8, 1, 1), 0.05)
+    shield = sketch.bone("Shield", arm, (0.8, 1, 1), (0.8, 1.5, 1), 0.2)
+    person = Performer(sketch.rig()).act("hide_mesh", node=shield)
+    assert (person.state.document.hidden_meshes, person.act("select_all").state.selected) == ({shield}, {body, arm})
+    assert person.act("hide_mesh", node=shield, on=False).state.document.hidden == set()
+    assert person.select(arm).act("hide_selection").state.document.hidden == {arm, shield}
+    assert person.act("show_all").act("select_all").state.selected == {body, arm, shield}

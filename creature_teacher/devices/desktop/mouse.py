@@ -10,11 +10,13 @@ from creature_teacher.controls.pointer import AWAY, PointerButton, PointerMove, 
 from creature_teacher.devices.desktop.camera import Camera
 from creature_teacher.devices.desktop.drag import TeachingDrag
 from creature_teacher.maths.arrays import Floats, vec3
+from creature_teacher.studio import counting_in
 from creature_teacher.studio.actions.requests import DragPass
 from creature_teacher.studio.state import State
 
 _CLICK_PX = 4.0
 _DOUBLE_CLICK_S = 0.35
+_HOLD_S = 0.4  # a press that stays put for this long takes hold, where there is a count-in to wait for
 _ORBIT_PX_A_NOTCH = 30.0
 
 Doing = Literal["pressed", "pressed twice", "teach", "latched", "sweep", "orbit", "pan", "spent"]
@@ -41,7 +43,7 @@ class Mouse:
         self._button = 0
         self._at_px = self._pressed_px = (AWAY.x_px, AWAY.y_px)
         self._pressed_part: int | None = None
-        self._last_click_s = -math.inf
+        self._pressed_s = self._last_click_s = -math.inf
         self._actions: list[Action] = []
 
     def afresh(self) -> "Mouse":
@@ -57,6 +59,8 @@ class Mouse:
 
     def frame(self, t_s: float, stage: Stage) -> Frame:
         selecting: Hand | None
+        if self._doing == "pressed" and t_s - self._pressed_s > _HOLD_S and self._awaits_count_in(stage.state):
+            self._begin_drag(stage)
         if self.drag is not None:
             selecting, moving = self.drag.hands()
         else:
@@ -119,18 +123,23 @@ class Mouse:
         if again and self._pressed_part is not None:
             self._actions.append({"do": "select_limb", "part": self._pressed_part, "add": "Shift" in stage.held})
             return "spent" if "Shift" in stage.held else "pressed twice"
-        self._pressed_px, self._pressed_part = self._at_px, stage.part_at(self._pointer())
+        self._pressed_px, self._pressed_part, self._pressed_s = self._at_px, stage.part_at(self._pointer()), t_s
         if "Shift" in stage.held:
             self._last_click_s = t_s
             return "sweep"
         return "pressed"
 
+    def _awaits_count_in(self, state: State) -> bool:
+        return counting_in.is_offered(state) and bool(
+            state.selected or state.tools.morphs or self._pressed_part is not None
+        )
+
     def _begin_drag(self, stage: Stage) -> None:
-        part, selected = self._pressed_part, stage.state.selected
-        if self._doing == "pressed" and self._is_fresh(part, stage.state):
+        part, morphs = self._pressed_part, stage.state.tools.morphs
+        if self._doing == "pressed" and self._is_fresh(part, stage.state) and not morphs:
             self._actions.append({"do": "select", "parts": [part]})
             self._pressed_part = None  # The drag itself begins a frame later, once the handle is on this part.
-        elif selected:
+        elif stage.state.selected or morphs:
             self.drag, self._doing = TeachingDrag(self.camera, self._at_px, stage.handle_m()), "teach"
         else:
             self._doing = "orbit"
@@ -138,7 +147,7 @@ class Mouse:
     def _clicked(self, t_s: float, stage: Stage) -> None:
         part, state = self._pressed_part, stage.state
         self._last_click_s = t_s
-        if self.latch and state.selected and not self._is_fresh(part, state):
+        if self.latch and (state.tools.morphs or (state.selected and not self._is_fresh(part, state))):
             self.drag, self._doing = TeachingDrag(self.camera, self._at_px, stage.handle_m()), "latched"
         elif part is not None or state.retake is None:  # A stray click must not take a retake's parts away.
             self._actions.append({"do": "select", "parts": [] if part is None else [part]})

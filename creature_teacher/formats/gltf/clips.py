@@ -1,6 +1,7 @@
 """The file's own animations."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,8 +54,21 @@ def read_clips(
         duration_s = max([0.0, *(float(track.times_s[-1]) for track in tracks.values())])
         clip = SampledClip(name, duration_s, tuple(tracks.values()), ours is not None, pointed=tuple(pointed.values()))
         loops = ours.get("loops") if isinstance(ours, dict) else None
+        clip = replace(clip, markers=_markers(ours, duration_s))
         clips.append(with_cycle(clip, loops if isinstance(loops, bool) else None))
     return tuple(clips)
+
+
+def _markers(ours: Any, duration_s: float) -> tuple[tuple[str, float], ...]:
+    match ours:
+        case {"markers": list(listed)}:
+            pairs = ((each.get("name"), each.get("at_s")) for each in listed if isinstance(each, dict))
+            return tuple(
+                (name.encode(errors="replace").decode(), float(min(at_s, duration_s)))
+                for name, at_s in pairs
+                if isinstance(name, str) and isinstance(at_s, int | float) and at_s >= 0
+            )
+    return ()
 
 
 def _target(

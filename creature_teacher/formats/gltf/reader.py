@@ -18,6 +18,7 @@ from creature_teacher.formats.files.limits import (
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.clips import read_clips
 from creature_teacher.formats.gltf.container import unpack_glb
+from creature_teacher.formats.gltf.expressions import read_expressions
 from creature_teacher.formats.gltf.geometry import Geometry, read_geometry
 from creature_teacher.formats.gltf.humanoid import ANIMATION_EXTENSION, human_bones
 from creature_teacher.formats.gltf.materials import Materials
@@ -60,6 +61,7 @@ def read_glb(data: bytes) -> Model:
         meshes,
         *bindings.arrays(),
         clips=clips,
+        expressions=read_expressions(original, skeleton),
         source_glb=data,
         forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
         warnings=_conversion_warnings(original) + flaws.warnings(),

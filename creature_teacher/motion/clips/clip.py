@@ -226,7 +226,7 @@ class Clip:
     def untouched(self) -> bool:
         """Whether it is exactly one of the file's own clips, which an export keeps as it is."""
         edited = self.layers or self.warp or self.grounded or self.speed != 1 or self.set_beats is not None
-        return self.imported and not (edited or self.trim or self.markers)
+        return self.imported and not (edited or self.trim) and self.markers == markers_in(self.base)
 
     @cached_property
     def time_curve(self) -> TimeCurve:
@@ -288,3 +288,8 @@ class Expansion:
 def base_cycle_s(base: SampledClip | KeySpan) -> float:
     """A file's clip may be a single key; it still needs a cycle to play in."""
     return base.duration_s if base.duration_s >= SHORTEST_CLIP_S else POSE_ONLY_S
+
+
+def markers_in(base: SampledClip | None) -> tuple[Marker, ...]:
+    """Those that an earlier export of ours holds."""
+    return tuple(Marker(name, at_s / base_cycle_s(base)) for name, at_s in base.markers) if base else ()

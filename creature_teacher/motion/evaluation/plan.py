@@ -1,7 +1,7 @@
 """Evaluates a clip: pure, and vectorised over times. The stages are fixed; within one, the oldest layer goes first.
 
 1. Time: speed and warp.  2. Base: the stance or a clip, with splices.  3. Expand: layers yield plain effects.
-4. Turns.  5. Reach.  6. Springs.  7. Nodes.
+4. Turns.  5. Reach.  6. Springs.  7. Nodes and morph weights.
 """
 
 import math
@@ -36,6 +36,7 @@ from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
 from creature_teacher.motion.layers.limp import Limpness
+from creature_teacher.motion.layers.morph import Morphing, morphed
 from creature_teacher.motion.layers.trailing import Masses, Trailing, settled, spring_times_s
 
 Kind = TypeVar("Kind", bound=Effect)
@@ -76,10 +77,10 @@ class Plan:
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
         beats = beats_at(self.clip, times_s)
-        nodes = node_pose(self.rig, *self._posed(beats))
+        nodes, morphings = node_pose(self.rig, *self._posed(beats)), self.of_kind(Morphing)
         for squash in self.of_kind(Squash):
             nodes = squash.applied(self.rig, nodes, beats)
-        return nodes
+        return replace(nodes, morph=morphed(nodes.morph, morphings, beats)) if morphings else nodes
 
     def parts_at(self, times_s: Floats) -> PartPose:
         return self._posed(beats_at(self.clip, times_s))[1]
@@ -159,7 +160,10 @@ class Plan:
             clip = clip.with_layer(layer)
         expansion = Expansion(self.rig, clip, self.stance)
         live = tuple(effect for layer in layers for effect in expansion.effects_of(layer))
-        return replace(self, effects=self.effects + live, footing=self.footing and self.footing.with_live(live))
+        footing = self.footing and self.footing.with_live(live)
+        if footing and self.footing and all(layer.is_correction for layer in layers):
+            footing = replace(footing, in_gait=self.footing.in_gait)  # It adds to a step, and does not replace it.
+        return replace(self, effects=self.effects + live, footing=footing)
 
     def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
         base, untaught = self._untaught(beats)
@@ -211,14 +215,15 @@ class Plan:
 
     def crouched(self) -> "Sampling[Plan] | None":
         """Finds how much lower the body must be for its legs to reach."""
-        footing, clip = self.footing, self.clip
-        if footing is None or not (footing.pinned.any() and clip.loops and self.effects):
+        footing, clip, usual = self.footing, self.clip, self._uncorrected()
+        if footing is None or usual.footing is None or not (footing.pinned.any() and clip.loops and usual.effects):
             return None
+        crouch_for = usual.footing.crouch_for
 
         def needed_at(beats: Floats) -> Floats:
-            untaught = self._untaught(beats)[1]
-            pose = self._taught(untaught, beats)
-            return np.array([footing.crouch_for(pose, beats, self._support(pose, untaught, beats).footholds)])
+            untaught = usual._untaught(beats)[1]
+            pose = usual._taught(untaught, beats)
+            return np.array([crouch_for(pose, beats, usual._support(pose, untaught, beats).footholds)])
 
         count = min(round(_CROUCH_SAMPLES_A_BEAT * clip.span_beats), _MOST_CROUCH_SAMPLES)
         return Sampling(
@@ -226,6 +231,13 @@ class Plan:
             needed_at,
             lambda needed: replace(self, footing=replace(footing, crouch=float(needed.max()))),
         )
+
+    def _uncorrected(self) -> "Plan":
+        """A correction must change nothing outside its span, so what serves the whole clip is found without it."""
+        clip = self.clip
+        for layer in self.clip.layers:
+            clip = clip.without_layer(layer.id) if layer.is_correction else clip
+        return self if clip is self.clip else drafted(self.rig, clip, self.stance, self.base_travel)
 
     def sprung(self) -> "Sampling[Plan] | None":
         """Runs the follow-through springs through the clip."""
@@ -257,6 +269,8 @@ def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
     on_stance = clip.base is None and clip.id != STANCE_ID and stance.layers
     stance_pose = _pose_of(rig, stance) if on_stance else None
     effects, legs = _expanded(Expansion(rig, clip, stance, stance_pose)), legs_of(rig)
+    if on_stance:
+        effects += tuple(_stance_plan(rig, stance).of_kind(Morphing))
     footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
     footing = footing and footing.tracked(
         [each for each in effects if isinstance(each, FootTracks)], base_travel.each_period
@@ -267,8 +281,13 @@ def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
 
 
 @derived
+def _stance_plan(rig: Rig, stance: Clip) -> Plan:
+    return plan_of(rig, stance, stance)
+
+
+@derived
 def _pose_of(rig: Rig, stance: Clip) -> PartPose:
-    return plan_of(rig, stance, stance).parts_at(np.zeros(1))
+    return _stance_plan(rig, stance).parts_at(np.zeros(1))
 
 
 def _expanded(expansion: Expansion) -> tuple[Effect, ...]:

@@ -16,6 +16,7 @@ from creature_teacher.motion.evaluation.baking import frames_in
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.ik.reaching import TipPath
+from creature_teacher.motion.layers.morph import Morphing
 
 _FEW_TURNS = 3
 
@@ -66,7 +67,8 @@ def with_reach_solved(merged: Plan) -> Sampling[Preview] | None:
     tips += [part for leg in merged.anatomy.legs for part in leg.parts]
 
     def preview(keys: Floats) -> Preview:
-        solved = replace(merged, effects=(Replacement(parts, partial(_between, merged.clip, keys)),), footing=None)
+        posed = Replacement(parts, partial(_between, merged.clip, keys))
+        solved = replace(merged, effects=(posed, *merged.of_kind(Morphing)), footing=None)
         return Preview(merged, solved, frozenset(part for tip in tips for part in tree.lineage(tip)))
 
     return Sampling(_key_times_s(merged.clip), lambda times_s: unsprung.parts_at(times_s).rows()[:, parts], preview)

@@ -94,7 +94,11 @@ def modes(ui: Ui) -> None:
     for kind in ("reach", "wave"):
         beside(2)
         button(ui, kind, {"on": True}, key=f"mode:{kind}", look="quiet", on=tools.kind == kind)
-    if ui.state.anatomy.pairs:
+    if tools.morphs:
+        beside(10)
+        tip = "Gestures perform this morph target. Click, or select a part, to leave it."
+        button(ui, "select_morph", label=tools.morphs[0], icon=icons.ICON_FA_XMARK, key="mode:morph", on=True, tip=tip)
+    elif ui.state.anatomy.pairs:
         beside(10)
         mirrors, icon = tools.mirror_phase is not None, icons.ICON_FA_LEFT_RIGHT
         button(ui, "live_mirror", label="Both sides", icon=icon, key="mode:both", look="quiet", on=mirrors)

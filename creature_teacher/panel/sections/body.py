@@ -8,6 +8,8 @@ from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.details import layer_details
+from creature_teacher.panel.sections.face import face_fold
+from creature_teacher.panel.sections.layers import open_layer
 from creature_teacher.panel.sections.stance import stance_section
 from creature_teacher.panel.sections.walking import walking_section
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
@@ -28,6 +30,7 @@ def section(ui: Ui) -> None:
     _tools(ui)
     if ui.state.anatomy.legs:
         walking_section(ui)
+    face_fold(ui)
     stance_section(ui)
     if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
         anatomy_section(ui)
@@ -50,7 +53,8 @@ def _tools(ui: Ui) -> None:
     if tools.mirror_phase is not None:
         choice(ui, "live_mirror", "phase", tools.mirror_phase, {0.0: "Together", 0.5: "Alternately"}, key="live_phase")
     width = share(2)
-    button(ui, "mirror", label="Mirror last layer", width=width)
+    layer = open_layer(ui)
+    button(ui, "mirror", {"layer": layer.id if layer else None}, label="Mirror the layer", key="mirror", width=width)
     beside()
     button(ui, "follow_through", width=width)
 

@@ -16,6 +16,7 @@ from creature_teacher.panel.toolkit.menus import dropdown, pick
 from creature_teacher.panel.toolkit.panes import card, packed
 from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import header, note
+from creature_teacher.panel.toolkit.times import time_words
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
 
@@ -96,7 +97,7 @@ def _list(ui: Ui, clips: list[Clip]) -> None:
 
 def _line(ui: Ui, clip: Clip) -> None:
     is_stance, is_empty = clip.id == STANCE_ID, not clip.layers and clip.base is None
-    aside = "shared pose" if is_stance else "empty" if is_empty else f"{clip.duration_s:.2f} s"
+    aside = "shared pose" if is_stance else "empty" if is_empty else time_words(ui, clip.duration_s)
     on, tip = clip.id == ui.state.clip.id, _STANCE if is_stance else None
     if press(
         ui,
@@ -116,18 +117,10 @@ def _details(ui: Ui, clip: Clip) -> None:
     if clip.id == STANCE_ID:
         note(ui, _STANCE)
         return
-    if _UNNAMED.fullmatch(clip.name):
-        note(ui, "Give it the name that your game will use:")
-        for name in segments(
-            ui, "suggest", None, {name: name for name in (LOOP_NAMES if clip.loops else ONE_SHOT_NAMES)}
-        ):
-            ui.send("rename_clip", name=name)
     with packed(2):
         toggle(ui, "looping", clip.loops)
         slider(ui, "set_speed", "speed", clip.speed, _SPEED)
         slider(ui, "length", "seconds", clip.duration_s, _LENGTH)
-    if clip.set_beats is not None:
-        button(ui, "length", label="Let the layers set the length", key="length:auto", width=FILL)
     if ui.state.rig.model.clips:
         dropdown(ui, "base", "source", ui.state.rig.model.clip_indices.get(clip.base), _bases(ui.state.rig))
     width = (room() - ui.sizes.row - 2 * theme.GAP) / 2
@@ -136,6 +129,14 @@ def _details(ui: Ui, clip: Clip) -> None:
     button(ui, "duplicate_clip", label="Duplicate", icon=icons.ICON_FA_CLONE, width=width)
     beside()
     button(ui, "delete_clip", label="", icon=icons.ICON_FA_TRASH_CAN)
+    # What comes and goes lies last, so that it moves no other button.
+    if _UNNAMED.fullmatch(clip.name):
+        note(ui, "Give it the name that your game will use:")
+        names = LOOP_NAMES if clip.loops else ONE_SHOT_NAMES
+        for name in segments(ui, "suggest", None, {name: name for name in names}):
+            ui.send("rename_clip", name=name)
+    if clip.set_beats is not None or clip.trim:
+        button(ui, "length", label="Let the layers set the length", key="length:auto", width=FILL)
 
 
 def _rename_button(ui: Ui, clip: Clip, label: str, width: float | None) -> None:

@@ -12,7 +12,7 @@ from creature_teacher.panel.toolkit.panes import packed
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Box, Ui
-from creature_teacher.panel.toolkit.widgets import FILL, area, beside, explain, fill, fold, press
+from creature_teacher.panel.toolkit.widgets import CAPTION_EMS, FILL, area, beside, explain, fill, fold, press
 
 GAIN = Span(0, 2, neutral=1, typed=(0, MOST_GAIN))
 _HELP = "Drag a bar to move the footfall, or its right end to keep the foot down for longer."
@@ -38,7 +38,7 @@ def footfall_chart(ui: Ui, gait: Gait) -> None:
     height = round(ui.sizes.row * 0.85)
     with packed():
         for index, leg in enumerate(anatomy.legs):
-            name, width = leg_name(anatomy, leg), round(ui.sizes.font * 5.6)
+            name, width = leg_name(anatomy, leg), round(ui.sizes.font * CAPTION_EMS)
             if press(ui, f"leg:{index}", name, width=width, height=height, look="row", on=index == chart.leg):
                 chart.leg = index
             beside()

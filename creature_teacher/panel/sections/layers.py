@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
+from creature_teacher.motion.clips.clip import STANCE_ID, Layer
+from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.clips.ratios import SLOWER_CYCLES, fits, ratio_label
+from creature_teacher.motion.clips.timing import time_at
 from creature_teacher.motion.layers.keyed import keyable
 from creature_teacher.motion.layers.performed import Performed
 from creature_teacher.panel.dialogs.naming import Naming
@@ -20,9 +22,10 @@ from creature_teacher.panel.toolkit.menus import action_item, item, menu, pick
 from creature_teacher.panel.toolkit.panes import card, packed
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
 from creature_teacher.panel.toolkit.text import header, note, paragraph, write
+from creature_teacher.panel.toolkit.times import FRAME_S, time_slide, time_words
 from creature_teacher.panel.toolkit.typing_in import TextField
 from creature_teacher.panel.toolkit.ui import Ui
-from creature_teacher.panel.toolkit.widgets import FILL, applies, beside, button, caption, press, room
+from creature_teacher.panel.toolkit.widgets import FILL, applies, beside, button, caption, press, room, toggle
 from creature_teacher.studio.actions.layers import MOST_STRENGTH, origin_of
 
 _STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
@@ -46,6 +49,11 @@ def open_layer(ui: Ui) -> Layer | None:
         opened.layer_id = opened.newest_id = layers[-1].id
         opened.folded = False
     return next((layer for layer in reversed(layers) if layer.id == opened.layer_id), layers[-1])
+
+
+def show_layer(ui: Ui, layer: Layer) -> None:
+    opened = ui.kept(_Opened)
+    opened.layer_id, opened.folded = layer.id, False
 
 
 def section(ui: Ui) -> None:
@@ -120,19 +128,21 @@ def _first_steps(ui: Ui) -> None:
             ui.memory.tab = "clips"
 
 
-def _sort_of(clip: Clip, layer: Layer) -> tuple[str, str]:
-    """An icon, and a word or the period."""
+def _sort_of(ui: Ui, layer: Layer) -> tuple[str, str]:
+    """An icon, and a word or a time."""
+    clip = ui.state.clip
+    if once := layer.once_in(clip):
+        icon = icons.ICON_FA_PEN_NIB if once.peak else icons.ICON_FA_ARROW_RIGHT_TO_BRACKET
+        return icon, f"at {time_words(ui, time_at(clip, once.peak_beats))}"
     if layer.sources or not layer.can_retake:
         return icons.ICON_FA_LINK if layer.sources else icons.ICON_FA_WAND_MAGIC_SPARKLES, layer.kind.replace("_", " ")
     if not layer.keeps_time:
         return icons.ICON_FA_THUMBTACK, "pose"
-    if layer.once:
-        return icons.ICON_FA_ARROW_RIGHT_TO_BRACKET, "once"
-    return icons.ICON_FA_REPEAT, f"{layer.period_beats * clip.beat_s:.2f} s"
+    return icons.ICON_FA_REPEAT, time_words(ui, layer.period_beats * clip.beat_s)
 
 
 def _line(ui: Ui, layer: Layer, plays: bool, is_open: bool) -> None:
-    icon, aside = _sort_of(ui.state.clip, layer)
+    icon, aside = _sort_of(ui, layer)
     which, row = {"layer": layer.id}, ui.sizes.row
     if not is_open:
         imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + 8)
@@ -151,9 +161,8 @@ def _details(ui: Ui, layer: Layer) -> None:
     clip, which = ui.state.clip, {"layer": layer.id}
     with packed(2):
         slider(ui, "strength", "value", layer.strength, _STRENGTH, which)
-        if layer.once:
-            span_beats = clip.span_beats if clip.loops else clip.set_beats or 1
-            slider(ui, "phase", "value", layer.once.start_beats / span_beats, SHARE, which, label="Starts at")
+        if once := layer.once_in(clip):
+            _timing(ui, layer, once)
         elif origin_of(clip, layer).keeps_time:
             slider(ui, "phase", "value", layer.phase, _PHASE, which)
         for take in clip.layers_of(Performed):
@@ -167,6 +176,21 @@ def _details(ui: Ui, layer: Layer) -> None:
     if applies(ui, ("mirror", which)):
         button(ui, "mirror", which, label="Mirror to the other side", width=FILL)
     _buttons(ui, layer)
+
+
+def _timing(ui: Ui, layer: Layer, once: Once) -> None:
+    """What its bar on the timeline shows, as numbers."""
+    clip, which = ui.state.clip, {"layer": layer.id}
+    start_s, at_s, end_s = (time_at(clip, beats) for beats in (once.start_beats, once.peak_beats, once.stop_beats))
+    label = "Moment" if once.peak else "Starts at"
+    if (new_s := time_slide(ui, f"starts:{layer.id}", label, at_s, 0.0, ("move_layer", which))) is not None:
+        ui.send("move_layer", start_s=new_s + start_s - at_s, **which, drag=ui.memory.drag)
+    lasts_s = time_slide(ui, f"lasts:{layer.id}", "Lasts", end_s - start_s, 2 * FRAME_S, ("stretch_layer", which))
+    if lasts_s is not None:
+        start_s = at_s - (once.peak or 0.0) * lasts_s
+        ui.send("stretch_layer", start_s=start_s, end_s=start_s + lasts_s, **which, drag=ui.memory.drag)
+    if not (clip.loops or once.peak):
+        toggle(ui, "go_back", once.returns, which)
 
 
 def _ratio(ui: Ui, layer: Layer) -> None:

@@ -8,12 +8,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.panel.dialogs.naming import Naming
+from creature_teacher.panel.sections import meshes
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.toolkit.text import note, write
 from creature_teacher.panel.toolkit.typing_in import TextField, text_field
 from creature_teacher.panel.toolkit.ui import Ui
-from creature_teacher.panel.toolkit.widgets import beside, button, press, room, segments, share
+from creature_teacher.panel.toolkit.widgets import beside, button, press, room, segments
 
 _INDENT = 11
 _DEEPEST = 7
@@ -55,7 +56,9 @@ def selection_line(ui: Ui) -> None:
     widths = [round(ui.sizes.font * letters) for letters in (3.2, 2.3, 3.3)]
     free = room() - sum(widths) - 6
     first = next((part for part in tree.nodes if part in selected), None) if selected else None
-    if first is None:
+    if state.tools.morphs:
+        write(ui, ", ".join(state.tools.morphs), at.x + 2, at.y + row / 2, theme.ACCENT, free)
+    elif first is None:
         write(ui, "Nothing selected", at.x + 2, at.y + row / 2, theme.FAINT, free)
     else:
         more = f" +{len(selected) - 1}" if len(selected) > 1 else ""
@@ -90,32 +93,19 @@ class _Page:
 
 def section(ui: Ui) -> None:
     page = ui.kept(_Page)
-    if len(PAGES) > 1:
-        for name in segments(ui, "parts_page", page.name, {name: name for name in PAGES}):
-            page.name = name
+    for name in segments(ui, "parts_page", page.name, {name: name for name in PAGES}):
+        page.name = name
     PAGES[page.name](ui)
 
 
 def _tree(ui: Ui) -> None:
-    tree, document = ui.state.rig.parts, ui.state.document
+    tree = ui.state.rig.parts
     if ui.kept(_View).tree is not tree:
         ui.memory.kept[_View] = _View(tree)
     view = ui.kept(_View)
     _search(ui, view)
     selection_line(ui)
-    undoings = [(do, parts) for do, parts in (("hide", document.hidden), ("lock", document.locked)) if parts]
-    for index, (do, parts) in enumerate(undoings):
-        if index:
-            beside()
-        label = f"Show {len(parts)} hidden" if do == "hide" else f"Free {len(parts)} locked"
-        button(
-            ui,
-            do,
-            {"parts": sorted(parts), "on": False},
-            label=label,
-            key=f"{do}:none",
-            width=share(len(undoings) - index),
-        )
+    meshes.hiding_buttons(ui)
     rows, height = ui.state.playback.remembered(_rows, tree, view.search, view.folded), ui.sizes.row - 2
     with scrolling(ui, "parts", 0, theme.WELL), packed(1):
         if not rows:
@@ -188,4 +178,4 @@ def _select(ui: Ui, view: _View, part: int) -> None:
         ui.send("select", parts=sorted(ui.state.selected ^ {part}) if adds else [part])
 
 
-PAGES: dict[str, Callable[[Ui], None]] = {"Parts": _tree}
+PAGES: dict[str, Callable[[Ui], None]] = {"Parts": _tree, "Meshes": meshes.page}

@@ -3,6 +3,8 @@
 import math
 from typing import get_args
 
+from imgui_bundle import imgui
+
 from creature_teacher.motion.gaits.gait import MOST_TURN_RAD, Gait
 from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.panel.sections.footfalls import GAIN, footfall_chart, leg_sliders
@@ -10,6 +12,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, switch, toggle
+from creature_teacher.studio.actions.ground_speed import GROUND_SPEED_LIMITS, ground_speed_of
 
 _PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
 _DEGREES = "{:.0f}°"
@@ -24,15 +27,27 @@ def walking_section(ui: Ui) -> None:
     toggle(ui, "ground", clip.grounded)
     choice(ui, "gait", "pattern", gait.pattern if gait else None, _PATTERNS, columns=4)
     if gait is None:
+        _ground_speed(ui)
         note(ui, "Click a gait. For a step of your own, select one leg, choose Reach, and draw it twice.")
         return
     _gains(ui, gait, {"stride": "Stride", "lift": "Lift"})
+    _ground_speed(ui)
     footfall_chart(ui, gait)
     leg_sliders(ui, gait)
     if fold(ui, "gait_path", "Turns", aside=_path_words(gait)):
         _path(ui, gait)
     if fold(ui, "carriage", "Body and feet"):
         _body(ui, gait)
+
+
+def _ground_speed(ui: Ui) -> None:
+    speed, size = ground_speed_of(ui.state), ui.state.rig.size
+    if speed or ui.state.clip.newest(Gait):
+        shown = "{:.2f}/s" if speed < 10 else "{:.0f}/s"
+        span = Span(size / 20, size * 5, shown, size / 500, logarithmic=True, typed=GROUND_SPEED_LIMITS)
+        # Rounded at each small step of a drag, the tempo would never get to the next frame.
+        fields = {"whole_frames": not imgui.is_mouse_down(0)}
+        slider(ui, "ground_speed", "speed", speed, span, fields, key="ground_speed")
 
 
 def _path_words(gait: Gait) -> str:

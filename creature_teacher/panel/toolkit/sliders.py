@@ -1,4 +1,4 @@
-"""Sliders. One drag is one undo step; on the desktop, a click on the number lets it be typed."""
+"""Sliders. One drag is one undo step, and a click on the number lets it be typed."""
 
 import math
 import re
@@ -96,7 +96,11 @@ def _paint(box: Box, radius: float, span: Span, value: float, lit: bool) -> None
 
 def _number(ui: Ui, key: str, width: float, value: float, span: Span) -> float | None:
     shown, memory = span.shown.format(value), ui.memory
-    if memory.typing == key:
+    if memory.typed and memory.typed[0] == key:
+        text, memory.typed = memory.typed[1], None
+        ui.begin_drag()
+        return span.parsed(text)
+    if memory.typing == key and not ui.shell.in_headset:
         imgui.set_next_item_width(width)
         if not imgui.is_any_item_active() and not imgui.is_mouse_down(0):
             imgui.set_keyboard_focus_here()
@@ -108,7 +112,7 @@ def _number(ui: Ui, key: str, width: float, value: float, span: Span) -> float |
             return span.parsed(text) if text != shown else None
         return None
     box, hovered, clicked = area(ui, f"{key}:number", width, ui.sizes.row)
-    if hovered and not ui.shell.in_headset:
+    if hovered:
         fill(box, theme.WELL)
         explain(ui, f"{key}:number", box, None, tip="Click to type a value.")
         memory.typing = key if clicked else memory.typing

@@ -33,6 +33,8 @@ CHOSEN = colour(0x273F63)
 CHOSEN_HOVER = colour(0x2F4C78)
 GREEN = colour(0x58D38C)
 ORANGE = colour(0xFFAE4D)
+CORRECTION = colour(0xE0923A)
+MARKER = colour(0xFF8FC4)
 RED = colour(0xFF7B72)
 VEIL = colour(0x08090C, 0.6)
 

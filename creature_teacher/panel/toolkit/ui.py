@@ -33,6 +33,7 @@ class Memory:
     modal: str | None = None  # the name of the window that ImGui has open for a dialog
     drag: int = 0  # the number of the latest drag
     typing: str | None = None  # the key of the slider whose value is being typed
+    typed: tuple[str, str] | None = None  # such a key, and what the headset's keypad gave for it
     unfolded: dict[str, bool] = field(default_factory=dict)
     kept: dict[type, Any] = field(default_factory=dict)
 

@@ -17,6 +17,7 @@ from creature_teacher.studio.actions.table import action_table, why_not
 
 Value = TypeVar("Value")
 Look = Literal["plain", "primary", "quiet", "row", "tile"]
+CAPTION_EMS = 6.0
 FILL = -1.0  # as a width: the rest of the line
 
 _FILLS = {  # at rest, and under the pointer
@@ -195,7 +196,7 @@ def toggle(
 
 def caption(ui: Ui, label: str) -> None:
     """A name at the left of the line, with the next widget beside it."""
-    at, width = imgui.get_cursor_screen_pos(), round(ui.sizes.font * 5.6)
+    at, width = imgui.get_cursor_screen_pos(), round(ui.sizes.font * CAPTION_EMS)
     write(ui, label, at.x, at.y + ui.sizes.row / 2, theme.DIM, width)
     imgui.dummy(ImVec2(width, ui.sizes.row))
     beside()

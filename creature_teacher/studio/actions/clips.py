@@ -14,7 +14,8 @@ from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped
 from creature_teacher.studio.state import Refusal, State
 
-Speed = Annotated[float, Within(0.05, 20)]
+SPEED_LIMITS = (0.05, 20)
+Speed = Annotated[float, Within(*SPEED_LIMITS)]
 
 
 def named_clip(state: State, clip_id: int | None, name: str | None) -> Clip:
@@ -161,7 +162,7 @@ def looping(state: State, on: bool | None = None, clip: int | None = None) -> St
 @action("Retime", "Clips", {"[": {"speed": 0.8}, "]": {"speed": 1.25}}, needs=playable)
 def retime(state: State, speed: Speed) -> State:
     """Plays the clip this many times as fast as it does now."""
-    return set_speed(state, min(max(playable(state).speed * speed, 0.05), 20))
+    return set_speed(state, min(max(playable(state).speed * speed, SPEED_LIMITS[0]), SPEED_LIMITS[1]))
 
 
 @action("Speed", "Clips", needs=playable)

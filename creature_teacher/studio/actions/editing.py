@@ -61,21 +61,3 @@ def select_limb(state: State, part: Part, add: bool = False) -> State:
     if Chain("arm", limb) in state.anatomy.chains:
         limb = past_collar_bone(state.rig.parts, state.anatomy, limb)
     return select(state, (*limb, *(state.selected if add else ())))
-
-
-@action("Hide", "Selection")
-def hide(state: State, parts: Parts, on: bool = True) -> State:
-    """Hides parts that are in the way, or shows them again. The export does not change."""
-    document = replace(state.document, hidden=_switched(state.document.hidden, parts, on))
-    return select(state.with_document(document), tuple(state.selected))
-
-
-@action("Lock", "Selection")
-def lock(state: State, parts: Parts, on: bool = True) -> State:
-    """Keeps parts from being selected, or frees them. The export does not change."""
-    document = replace(state.document, locked=_switched(state.document.locked, parts, on))
-    return select(state.with_document(document), tuple(state.selected))
-
-
-def _switched(members: frozenset[int], parts: Parts, on: bool) -> frozenset[int]:
-    return members.union(parts) if on else members.difference(parts)

@@ -6,11 +6,12 @@ from typing import Annotated
 from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.ratios import MOST_REPEATS, SLOWER_CYCLES, fits
 from creature_teacher.motion.layers.performed import Performed
+from creature_teacher.studio import morphing
 from creature_teacher.studio.actions.editing import select
 from creature_teacher.studio.actions.fields import Share, Within
 from creature_teacher.studio.actions.needs import any_layer, layer_of_kind
 from creature_teacher.studio.actions.table import action
-from creature_teacher.studio.actions.tools import flipped
+from creature_teacher.studio.actions.tools import flipped, with_tools
 from creature_teacher.studio.state import Refusal, State
 
 MOST_STRENGTH = 3.0
@@ -72,8 +73,9 @@ def phase(state: State, value: Share, layer: int | None = None) -> State:
     """Delays a loop by a share of its period. A gesture played once starts at this share of the clip."""
     old = state.layer(layer)
     if old.once:
-        span_beats = state.clip.span_beats if state.clip.loops else state.clip.set_beats or 1
-        return state.with_layer(replace(old, once=replace(old.once, start_beats=value * span_beats)))
+        span_beats = state.clip.span_beats if state.clip.loops or state.clip.trim else state.clip.set_beats or 1
+        start_beats = state.clip.first_beat + value * span_beats
+        return state.with_layer(replace(old, once=replace(old.once, start_beats=start_beats)))
     return state.with_layer(replace(old, phase=value))
 
 
@@ -118,6 +120,8 @@ def rename_layer(state: State, name: str, layer: int | None = None) -> State:
 def select_layer_parts(state: State, layer: int | None = None) -> State:
     """Selects the parts that a layer was taught on."""
     chosen = state.layer(layer)
+    if chosen.expressions:
+        return morphing.chosen(state, chosen.expressions)
     sources = [state.clip.layer(source) for source in chosen.sources]
     return select(state, chosen.parts or tuple(part for source in sources for part in source.parts))
 
@@ -126,7 +130,7 @@ def select_layer_parts(state: State, layer: int | None = None) -> State:
 def retake(state: State, layer: int | None = None) -> State:
     """Lets the next gesture replace a layer's performance. Its mirror and gait follow the new one."""
     old = _to_retake(state, layer)
-    waiting = replace(state.selecting(frozenset(old.parts)), retake=old.id)
+    waiting = replace(with_tools(state.selecting(frozenset(old.parts)), morphs=old.expressions), retake=old.id)
     return waiting.saying(f"Perform {old.name} again. Cancel keeps the old take.")
 
 

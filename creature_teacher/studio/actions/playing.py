@@ -16,7 +16,7 @@ def _with_playhead(state: State, **changes: Any) -> State:
 
 @action("Play or pause", "Time", "Space")
 def play(state: State, on: bool | None = None) -> State:
-    """Plays or pauses the clip. During a gesture it always plays."""
+    """Plays or pauses the clip. A limb that is moved while it is paused corrects that moment."""
     return _with_playhead(state, playing=flipped(state.playhead.playing, on))
 
 

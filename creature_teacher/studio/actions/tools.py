@@ -33,13 +33,13 @@ def cancel(state: State) -> State:
         return performing.dropped(state).saying("Cancelled.")
     if state.retake is not None:
         return replace(state, retake=None).saying("The layer stays as it was.")
-    return state.selecting(frozenset())
+    return with_tools(state.selecting(frozenset()), morphs=(), touches_face=False)
 
 
 @action("Loop it anyway", "Teaching", "L")
 def loop_anyway(state: State) -> State:
     """Turns the last gesture into a loop, though no repeat was found in it."""
-    return advice.next_step(performing.looped_anyway(state))
+    return advice.next_step(performing.looped_anyway(state), advice.is_in_flight(state))
 
 
 @action("Play once", "Teaching", "O")

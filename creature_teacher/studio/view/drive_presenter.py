@@ -15,10 +15,13 @@ from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, length, unit, vec3
 from creature_teacher.studio.driving import repertoire_in
 from creature_teacher.studio.state import State
-from creature_teacher.studio.view.scene import Cursor, Figure, Ground, Scene
+from creature_teacher.studio.view.flashes import flashing
+from creature_teacher.studio.view.overlays import faded
+from creature_teacher.studio.view.scene import MARKER_PINK, Cursor, Figure, Ground, Label, Scene
 from creature_teacher.teaching.selection import RESTING_RADIUS_M
 
 _FOLLOWS_S, _MOST_LEAD = 0.15, 0.5  # the lead is in its own sizes
+_FLASH_SHOWS = 0.6
 _GREY = (0.5, 0.5, 0.55, 1.0)
 _FLOOR_SIZES, _CELL_SIZES = 2.6, 0.25
 _ROOM_SIZE_M, _ROOM_START_M, _LEASH_M = 1.2, 1.8, 5.0
@@ -51,7 +54,21 @@ class DrivePresenter:
         slid_m = room_from_ground[:3, :3] @ self._slid
         room_from_ground[:3, 3] -= slid_m
         room_from_model = room_from_ground @ posture.ground_from_model
-        figure = Figure(rig, room_from_model, posture.skin_matrices, posture.morph, hidden=state.document.hidden)
+        lit, document = flashing(body.blend_inputs(repertoire)), state.document
+        glow = faded(MARKER_PINK, _FLASH_SHOWS * max(lit.values(), default=0.0) ** 2)
+        tints = np.tile(glow, (len(rig.skeleton.parents), 1)) if lit else None
+        figure = Figure(
+            rig,
+            room_from_model,
+            posture.skin_matrices,
+            posture.morph,
+            0.0,
+            tints,
+            document.hidden,
+            document.hidden_meshes,
+        )
+        above_m = transforms.apply(room_from_model, np.array([rig.middle[0], rig.bounds[1, 1], rig.middle[2]]))
+        labels = (Label(vec3(above_m), ", ".join(lit)),) if lit else ()
 
         size_m, start = rig.size * stage.scale, _footing(state)
         centre_m = transforms.apply(room_from_ground, start + place)
@@ -59,7 +76,9 @@ class DrivePresenter:
         x, _, z = (transforms.apply(room_from_ground, start) - centre_m).tolist()
         scroll_m = (x % (100 * cell_m), z % (100 * cell_m))  # Small numbers keep the grid sharp after a long run.
         radius_m = (1.1 if room else _FLOOR_SIZES) * size_m
-        return Scene(figure, Ground(vec3(centre_m), radius_m, cell_m, scroll_m), _cursors(state), room=room)
+        return Scene(
+            figure, Ground(vec3(centre_m), radius_m, cell_m, scroll_m), _cursors(state), labels=labels, room=room
+        )
 
     def _set_stage(self, state: State, room: bool) -> None:
         self._stage = state.placement

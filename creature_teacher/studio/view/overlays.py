@@ -8,7 +8,8 @@ import numpy as np
 from creature_teacher.controls.frame import Hand
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
 from creature_teacher.motion.clips.ratios import nearest_ratio, ratio_label
-from creature_teacher.studio import performing
+from creature_teacher.motion.layers.morph import FULL_RISE_M
+from creature_teacher.studio import counting_in, performing
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.scene import (
     LOOP_GREEN,
@@ -85,15 +86,16 @@ def add_moving_hand(overlays: Overlays, state: State, hand: Hand) -> None:
         return
     loop = gesture.detector.loop
     colour = LOOP_GREEN if loop else MOVING_ORANGE
-    overlays.cursors.append(
-        Cursor(hand.position, RESTING_RADIUS_M, colour, True, 1.0 if loop else gesture.detector.progress)
-    )
+    progress = 1.0 if loop else gesture.detector.progress
+    if state.count_in_s is not None:
+        progress = 1 - state.count_in_s / (counting_in.COUNTS * counting_in.COUNT_S)
+    overlays.cursors.append(Cursor(hand.position, RESTING_RADIUS_M, colour, True, progress))
     trail_m = _trail_m(gesture, loop.period_s if loop else _TRAIL_S)
     if len(trail_m) > 1:
         overlays.lines.append(Line(trail_m, colour, 3.0, fades=True, on_top=True))
     if words := _loop_words(state, gesture):
         overlays.labels.append(Label(_above(hand.position, 0.035), words))
-    if performing.clip_to_join(state).has_cycle:
+    if performing.clip_to_join(state).has_cycle and not performing.holds_time(state):
         # It swells on the beat and dies away, beside the hand that is trying to keep time.
         swell = (1 - state.beats % 1) ** 4
         overlays.balls.append(
@@ -108,8 +110,15 @@ def _trail_m(gesture: Gesture, lasting_s: float) -> Floats:
 
 def _loop_words(state: State, gesture: Gesture) -> str:
     loop, clip = gesture.detector.loop, performing.clip_to_join(state)
+    start = gesture.start
+    if count := counting_in.count(state):
+        return f"Get ready: {count}"
+    if loop is None and start.correction:
+        return "Corrects this moment"
+    if loop is None and start.tools.morphs:
+        return f"{start.tools.morphs[0]} {round(gesture.samples_m[-1][1] / FULL_RISE_M, 1) + 0.0:.0%}"
     if loop is None:
-        return "Plays once" if gesture.start.tools.once else ""
+        return "Hold still for a count-in" if start.may_count_in else "Plays once" if start.tools.once else ""
     if not clip.has_cycle:
         return f"Loop {loop.period_s:.1f} s"
     return f"Loop {loop.period_s:.1f} s, {ratio_label(*nearest_ratio(clip, period_beats(gesture.start, loop, clip)))}"

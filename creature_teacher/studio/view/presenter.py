@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.maths import transforms
 from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
 from creature_teacher.motion.evaluation.plan import Plan
@@ -17,6 +18,7 @@ from creature_teacher.studio.view.ball import add_balls
 from creature_teacher.studio.view.borrow_presenter import borrowing_scene
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
 from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
+from creature_teacher.teaching.face import face_part
 from creature_teacher.teaching.picking import Picker
 from creature_teacher.teaching.selection import pointed_part
 
@@ -100,6 +102,7 @@ class Presenter:
                 self._ghost,
                 tints,
                 state.document.hidden,
+                state.document.hidden_meshes,
             ),
             ground_under(state, self._travelled, self._heading_rad),
             tuple(overlays.cursors),
@@ -120,7 +123,10 @@ class Presenter:
         return hit and (hit[0], vec3(hand.position + unit(np.array(hand.aim)) * hit[1]))
 
     def handle_m(self, state: State) -> Floats:
-        """The middle of the selection's tips in the room, in the pose last shown. Something must be selected."""
+        """The middle of the selection's tips in the room, in the pose last shown; with no selection, the face."""
+        if not state.selected:
+            part = face_part(state.rig)
+            return state.placement.to_room(transforms.apply(self._posed(state)[part], state.rig.parts.tips[part]))
         return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._posed(state))], axis=0)
 
     def _posed(self, state: State) -> Floats:
@@ -154,7 +160,7 @@ class Presenter:
         tints = np.zeros((len(state.rig.skeleton.parents), 4))
         tints[list(state.selected)] = drawing.faded(colour, _SELECTED_SHOWS * attention)
         hovered = pointed if state.selector.hovered is None else state.selector.hovered
-        if hovered is not None and attention > 0:
+        if hovered is not None and attention > 0 and not state.tools.morphs:
             lit = np.array(drawing.faded(_HOVER, attention))
             tints[hovered] = 0.35 * lit + 0.65 * tints[hovered] if hovered in state.selected else lit
         return tints

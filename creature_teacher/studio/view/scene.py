@@ -11,6 +11,7 @@ Colour = tuple[float, float, float, float]
 
 SELECTING_BLUE: Colour = (0.04, 0.27, 1.0, 1.0)
 MOVING_ORANGE: Colour = (1.0, 0.33, 0.03, 1.0)
+MARKER_PINK: Colour = (1.0, 0.25, 0.55, 1.0)
 LOOP_GREEN: Colour = (0.04, 0.75, 0.16, 1.0)
 
 
@@ -42,7 +43,8 @@ class Figure:
     morph: Floats  # (M,) laid out by Skeleton.morph_spans
     ghost: float = 0.0  # 0 in its own colours, 1 translucent and untextured
     tints: Floats | None = None  # (N, 4) for each part: a colour, and how much of it shows
-    hidden: frozenset[int] = frozenset()
+    hidden: frozenset[int] = frozenset()  # parts
+    hidden_meshes: frozenset[int] = frozenset()  # by their nodes
 
 
 @dataclass(frozen=True)
