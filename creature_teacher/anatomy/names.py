@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["leg", "wing", "fin", "head", "neck", "jaw", "hand", "tail", "trim"]
+Role = Literal["leg", "wing", "fin", "head", "neck", "jaw", "arm", "hand", "tail", "trim"]
 
 _ROLES: dict[Role, set[str]] = {
     "leg": {"leg", "legs", "upleg", "upperleg", "lowerleg", "thigh", "shin", "calf", "knee", "foot", "paw", "hoof"},
@@ -13,6 +13,7 @@ _ROLES: dict[Role, set[str]] = {
     "head": {"head", "skull"},
     "neck": {"neck"},
     "jaw": {"jaw", "mandible", "chin"},
+    "arm": {"arm", "upperarm", "forearm", "lowerarm", "pincer"},
     "hand": {"hand", "wrist"},
     "tail": {"tail"},
     "trim": {"ear", "hair", "cape", "cloak", "skirt", "coat", "antenna", "feather", "teeth", "fang", "palp"},

@@ -117,7 +117,24 @@ def find_standing_limbs(measures: Measures, plane: Plane, twins: dict[int, int])
     pairs = [pair for pair in every_pair if _could_be_leg(measures, plane, pair[0])]
     standing = _standing(measures, plane, pairs) if pairs else []
     laid_flat = _laid_flat(measures, plane, every_pair)
-    return laid_flat if len(laid_flat) > len(standing) else standing
+    return _as_named(measures, every_pair, laid_flat if len(laid_flat) > len(standing) else standing)
+
+
+def _as_named(measures: Measures, pairs: list[_Pair], found: list[StandingLimb]) -> list[StandingLimb]:
+    """Where several pairs are called legs, they all are, however they are held; and what is called an arm is not.
+
+    One pair is too few to go by: the forelegs of many a quadruped are called arms.
+    """
+    longest = max((limb.span for limb in found), default=np.inf)
+    named = [
+        limb
+        for pair in pairs
+        if "leg" in measures.roles(pair[0].parts[:1]) and pair[0].span > _SHORTEST_OF_LONGEST * longest
+        for limb in pair
+    ]
+    if len(named) <= 2:
+        return found
+    return named + [limb for limb in found if limb not in named and "arm" not in measures.roles(limb.parts)]
 
 
 def _laid_flat(measures: Measures, plane: Plane, pairs: list[_Pair]) -> list[StandingLimb]:

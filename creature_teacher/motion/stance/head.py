@@ -14,6 +14,7 @@ _TEETH = 0.1  # of the points: this many may pass the other lip, as teeth do
 _MOST_TRIANGLES = 2000
 _ON_TRIANGLE = np.array([(a, b, 8 - a - b) for a in range(9) for b in range(9 - a)]) / 8
 
+_LEAST_HEAD = 0.015  # of all the skin: with less, the neck bones are in the beak
 _FLYING_NECK_RAD, _STANDING_NECK_RAD = np.radians([20, 48])
 
 
@@ -64,7 +65,8 @@ def with_neck_raised(figure: Figure) -> Figure:
         return figure
     run: Floats = unit(figure.anchors[head] - figure.anchors[neck[0]])
     pitch_rad = np.arctan2(run[1], run @ figure.forward)
-    if pitch_rad > _FLYING_NECK_RAD:
+    areas = figure.rig.measures.branch_areas
+    if pitch_rad > _FLYING_NECK_RAD or areas[head] < _LEAST_HEAD * areas[figure.rig.parts.root]:
         return figure
     # A curved neck's chord turns by less than the sum of its joints.
     lift = -figure.leftward * (_STANDING_NECK_RAD - pitch_rad) * 2 / (len(neck) + 1)

@@ -21,12 +21,19 @@ def with_tails_hanging(figure: Figure) -> Figure:
     hips_y = np.mean([figure.anchors[leg.parts[0], 1] for leg in anatomy.legs])
     floor_y = float(anatomy.ground_y + _CLEARANCE * (hips_y - anatomy.ground_y))
     for tail in anatomy.tails:
-        figure = _lifted(_drooped(figure, tail, floor_y), tail, floor_y)
+        is_fan = anatomy.wings and len(anatomy.legs) == 2 and not _is_long(figure, tail)
+        figure = _lifted(figure if is_fan else _drooped(figure, tail, floor_y), tail, floor_y)
     # Plumes and the like trail as a tail does, but are only kept out of the floor.
     for chain in anatomy.chains_of("other"):
         if unit(figure.tips[chain[-1]] - figure.anchors[chain[0]]) @ figure.forward < -0.5:
             figure = _lifted(figure, chain, floor_y)
     return figure
+
+
+def _is_long(figure: Figure, tail: tuple[int, ...]) -> bool:
+    """Longer than the body before it, as a wyvern's is and a bird's is not."""
+    body = (figure.rig.bounds @ figure.forward).max() - figure.rig.parts.anchors[tail[0]] @ figure.forward
+    return bool(figure.rig.measures.reaches[tail[0]] > body)
 
 
 def _drooped(figure: Figure, tail: tuple[int, ...], floor_y: float) -> Figure:

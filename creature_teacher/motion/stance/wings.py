@@ -5,6 +5,7 @@ forearm forward and the hand back again, while feathers and fingers all swing to
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import UP, Floats, Ints, cross, dot, length, perpendicular, unit
+from creature_teacher.maths.arrays import TINY, UP, Floats, Ints, cross, dot, length, perpendicular, unit
 from creature_teacher.motion.clips.deltas import deltas_of
 from creature_teacher.motion.layers.posture import Posture
 from creature_teacher.motion.stance.figure import Figure
@@ -22,7 +23,7 @@ _ELBOW_AT, _WRIST_AT = 0.2, 0.42  # shares of the wing's length, as in birds and
 _COLLAR_WITHIN = 1.15  # of the body's half width: a bone that ends nearer the midline is part of the body
 _FOLDED_REACH = 0.45  # of its length: a wing that reaches no farther from the flank was modelled folded
 _SPREAD_REACH = 0.85
-_TRUNK_VERTICES = 3000
+_TRUNK_VERTICES, _MOST_SAMPLES = 3000, 120
 
 # A fold is six angles: how far the upper arm, the forearm and the hand sweep back from straight out; how far the
 # wing rolls down; and how far its tip turns out from the line of the back, and up from it.
@@ -31,6 +32,7 @@ _LEAST_RAD, _MOST_RAD = np.radians([(20, -88, 80, 30, -14, -8), (90, 90, 105, 88
 _STEPS_RAD = np.radians([12, 12, 12, 6, 6, 6, 3, 3, 3])
 # What is weighed against the skin's mean distance from the body.
 _INSIDE_COST, _FLOOR_COST, _CROSSING_COST, _TRAILING_COST = 4.0, 30.0, 4.0, 0.8
+_STRAIN_COST = 1.5  # in wing lengths
 _FLOOR_CLEARANCE = 0.3  # of the hips' height, so that a bobbing walk does not dip the wings in it
 
 
@@ -199,18 +201,37 @@ class _Wing:
 
     def _costs(self, poses: PartPose, body: _Body) -> Floats:
         """(C,) low for a wing that lies close to the body without entering it or the floor."""
-        rig = self.figure.rig
-        vertices = self.figure.vertices(rig.parts.carried_by(self.bones[0]), 150)
+        rig, vertices = self.figure.rig, self._edges[:, 0]
         if not len(vertices):
             return np.zeros(len(poses.rotation))
-        points = rig.skin.posed_positions(posed_from_rest(rig.parts, poses), vertices)
+        posed, span = posed_from_rest(rig.parts, poses), rig.measures.reaches[self.bones[0]]
+        points = rig.skin.posed_positions(posed, vertices)
         free = body.hull.depths(rig.skin.positions[vertices]) < 0
         depths = body.hull.depths(points)
         costs = np.maximum(-depths, 0) + _INSIDE_COST * np.maximum(depths, 0) * free
         costs += _TRAILING_COST * np.maximum(points @ body.back - body.rump, 0)
         costs += _FLOOR_COST * np.maximum(body.floor_y - points[..., 1], 0)
         costs += _CROSSING_COST * np.maximum((rig.anatomy.centre - points) @ self.outward, 0)
-        return np.average(costs, 1, rig.skin.vertex_areas[vertices])
+        return costs.mean(1) + _STRAIN_COST * self._strains(posed) * span
+
+    @cached_property
+    def _edges(self) -> Ints:
+        """(E, 2) a sample of the skin's edges, even by area."""
+        skin = self.figure.rig.skin
+        held = np.isin(skin.parts[:, 0], self.figure.rig.parts.carried_by(self.bones[0]))
+        triangles = np.flatnonzero(held[skin.triangles].any(1))
+        if len(triangles):
+            areas = skin.triangle_areas[triangles].cumsum()
+            triangles = triangles[np.searchsorted(areas, np.arange(_MOST_SAMPLES) / _MOST_SAMPLES * areas[-1])]
+        corners = (np.arange(len(triangles))[:, None] + [0, 1]) % 3
+        return np.take_along_axis(skin.triangles[triangles], corners, 1)
+
+    def _strains(self, posed: Floats) -> Floats:
+        """(C,) how far the skin is stretched. A broad wing with no feather bones tears where it doubles back."""
+        skin, edges = self.figure.rig.skin, self._edges
+        ends = [skin.posed_positions(posed, vertices) for vertices in edges.T]
+        at_rest = length(np.diff(skin.positions[edges], axis=1)[:, 0])[:, 0]
+        return np.maximum(length(ends[1] - ends[0])[..., 0] - at_rest, 0).sum(1) / (at_rest.sum() + TINY)
 
 
 def _frame(along: Floats, normal: Floats) -> Floats:
