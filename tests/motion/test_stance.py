@@ -93,12 +93,16 @@ def test_a_spider_that_lies_flat_stands_up_on_high_knees():
 def test_a_person_in_mid_stride_stands_with_feet_together_on_the_floor():
     sketch = Sketch()
     hips = sketch.chain("", -1, [(0, 0.85, 0), (0, 1.4, 0), (0, 1.7, 0)], 0.12)[0]
+    arms = [
+        sketch.chain("", hips, [(x, 1.35, 0), (x, 1.15, z), (x, 0.95, 2 * z)]) for x, z in ((0.2, -0.2), (-0.2, 0.2))
+    ]
     sketch.chain("", hips, [(0.1, 0.85, 0), (0.1, 0.47, 0.2), (0.1, 0.04, 0.25), (0.1, 0.04, 0.45)])
     sketch.chain("", hips, [(-0.1, 0.85, 0), (-0.1, 0.43, -0.08), (-0.1, 0.3, -0.49), (-0.1, 0.13, -0.59)])
     standing = stood(sketch.rig())
     left, right = (standing.parts.anchors[list(leg.parts)] for leg in standing.anatomy.legs)
     assert left * (-1, 1, 1) == pytest.approx(right, abs=0.02)
     assert abs(left[2, 2]) < 0.12
+    assert standing.parts.tips[[arm[-1] for arm in arms], 2] == pytest.approx(0.05, abs=0.05)
     assert standing.bounds[0, 1] == pytest.approx(0, abs=0.015)
 
 

@@ -36,7 +36,7 @@ def with_chains(measures: Measures, anatomy: Anatomy) -> Anatomy:
     neck_start = trunk.index(neck.parts[0]) if neck else _neck_start(measures, trunk, paired)
     chains = [Chain("spine", tuple(trunk[:neck_start])), neck or Chain("neck", tuple(trunk[neck_start:]))]
     chains = [chain for chain in chains if len(chain.parts) > (chain.kind == "spine")]
-    chains += [chain for chain in marked if chain is not neck]
+    chains += [chain for chain in marked if set(trunk).isdisjoint(chain.parts)]
     taken = {*trunk, *in_legs, *in_marked, *(part for leg in anatomy.legs for part in tree.lineage(leg.parts[0]))}
     for top in (chain.parts[0] for chain in marked if chain.parts[0] in paired and chain.kind != "prop"):
         taken.update(tree.carried_by(top), tree.lineage(top))
@@ -77,7 +77,7 @@ class _Branches:
         for part in tree.nodes:
             if part in taken:
                 continue
-            way = measures.longest_way(part, frozenset() if part in self.paired else self.paired | taken)
+            way = measures.longest_way(part, frozenset(taken) if part in self.paired else self.paired | taken)
             taken.update(tree.carried_by(part) if part in self.paired else way)
             kind = self._limb_kind(part) if part in self.paired else self._lone_kind(way)
             if kind == "arm":

@@ -9,6 +9,7 @@ from creature_teacher.motion.stance.figure import Figure, first_clear
 from creature_teacher.motion.stance.hull import Hull
 
 _HELD_OUT = 0.5  # sine: an upper arm that points more sideways than this was laid out for rigging
+_SWUNG = 0.5  # sines, added: one this far ahead of its twin was saved in mid-stride
 _UPRIGHT = 0.4  # of an arm's length: shoulders this far above the hips are on an upright trunk
 _SPLAYS_RAD = np.radians(np.arange(9, 70, 4))
 _ELBOW_BACK_RAD, _FOREARM_AHEAD_RAD, _CARRYING_AHEAD_RAD = np.radians([5, 15, 20])
@@ -69,7 +70,10 @@ def _is_held_out(figure: Figure, arm: tuple[int, ...]) -> bool:
     joints, legs = _joints(figure, arm), figure.rig.anatomy.legs
     rise = joints[0, 1] - max((figure.anchors[leg.parts[0], 1] for leg in legs), default=-np.inf)
     is_upright = len(legs) <= 2 or rise > _UPRIGHT * length(joints[-1] - joints[0])[0]
-    return bool(is_upright and unit(joints[1] - joints[0]) @ figure.outward(arm[0]) > _HELD_OUT)
+    run, twin = unit(joints[1] - joints[0]), tuple(map(figure.rig.anatomy.opposite, arm))
+    twin_run = unit(np.diff(_joints(figure, twin)[:2], axis=0)[0])
+    is_swung = abs((run - twin_run) @ figure.forward) > _SWUNG
+    return bool(is_upright and (is_swung or run @ figure.outward(arm[0]) > _HELD_OUT))
 
 
 def _hanging(figure: Figure, arm: tuple[int, ...], splay_rad: float) -> Figure:
@@ -105,7 +109,8 @@ def _least_splay_rad(figure: Figure, arm: tuple[int, ...], hull: Hull) -> float:
         lowest = tried.points(all_vertices)[:, 1].min(initial=np.inf)
         return float(max(in_body, rig.floor_y + _FLOOR_GAP * span - lowest))
 
-    return first_clear(_SPLAYS_RAD[np.arccos(-unit(joints[1] - joints[0])[1]) > _SPLAYS_RAD].tolist(), overlap)
+    now_rad = max(np.arccos(-unit(joints[1] - joints[0])[1]), _SPLAYS_RAD[1])
+    return first_clear(_SPLAYS_RAD[now_rad > _SPLAYS_RAD].tolist(), overlap)
 
 
 def with_hands_relaxed(figure: Figure) -> Figure:

@@ -86,6 +86,7 @@ def _feet_placed(figure: Figure, legs: Legs) -> PartPose | None:
     ankles = placing.ankles
     moved = length(ankles - legs.ankles)[:, 0] > 1e-9 * spans
     rise = min(placing.rise, _highest_rise(legs, ankles, moved))
+    rise = max(rise, min(legs.anatomy.ground_y - _belly_y(figure), 0))
     active: Bools = moved | (abs(rise) > 1e-9 * spans)
     if not active.any():
         return None
@@ -95,15 +96,21 @@ def _feet_placed(figure: Figure, legs: Legs) -> PartPose | None:
     return pose[0]
 
 
+def _belly_y(figure: Figure) -> float:
+    """The lowest point of the body, without the limbs that later steps lift."""
+    tree, anatomy = figure.rig.parts, figure.rig.anatomy
+    limbs = [*(leg.parts for leg in anatomy.legs), *anatomy.tails, *anatomy.wings, *anatomy.arms]
+    body = tree.members - {part for limb in limbs for part in tree.carried_by(limb[0])}
+    hips_y = min(figure.anchors[leg.parts[0], 1] for leg in anatomy.legs)
+    return float(figure.points(figure.vertices(body))[:, 1].min(initial=hips_y))
+
+
 def _sprawled(figure: Figure, legs: Legs, spans: Floats, directions: Floats) -> _Placing:
     """With the feet set out these ways from the hips, and the body slung between high knees."""
-    rig, ground_y = figure.rig, legs.anatomy.ground_y
+    ground_y = legs.anatomy.ground_y
     soles = legs.hips + unit(directions * (1, 0, 1)) * _SPRAWL_REACH * spans[:, None]
     soles[:, 1] = ground_y
-    limbs = [*(leg.parts for leg in legs.anatomy.legs), *legs.anatomy.tails, *legs.anatomy.wings]
-    in_limbs = {part for limb in limbs for part in rig.parts.carried_by(limb[0])}
-    belly_y = figure.points(figure.vertices(rig.parts.members - in_limbs))[:, 1].min(initial=legs.hips[:, 1].min())
-    span = spans.min()
+    span, belly_y = spans.min(), _belly_y(figure)
     rise = max(_SPRAWL_HEIGHT * span - legs.hips[:, 1].mean(), _BELLY_CLEARANCE * span - belly_y) + ground_y
     return _Placing(soles + legs.ankles - legs.soles, quat.identities(len(soles)), float(rise))
 

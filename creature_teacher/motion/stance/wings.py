@@ -223,7 +223,7 @@ class _Wing:
         if len(triangles):
             areas = skin.triangle_areas[triangles].cumsum()
             triangles = triangles[np.searchsorted(areas, np.arange(_MOST_SAMPLES) / _MOST_SAMPLES * areas[-1])]
-        corners = (np.arange(len(triangles))[:, None] + [0, 1]) % 3
+        corners = np.add.outer(np.arange(len(triangles)), np.arange(2)) % 3
         return np.take_along_axis(skin.triangles[triangles], corners, 1)
 
     def _strains(self, posed: Floats) -> Floats:
@@ -237,6 +237,6 @@ class _Wing:
 def _frame(along: Floats, normal: Floats) -> Floats:
     """(..., 3, 3) with the direction and the normal, made square to it, as its first columns."""
     along = unit(along)
-    square = normal - dot(normal, along) * along
-    square = unit(np.where(length(square) > 1e-6, square, perpendicular(along)))
+    across = normal - dot(normal, along) * along
+    square = unit(np.where(length(across) > 1e-6, across, perpendicular(along)))
     return np.stack([along, square, cross(along, square)], axis=-1)

@@ -29,7 +29,7 @@ def anatomy_section(ui: Ui) -> None:
         ui.send("set_forward", direction=list(_DIRECTIONS[name]))
     low, high = state.rig.bounds[:, 1].tolist()
     span = Span(
-        low - 0.25 * state.rig.size, high, "{:.2f}", step=state.rig.size / 500, neutral=state.rig.anatomy.ground_y
+        low - 0.25 * state.rig.size, high, "{:z.2f}", step=state.rig.size / 500, neutral=state.rig.anatomy.ground_y
     )
     slider(ui, "set_ground", "height", anatomy.ground_y, span, label="Floor")
 
