@@ -1,7 +1,7 @@
 #include "view.glsl"
 #include "table.glsl"
 
-uniform sampler2D spheres;  // for each: centre and radius; colour; how solid it is, and its ring's progress
+uniform sampler2D spheres;  // for each: centre and radius; colour; how solid it is, its ring's progress, and if on top
 
 in vec3 direction;
 
@@ -18,4 +18,5 @@ void main() {
     normal = mat3(eye_from_room) * direction;
     to_eye = -position.xyz;
     gl_Position = clip_from_eye * position;
+    if (entry(spheres, 3 * gl_InstanceID + 2).z > 0.0) gl_Position.z = -0.999 * gl_Position.w;
 }

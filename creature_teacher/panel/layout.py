@@ -42,7 +42,7 @@ def build(ui: Ui) -> Box:
 
 
 def _is_teaching(ui: Ui) -> bool:
-    return not driving.is_driving(ui.state) and ui.state.borrowing is None
+    return not driving.is_driving(ui.state) and ui.state.borrowing is None and ui.state.skeleton_mode is None
 
 
 def _desktop(ui: Ui) -> Box:
@@ -67,6 +67,7 @@ def _desktop(ui: Ui) -> Box:
         if side > _NARROWEST_WITH_MODES:
             with floating(ui, "modes", (beside_rail, top + _MARGIN), (0, 0), (3, 3)):
                 tools.modes(ui)
+    if teaching or ui.state.skeleton_mode is not None:
         with floating(ui, "views", (side - _MARGIN, top + _MARGIN), (1, 0), (3, 3)):
             tools.views(ui)
     _over_the_scene(ui, (0, top, side, bottom))

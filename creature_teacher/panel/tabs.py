@@ -55,6 +55,7 @@ def tabs(ui: Ui, box: Box) -> None:
     elif before.was and not drives and memory.tab == "drive":
         memory.tab = before.tab_before
     before.was = drives
+    parts.follow_skeleton_mode(ui)
     memory.tab = memory.tab if memory.tab in names else names[0]
     bars_cover = ui.shell.in_headset and timeline.shows_bars(ui) and not drives  # There is no room for both.
     height = 46 if not ui.shell.in_headset else 50

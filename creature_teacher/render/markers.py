@@ -71,7 +71,7 @@ class Markers:
 
 def _sphere_rows(scene: Scene) -> Floats:
     """As sphere.vert reads them. A cursor is a bubble with a solid core."""
-    rows = [(*ball.position_m, ball.radius_m, *ball.colour, 1.0, 0.0, 0, 0) for ball in scene.balls]
+    rows = [(*ball.position_m, ball.radius_m, *ball.colour, 1.0, 0.0, int(ball.on_top), 0) for ball in scene.balls]
     for cursor in scene.cursors:
         core_m = min(_PINCHED_CORE_RADIUS_M if cursor.pinching else _CORE_RADIUS_M, 0.6 * cursor.radius_m)
         solidity = _PINCHED_SOLIDITY * cursor.pinching

@@ -193,6 +193,8 @@ class FrameLoop:
                 files.first_actions.append({"do": request.do})
             case "quit":
                 files.when_work_is_safe(lambda: setattr(self, "quitting", True))
+            case "send":
+                files.first_actions.append(fields["action"])
             case "stop_work":
                 files.stop_work()
             case "answer":

@@ -17,7 +17,9 @@ from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.timing import beat_at, time_at
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.playback import Playback
+from creature_teacher.rigging.findings import findings
 from creature_teacher.studio.borrowing import Borrowing, SourceOpener, no_files
+from creature_teacher.studio.skeleton_mode import SkeletonMode
 from creature_teacher.teaching.gesture import Gesture
 from creature_teacher.teaching.knock import Knock
 from creature_teacher.teaching.selection import Selector
@@ -67,6 +69,7 @@ class State:
     posed: Posed | None = None
     retake: int | None = None  # the layer that the next gesture replaces
     knock: Knock | None = None
+    skeleton_mode: SkeletonMode | None = None  # while the hands edit bones, and teach nothing
     lesson_step: int | None = None
     drive: Ride | None = None  # the test drive, while it lasts
     drive_setup: Setup = field(default_factory=Setup)
@@ -80,7 +83,10 @@ class State:
 
     @staticmethod
     def opening(document: Document, placement: Placement | None = None, dominant: Side = "right") -> "State":
-        return State(History(document), placement or Placement.within_reach(document.rig), dominant)
+        state = State(History(document), placement or Placement.within_reach(document.rig), dominant)
+        if document.rig.model.fitted and not document.moving_clips:
+            return state.saying(f"Rigged: {findings(state.anatomy)}. Not right?", "edit_skeleton")
+        return state
 
     @property
     def document(self) -> Document:
@@ -136,6 +142,7 @@ class State:
         changed = replace(self, history=history)
         if changed.rig.parts is not self.rig.parts:
             changed = replace(changed, selector=Selector(self.selected & changed.rig.parts.members), posed=None)
+            changed = replace(changed, skeleton_mode=self.skeleton_mode and self.skeleton_mode.let_go())
         return changed.at_beats(self.beats if changed.clip.id == self.clip.id else 0.0)
 
     def with_document(self, document: Document) -> "State":

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 from creature_teacher.controls.frame import Action, Frame, other_side
 from creature_teacher.playback.tasks import Pending
-from creature_teacher.studio import advice, counting_in, driving, lesson, morphing, performing, selecting
+from creature_teacher.studio import (
+    advice,
+    counting_in,
+    driving,
+    lesson,
+    morphing,
+    performing,
+    selecting,
+    skeleton_hands,
+)
 from creature_teacher.studio.actions.table import REFUSED, Request, perform
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.teaching import grabbing
@@ -21,6 +30,9 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
         requests += [request] if request else []
     if state.drive is not None:
         return driving.driven(state, state.drive, frame), requests
+    if state.skeleton_mode is not None and state.borrowing is None and not grabbing.gripping(frame):
+        state, request = skeleton_hands.follow(state, state.skeleton_mode, frame)
+        return replace(state, last_frame=frame, pinch_is_spent=True), [*requests, *filter(None, [request])]
     elapsed_s = frame.t_s - state.last_frame.t_s if state.last_frame else 0.0
     if state.borrowing is not None:
         return _watched(state, state.borrowing.preview.theirs.duration_s, frame, elapsed_s), requests

@@ -26,9 +26,11 @@ from creature_teacher.model.model import Model
 
 def build_rig(model: Model) -> Rig:
     """Raises InputError if nothing in the model can be posed."""
-    rig = _as_it_rests(model)
+    rig = rig_as_it_rests(model)
+    if model.fitted:  # It was stood up on purpose.
+        return rig
     for pose in replacement_poses(rig):
-        other = _as_it_rests(resting_in(model, pose.nodes))
+        other = rig_as_it_rests(resting_in(model, pose.nodes))
         if pose.holds(rig, other):
             other = replace(other, layout=replace(other.layout, rest=pose.nodes))
             return _warning(other, f"It was saved {pose.fault}, so its stance is taken from {pose.source}.")
@@ -44,10 +46,13 @@ def _warning(rig: Rig, text: str) -> Rig:
     return replace(rig, model=replace(rig.model, warnings=(*rig.model.warnings, text)))
 
 
-def _as_it_rests(model: Model) -> Rig:
-    scenery = find_scenery(model)
+def rig_as_it_rests(model: Model, kept: frozenset[int] = frozenset(), scenery: frozenset[int] | None = None) -> Rig:
+    """The `kept` nodes are parts, whatever skin they hold."""
+    scenery = find_scenery(model) if scenery is None else scenery
     creature = with_copies_merged(_without(scenery, model))
     members, binding_parts = find_members(creature)
+    members[list(kept)] = True
+    binding_parts = np.where(np.isin(creature.binding_nodes, list(kept)), creature.binding_nodes, binding_parts)
     skin = _skin_of(creature, frozenset(np.flatnonzero(members).tolist()), binding_parts)
     anchors = find_anchors(creature.skeleton, members, skin)
     carriers = find_carriers(creature.skeleton, members, anchors, skin)

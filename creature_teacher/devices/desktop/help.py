@@ -37,6 +37,8 @@ def hints(mouse: Mouse, state: State) -> tuple[Control, ...]:
     """The few that matter just now."""
     if state.borrowing is not None:
         return (Control("Drag", "orbit"), _ZOOM, Control("Space", "pause"), _CANCEL)
+    if state.skeleton_mode is not None:
+        return (Control("Drag", state.skeleton_mode.drag_does), _ORBIT, _ZOOM, Control("Esc", "back to teaching"))
     if state.gesture is not None:
         keeps = (
             "keep the loop"

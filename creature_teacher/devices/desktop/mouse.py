@@ -119,6 +119,8 @@ class Mouse:
     def _pressed(self, button: int, t_s: float, stage: Stage) -> Doing:
         if button != 0 or "Alt" in stage.held:
             return "pan" if button == 2 or "Shift" in stage.held else "orbit"
+        if mode := stage.state.skeleton_mode:
+            return "sweep" if mode.takes_press else "orbit"
         again = t_s - self._last_click_s < _DOUBLE_CLICK_S and math.dist(self._pressed_px, self._at_px) <= _CLICK_PX
         if again and self._pressed_part is not None:
             self._actions.append({"do": "select_limb", "part": self._pressed_part, "add": "Shift" in stage.held})

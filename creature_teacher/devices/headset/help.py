@@ -45,6 +45,8 @@ def hints(names: Mapping[Button, str], state: State) -> tuple[Control, ...]:
         return (_STEER, *on("accept", "jump"), *on("cancel", "back to teaching"))
     if state.borrowing is not None:
         return (_CARRY, Control("Both grips", "spin and resize them"))
+    if state.skeleton_mode is not None:
+        return (Control("Either trigger", state.skeleton_mode.drag_does), *on("cancel", "back to teaching"))
     if state.gesture is not None:
         return (Control("Let go", "keep it"), _ROLL, _CANCEL)
     return (_TEACH, *on("undo", "undo")) if state.selected else (_SELECT, _CARRY)

@@ -3,7 +3,10 @@
 import io
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.detect.build import rebuild_rig
@@ -14,6 +17,8 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json, parse_json_object
 from creature_teacher.formats.files.limits import MAX_FILE_BYTES, require_file_size
 from creature_teacher.formats.files.writing import write_atomically
+from creature_teacher.formats.gltf.reader import read_glb
+from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.reading import model_from_glb
 from creature_teacher.formats.project import codec
 from creature_teacher.formats.project.checks import require_fitting, require_sense, require_structure
@@ -31,13 +36,26 @@ _MOST_INFLATION = 200
 def encode_project(document: Document) -> bytes:
     """The same bytes for the same project, at any time and on any system."""
     packed, rig = io.BytesIO(), document.rig
-    members = {_EDITS: encode_edits(document), _RIG: rig.model.source_glb, _MAKEUP: codec.encoded(rig.layout).encode()}
+    members = {
+        _EDITS: encode_edits(document),
+        _RIG: current_glb(rig.model),
+        _MAKEUP: codec.encoded(_stored_layout(rig)).encode(),
+    }
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in members.items():
             member = zipfile.ZipInfo(name)
             member.create_system = 0
             archive.writestr(member, data)
     return packed.getvalue()
+
+
+def _stored_layout(rig: Rig) -> PartLayout:
+    """A file numbers its bindings otherwise than edits did."""
+    if not rig.model.edited:
+        return rig.layout
+    owners = np.array(rig.parts.owners)
+    owners[rig.model.binding_nodes] = rig.layout.binding_parts
+    return replace(rig.layout, binding_parts=owners[read_glb(current_glb(rig.model)).binding_nodes])
 
 
 def decode_project(data: bytes, label: str) -> Document:

@@ -120,6 +120,10 @@ class Layer:
         """The same on another creature, or None if it only means something on this one."""
         return None
 
+    def without_parts(self, gone: frozenset[int]) -> "Layer | None":
+        """What is left of it once those parts are taken out of the skeleton, if anything is."""
+        return self if gone.isdisjoint(self.named_parts) else None
+
     def original(self, clip: "Clip") -> "Layer":
         """The layer that it is a copy of, or else itself."""
         return self

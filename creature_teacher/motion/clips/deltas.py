@@ -23,6 +23,12 @@ def deltas_of(poses: PartPose) -> Floats:
     return np.concatenate([long_rotvecs(rotations), poses.shift, np.log(poses.scale)], axis=-1)
 
 
+def without_columns(parts: tuple[int, ...], deltas: Floats, gone: frozenset[int]) -> tuple[tuple[int, ...], Floats]:
+    """The other parts, and their share of deltas (..., len(parts), DELTA_WIDTH)."""
+    left = [column for column, part in enumerate(parts) if part not in gone]
+    return tuple(parts[column] for column in left), deltas[..., left, :]
+
+
 def pose_of(deltas: Floats) -> PartPose:
     return PartPose(quat.from_rotvec(deltas[..., ROTVEC]), deltas[..., SHIFT], np.exp(deltas[..., LOG_SCALE]))
 

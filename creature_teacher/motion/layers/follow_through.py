@@ -32,5 +32,9 @@ class FollowThrough(Layer):
     def transferred(self, transfer: Transfer) -> Layer:
         return replace(self, chain=transfer.parts(self.chain))
 
+    def without_parts(self, gone: frozenset[int]) -> "FollowThrough | None":
+        chain = tuple(part for part in self.chain if part not in gone)
+        return replace(self, chain=chain) if chain else None
+
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength, self.collides)

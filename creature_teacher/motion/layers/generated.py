@@ -1,7 +1,7 @@
 """The layers that a move is made of. They hold plain samples, so a project does not depend on how they were made."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
+from creature_teacher.motion.clips.deltas import without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Cruise, Effect, Turn
 from creature_teacher.motion.floor.foot_paths import CARRIED, FOOT_PATH_WIDTH, FootPaths
 from creature_teacher.motion.floor.squash import Squash
@@ -52,6 +53,9 @@ class Generated(Layer):
     def is_generated(self) -> bool:
         return True
 
+    def _handles_without(self, gone: frozenset[int], moved: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(part for part in self.handles if part not in gone) or moved[:1]
+
     def at(self, clip: Clip, beats: Floats) -> Floats:
         """Scaled by its strength."""
         phases, strengths = self.played(clip, beats)
@@ -73,6 +77,12 @@ class Bending(Generated):
     def named_parts(self) -> tuple[int, ...]:
         return (*self.handles, *self.moved)
 
+    def without_parts(self, gone: frozenset[int]) -> Layer | None:
+        moved, samples = without_columns(self.moved, self.samples, gone)
+        return (
+            replace(self, moved=moved, samples=samples, handles=self._handles_without(gone, moved)) if moved else None
+        )
+
     def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
         return frozenset(self.moved)
 
@@ -91,6 +101,10 @@ class Footwork(Generated):
     @property
     def sample_shape(self) -> tuple[int, ...]:
         return len(self.feet), FOOT_PATH_WIDTH
+
+    def without_parts(self, gone: frozenset[int]) -> Layer | None:
+        feet, samples = without_columns(self.feet, self.samples, gone)
+        return replace(self, feet=feet, samples=samples, handles=self._handles_without(gone, feet)) if feet else None
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         def paths_at(beats: Floats) -> Floats:

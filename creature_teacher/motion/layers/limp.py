@@ -1,7 +1,7 @@
 """A fall, kept as the poses that it went through."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, Ints, smoothstep, unit
 from creature_teacher.motion.clips.clip import Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
-from creature_teacher.motion.clips.deltas import pose_of
+from creature_teacher.motion.clips.deltas import pose_of, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Turn
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
 
@@ -59,6 +59,10 @@ class Limp(Layer):
     @property
     def parts(self) -> tuple[int, ...]:
         return self.moved
+
+    def without_parts(self, gone: frozenset[int]) -> Layer | None:
+        parts, deltas = without_columns(self.moved, self.deltas, gone)
+        return replace(self, moved=parts, deltas=deltas) if parts else None
 
     @property
     def keeps_time(self) -> bool:

@@ -72,6 +72,11 @@ class Performed(Keyed):
     def parts(self) -> tuple[int, ...]:
         return tuple(part for grip in self.grips for part in grip.parts)
 
+    def without_parts(self, gone: frozenset[int]) -> "Performed | None":
+        grips = [replace(grip, parts=tuple(part for part in grip.parts if part not in gone)) for grip in self.grips]
+        left = tuple(grip for grip in grips if grip.parts)
+        return replace(self, grips=left) if left or self.expressions else None
+
     @property
     def keeps_time(self) -> bool:
         return not self.curve.constant

@@ -1,14 +1,14 @@
 """A pose of some parts that was worked out rather than performed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Expansion, Layer
-from creature_teacher.motion.clips.deltas import pose_of
+from creature_teacher.motion.clips.deltas import pose_of, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Turn
 
 
@@ -30,6 +30,10 @@ class Posture(Layer):
     @property
     def parts(self) -> tuple[int, ...]:
         return self.posed
+
+    def without_parts(self, gone: frozenset[int]) -> "Posture | None":
+        parts, deltas = without_columns(self.posed, self.deltas, gone)
+        return replace(self, posed=parts, deltas=deltas) if parts else None
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         parts = np.array(self.posed, int)

@@ -9,6 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.panel.dialogs.naming import Naming
 from creature_teacher.panel.sections import meshes
+from creature_teacher.panel.sections.skeleton import skeleton_page
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.toolkit.text import note, write
@@ -89,6 +90,17 @@ def selection_line(ui: Ui) -> None:
 @dataclass
 class _Page:
     name: str = "Parts"
+    was_editing: bool = False
+
+
+def follow_skeleton_mode(ui: Ui) -> None:
+    """Editing the skeleton opens its page, and leaving the page ends the editing."""
+    page, editing = ui.kept(_Page), ui.state.skeleton_mode is not None
+    if editing and not page.was_editing:
+        ui.memory.tab, page.name = "parts", "Skeleton"
+    elif editing and (ui.memory.tab, page.name) != ("parts", "Skeleton"):
+        ui.send("edit_skeleton", on=False)
+    page.was_editing = editing
 
 
 def section(ui: Ui) -> None:
@@ -178,4 +190,4 @@ def _select(ui: Ui, view: _View, part: int) -> None:
         ui.send("select", parts=sorted(ui.state.selected ^ {part}) if adds else [part])
 
 
-PAGES: dict[str, Callable[[Ui], None]] = {"Parts": _tree, "Meshes": meshes.page}
+PAGES: dict[str, Callable[[Ui], None]] = {"Parts": _tree, "Meshes": meshes.page, "Skeleton": skeleton_page}

@@ -19,6 +19,7 @@ from creature_teacher.studio.state import Refusal, State
 Function = TypeVar("Function", bound=Callable[..., Any])
 Check = Callable[..., object]  # of the state and any of an action's fields, by name; it raises Refusal
 REFUSED = "refused"  # the request that reports a refusal, for those who cannot see the status line
+SEND = "send"  # the request to put an action, which a hand has made, into the next frame
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from creature_teacher.studio.view.ball import add_balls
 from creature_teacher.studio.view.borrow_presenter import borrowing_scene
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
 from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
+from creature_teacher.studio.view.skeleton_scene import skeleton_scene
 from creature_teacher.teaching.face import face_part
 from creature_teacher.teaching.picking import Picker
 from creature_teacher.teaching.selection import pointed_part
@@ -71,6 +72,8 @@ class Presenter:
             return self._driven.scene(state, state.drive, room)
         if state.borrowing is not None:
             return borrowing_scene(state, state.borrowing, room)
+        if state.skeleton_mode is not None:
+            return skeleton_scene(state, state.skeleton_mode, ground_under(state, np.zeros(3), 0.0), room)
         self._shown = shown = shown_pose(state, elapsed_s)
         baked = state.playback.player(state.document).baked
         self._follow_travel(state, baked.plan)

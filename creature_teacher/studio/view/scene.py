@@ -83,6 +83,7 @@ class Ball:
     position_m: Vec3
     radius_m: float
     colour: Colour
+    on_top: bool = False
 
 
 @dataclass(frozen=True)

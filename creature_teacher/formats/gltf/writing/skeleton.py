@@ -1,6 +1,7 @@
 """Brings a model's GLB up to date with a skeleton that was fitted or edited. All else in it stays."""
 
 import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,9 +28,10 @@ def current_glb(model: Model) -> bytes:
     gltf_json, binary = unpack_glb(model.source_glb)
     sound = checked_gltf(gltf_json, Flaws())
     out, before = Appender(gltf_json, binary), read_skeleton(sound, Flaws())[0]
-    _write_nodes(gltf_json, before, model.skeleton)
+    after = replace(model.skeleton, rest=model.saved_pose or model.skeleton.rest)
+    _write_nodes(gltf_json, before, after)
     _write_skins(out, model)
-    _write_moved_keys(out, Accessors(sound, binary), before, model.skeleton)
+    _write_moved_keys(out, Accessors(sound, binary), before, after)
     if model.fitted:
         extras = gltf_json["asset"].setdefault("extras", {})
         if isinstance(extras, dict):
@@ -50,8 +52,8 @@ def _write_nodes(gltf_json: Json, before: Skeleton, after: Skeleton) -> None:
         _keep_in_order(node, "children", np.flatnonzero(after.parents == index).tolist())
     tops = np.flatnonzero(after.parents < 0).tolist()
     for scene in gltf_json.get("scenes") or ():
-        shown = scene.get("nodes") or ()
-        _keep_in_order(scene, "nodes", [top for top in tops if top in shown or top in after.joints])
+        shown = {*(scene.get("nodes") or ()), *(after.joints - before.joints)}
+        _keep_in_order(scene, "nodes", [top for top in tops if top in shown])
 
 
 def _transform(skeleton: Skeleton, node: int) -> Floats:
@@ -113,8 +115,9 @@ def _write_weights(out: Appender, primitive: Json, mesh: Mesh | None, skin: Ints
         joints[rows, : mesh.weights.shape[1]] = np.where(mesh.weights > 0, slots[mesh.bindings], 0)
         weights[rows, : mesh.weights.shape[1]] = mesh.weights
     for number in range(sets):
-        for name, values in zip(_INFLUENCES, (joints, weights), strict=True):
-            named[f"{name}{number}"] = out.add_accessor(values[:, 4 * number : 4 * number + 4], target=VERTEX_DATA)
+        four = slice(4 * number, 4 * number + 4)
+        named[f"JOINTS_{number}"] = out.add_accessor(joints[:, four], target=VERTEX_DATA)
+        named[f"WEIGHTS_{number}"] = out.add_accessor(weights[:, four], target=VERTEX_DATA)
 
 
 def _write_moved_keys(out: Appender, accessors: Accessors, before: Skeleton, after: Skeleton) -> None:
