@@ -8,7 +8,7 @@ from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.clips import SampledClip
 from creature_teacher.motion.clips.clip import Clip, Layer
-from creature_teacher.motion.evaluation.plan import PASSES, Plan, drafted
+from creature_teacher.motion.evaluation.plan import PASSES, Plan, drafted, expansion_of
 from creature_teacher.motion.evaluation.travel import Travel, travel_in
 from creature_teacher.playback.baked import BakedClip
 from creature_teacher.playback.jobs import Job, Steps, in_steps
@@ -100,7 +100,14 @@ def _travel_job(rig: Rig, base: SampledClip) -> Job[Travel]:
 
 def _planned(rig: Rig, clip: Clip, stance: Clip, travel: Job[Travel] | None) -> Steps[BakedClip]:
     """`plan_of`, a step at a time."""
-    plan = drafted(rig, clip, stance, (yield from travel.steps()) if travel else Travel())
+    base_travel, expansion = (yield from travel.steps()) if travel else Travel(), expansion_of(rig, clip, stance)
+    for layer in clip.playing_layers():
+        for stage in layer.stages(expansion):
+            yield
+            stage()
+    yield
+    plan = drafted(expansion, base_travel)
+    yield
     for make in PASSES:
         if sampling := make(plan):
             plan = yield from in_steps(rig, sampling)

@@ -67,6 +67,8 @@ class Window:
             glfw.terminate()
             raise _no_opengl(str(error)) from None
         self.wait_for_display(True)
+        self._resized(None, *glfw.get_framebuffer_size(self._handle))
+        glfw.set_framebuffer_size_callback(self._handle, self._resized)
         glfw.set_cursor_pos_callback(self._handle, self._moved)
         glfw.set_cursor_enter_callback(self._handle, self._entered)
         glfw.set_mouse_button_callback(self._handle, self._clicked)
@@ -77,12 +79,6 @@ class Window:
         binding: Any = glfw
         self._drop_callback = binding._GLFWdropfun(self._received)
         binding._glfw.glfwSetDropCallback(self._handle, self._drop_callback)
-
-    @property
-    def size_px(self) -> tuple[int, int]:
-        """Zero while it is minimised."""
-        width, height = glfw.get_framebuffer_size(self._handle)
-        return width, height
 
     @property
     def scale(self) -> float:
@@ -121,6 +117,10 @@ class Window:
     def close(self) -> None:
         glfw.destroy_window(self._handle)
         glfw.terminate()
+
+    def _resized(self, _: Any, width: int, height: int) -> None:
+        """Kept, as asking waits for the display server. It is zero while the window is minimised."""
+        self.size_px = (width, height)
 
     def _received(self, _: Any, count: int, paths: Any) -> None:
         self._dropped += [os.fsdecode(paths[index]) for index in range(count)]

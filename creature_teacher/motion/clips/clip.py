@@ -1,7 +1,7 @@
 """A clip, its layers, and what they may consult while they expand into effects. Each refers to the others."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
@@ -142,6 +142,10 @@ class Layer:
             return beats / self.period_beats - self.phase, np.full(beats.shape, self.strength)
         phases, gains = self.once.played(beats, clip.span_beats if clip.loops else None)
         return phases, self.strength * gains
+
+    def stages(self, expansion: "Expansion") -> Iterable[Callable[[], object]]:
+        """Parts of `expand` that keep their results, which playback may call ahead of it, one in each frame."""
+        return ()
 
     def expand(self, expansion: "Expansion") -> Iterable[Effect]:
         raise NotImplementedError

@@ -210,7 +210,7 @@ class Plan:
         """Where pinned feet stay: as the base has them, unless a gait has taken them from it."""
         taken = self.clip.base is not None and self.footing is not None and self.footing.stepping is not None
         if taken or not (self.clip.base is not None or self.stance_pose or self.of_kind(Replacement)):
-            return np.tile(transforms.IDENTITY, (*untaught.scale.shape[:2], 1, 1))
+            return np.broadcast_to(transforms.IDENTITY, (*untaught.scale.shape[:2], 4, 4))
         return posed_from_rest(self.rig.parts, untaught)
 
     def crouched(self) -> "Sampling[Plan] | None":
@@ -237,7 +237,7 @@ class Plan:
         clip = self.clip
         for layer in self.clip.layers:
             clip = clip.without_layer(layer.id) if layer.is_correction else clip
-        return self if clip is self.clip else drafted(self.rig, clip, self.stance, self.base_travel)
+        return self if clip is self.clip else drafted(expansion_of(self.rig, clip, self.stance), self.base_travel)
 
     def sprung(self) -> "Sampling[Plan] | None":
         """Runs the follow-through springs through the clip."""
@@ -257,19 +257,25 @@ PASSES = (Plan.crouched, Plan.sprung)
 
 
 def plan_of(rig: Rig, clip: Clip, stance: Clip = NO_STANCE) -> Plan:
-    plan = drafted(rig, clip, stance, travel_in(rig, clip.played_base).result(rig) if clip.played_base else Travel())
+    plan = drafted(
+        expansion_of(rig, clip, stance), travel_in(rig, clip.played_base).result(rig) if clip.played_base else Travel()
+    )
     for make in PASSES:
         if sampling := make(plan):
             plan = sampling.result(rig)
     return plan
 
 
-def drafted(rig: Rig, clip: Clip, stance: Clip, base_travel: Travel) -> Plan:
-    """The plan before its `PASSES`."""
+def expansion_of(rig: Rig, clip: Clip, stance: Clip) -> Expansion:
     on_stance = clip.base is None and clip.id != STANCE_ID and stance.layers
-    stance_pose = _pose_of(rig, stance) if on_stance else None
-    effects, legs = _expanded(Expansion(rig, clip, stance, stance_pose)), legs_of(rig)
-    if on_stance:
+    return Expansion(rig, clip, stance, _pose_of(rig, stance) if on_stance else None)
+
+
+def drafted(expansion: Expansion, base_travel: Travel) -> Plan:
+    """The plan before its `PASSES`."""
+    rig, clip, stance, stance_pose = expansion.rig, expansion.clip, expansion.stance, expansion.stance_pose
+    effects, legs = _expanded(expansion), legs_of(rig)
+    if stance_pose is not None:
         effects += tuple(_stance_plan(rig, stance).of_kind(Morphing))
     footing = None if legs is None else Footing.of(legs, clip.grounded, effects)
     footing = footing and footing.tracked(
