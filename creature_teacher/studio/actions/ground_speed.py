@@ -7,7 +7,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import TINY
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS, frames_in
-from creature_teacher.motion.evaluation.plan import drafted
+from creature_teacher.motion.evaluation.plan import drafted, expansion_of
 from creature_teacher.motion.evaluation.travel import Travel
 from creature_teacher.motion.gaits.gait import MOST_GAIN, Gait
 from creature_teacher.studio.actions.clips import SPEED_LIMITS
@@ -21,7 +21,7 @@ _STILL = "This clip does not travel. Choose a gait first."
 
 
 def _of_gait(rig: Rig, clip: Clip, stance: Clip) -> float:
-    return drafted(rig, clip, stance, Travel()).ground_speed
+    return drafted(expansion_of(rig, clip, stance), Travel()).ground_speed
 
 
 def ground_speed_of(state: State) -> float:
