@@ -12,6 +12,7 @@ uniform sampler2D glow_map;
 
 in vec3 normal;
 in vec3 to_eye;
+in float sunk_m;
 in vec3 uv_hidden;
 centroid in vec4 colour;
 centroid in vec4 tint;  // premultiplied
@@ -21,6 +22,7 @@ flat in float winding;
 
 out vec4 pixel;
 
+const vec3 SUNK = vec3(1.0, 0.0, 0.05);
 const vec3 GHOST = vec3(0.60, 0.68, 0.80);
 
 vec4 shaded(vec4 own, vec3 emitted, bool front) {
@@ -37,6 +39,9 @@ vec4 shaded(vec4 own, vec3 emitted, bool front) {
     vec3 light = studio_light(albedo, finish.x * original, mix(0.5, finish.y, original), n, v);
     light = shouldered(light + emitted * original + 0.12 * tinted * tint_colour);
     light = mix(light, albedo, glow.a * original);
+    // Hatched, so that it shows on a red creature too.
+    float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) * 80.0 / target_px.y));
+    light = mix(light, SUNK * mix(0.25, 1.0, stripe), 0.92 * step(0.0, sunk_m));
 
     float grazing = 1.0 - abs(dot(n, v));
     float ghostly = mix(0.34 + 0.56 * grazing * grazing, 0.9, tinted);

@@ -10,6 +10,7 @@ in vec4 vertex_glow;
 
 out vec3 normal;
 out vec3 to_eye;
+out float sunk_m;
 out vec3 uv_hidden;
 centroid out vec4 colour;
 centroid out vec4 tint;
@@ -26,6 +27,7 @@ void main() {
     mat3 lamps_from_room = in_room > 0.5 ? mat3(c, 0.0, s, 0.0, 1.0, 0.0, -s, 0.0, c) : mat3(eye_from_room);
     normal = lamps_from_room * posed_normal.xyz;
     to_eye = lamps_from_room * (eye_m - posed_position.xyz);
+    sunk_m = sunk_below_m - posed_position.y;
     uv_hidden = vec3(vertex_uv, posed_position.w);
     colour = vertex_colour;
     tint = posed_tint;

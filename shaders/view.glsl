@@ -9,6 +9,7 @@ layout(std140) uniform Stage {
     float in_room;
     float lamps_yaw;  // in a room, about +Y
     float ground_heading;
+    float sunk_below_m;  // skin under this height is marked
 };
 
 layout(std140, row_major) uniform View {

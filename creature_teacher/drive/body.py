@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from creature_teacher.drive.acts import ONE_SHOTS
 from creature_teacher.drive.motions import BlendInput
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 
@@ -40,6 +41,7 @@ class Body:
     swerve: float = 0.0  # how hard it has lately been turning, from -1 to 1: what a flyer banks by
     about_turn: AboutTurn | None = None
     clock_s: float = 0.0
+    flying: bool = False  # it has taken off, and could land
 
     @property
     def track(self) -> PlayingClip:
@@ -58,6 +60,8 @@ class Body:
         for track, weight in self._weighted():
             if track.behaviour == "jump":
                 blend_inputs.append(BlendInput(repertoire.jump.motion, track.time_s, weight, track.carried_speed))
+            elif track.behaviour in ONE_SHOTS and track.behaviour in repertoire.motions:
+                blend_inputs.append(BlendInput(repertoire.motions[track.behaviour], track.time_s, weight, 0.0))
             else:
                 blend_inputs += self._tree(repertoire, track, weight * track.effort)
                 if track.effort < 1:
@@ -87,7 +91,7 @@ class Body:
         )
         steady = ("heading_rad", "x", "z", "bend", "swerve", "clock_s")
         heading_rad, x, z, bend, swerve, clock_s = (between(getattr(self, n), getattr(later, n)) for n in steady)
-        return Body(heading_rad, self.aim_rad, x, z, tracks, bend, swerve, self.about_turn, clock_s)
+        return Body(heading_rad, self.aim_rad, x, z, tracks, bend, swerve, self.about_turn, clock_s, self.flying)
 
     def _weighted(self) -> list[tuple[PlayingClip, float]]:
         weighted, left = [], 1.0

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from creature_teacher.drive.acts import ONE_SHOTS, Act
 from creature_teacher.drive.body import AboutTurn, Body, PlayingClip
 from creature_teacher.drive.motions import FPS, best_match_s
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
@@ -23,6 +24,9 @@ _FIRST_EFFORT, _START_FRAMES = 0.25, 36
 _ABOUT_TURN_FROM_RAD, _ABOUT_TURN_FRAMES = math.radians(135), 24
 _WALKS_BELOW, _RUNS_ABOVE = 0.55, 0.65  # of the stick's push; between them it keeps to what it is doing
 _SLOWEST_RATE = 0.5
+_ACT_FRAMES, _TAKE_OFF_FRAMES = 3, 18
+_LIES_FOR_S = 0.5
+_ALOFT = ("hover", "fly", "glide")
 _WIND_UP_S, _RUNNING_WIND_UP_S, _RECOVERY_S = 0.25, 0.07, 0.2
 
 
@@ -33,6 +37,7 @@ class Intent:
     heading_rad: float = 0.0
     push: float = 0.0  # from 0, which asks for no heading, to 1
     jump: bool = False
+    act: Act | None = None  # asked for in this step alone
 
 
 def shortest_turn(from_rad: float, to_rad: float) -> float:
@@ -52,8 +57,14 @@ class Blend:
 
     def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
         newest_whole = max(index for index, track in enumerate(body.tracks) if track.faded_in == 1)
+        body = replace(body, tracks=body.tracks[newest_whole:])
+        if intent.act in repertoire.buttons and (acting := _acting(body, intent.act)):
+            return acting
+        if _is_busy(body, intent, repertoire):
+            return body
         aim_rad = intent.heading_rad if intent.push else body.aim_rad
-        body = replace(body, tracks=body.tracks[newest_whole:], aim_rad=aim_rad)
+        flying = "fly" in repertoire.motions and body.flying != (intent.act == "fly")
+        body, intent = replace(body, aim_rad=aim_rad, flying=flying), replace(intent, jump=intent.jump and not flying)
         behaviour = _wanted(body, intent, repertoire)
         again = behaviour == "jump" and body.track.time_s >= repertoire.jump.landing_s and intent.jump
         if (behaviour != body.track.behaviour or again) and self._may_change(body):
@@ -83,12 +94,15 @@ class Blend:
             track = replace(
                 track, time_s=best_match_s(body.blend_inputs(repertoire), repertoire.motions[track.behaviour])
             )
-        return replace(track, fade_frames=_BLEND_FRAMES)
+        changes_element = (track.behaviour in _ALOFT) != (body.track.behaviour in _ALOFT)
+        return replace(track, fade_frames=_TAKE_OFF_FRAMES if changes_element else _BLEND_FRAMES)
 
     def _paced(self, body: Body, intent: Intent, repertoire: Repertoire) -> PlayingClip:
         track = body.track
+        if track.behaviour in ONE_SHOTS:
+            return track
         if track.behaviour == "jump":
-            gait = _gait(track.behaviour, intent, repertoire)
+            gait = _gait(body, intent, repertoire)
             speed = repertoire.motions[gait].speed * _rate(gait, intent)
             on_the_way_up = track.time_s < repertoire.jump.takeoff_s
             ease = 0.0 if on_the_way_up else 0.4 if track.time_s >= repertoire.jump.landing_s else 0.08
@@ -176,13 +190,38 @@ def _wanted(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
     recovery_s = 0.0 if intent.push or track.carried_speed else _RECOVERY_S
     if intent.jump or (track.behaviour == "jump" and track.time_s < repertoire.jump.landing_s + recovery_s):
         return "jump"
-    return _gait(track.behaviour, intent, repertoire)
+    return _gait(body, intent, repertoire)
 
 
-def _gait(now: Behaviour, intent: Intent, repertoire: Repertoire) -> Behaviour:
+def _acting(body: Body, act: Act | None) -> Body | None:
+    """A one-shot cuts into anything but death, on the spot and on the ground. Asked to die again, it gets up."""
+    if act is None or act == "fly":
+        return None
+    if body.track.behaviour == "death":
+        track = PlayingClip("stand", fade_frames=_BLEND_FRAMES)
+        return replace(body, tracks=(*body.tracks, track)) if act == "death" else None
+    in_the_air = body.track.behaviour in (*_ALOFT, "jump")
+    track = PlayingClip(act, fade_frames=_BLEND_FRAMES if in_the_air else _ACT_FRAMES)
+    return replace(body, tracks=(*body.tracks, track), aim_rad=body.heading_rad, about_turn=None, flying=False)
+
+
+def _is_busy(body: Body, intent: Intent, repertoire: Repertoire) -> bool:
+    """With a one-shot. The dead lie until they are steered."""
+    track = body.track
+    if track.behaviour not in ONE_SHOTS or track.behaviour not in repertoire.motions:
+        return False
+    left_s = repertoire.motions[track.behaviour].duration_s - track.time_s
+    if track.behaviour == "death":
+        return left_s > -_LIES_FOR_S or not (intent.push or intent.jump)
+    return left_s > _RECOVERY_S
+
+
+def _gait(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
     if not intent.push:
-        return "stand"
-    walks = intent.push < (_RUNS_ABOVE if now == "walk" else _WALKS_BELOW)
+        return "hover" if body.flying else "stand"
+    walks = intent.push < (_RUNS_ABOVE if body.track.behaviour in ("walk", "glide") else _WALKS_BELOW)
+    if body.flying:
+        return "glide" if walks and "glide" in repertoire.motions else "fly"
     return "walk" if walks and "walk" in repertoire.motions else "move"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -10,27 +10,29 @@ from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.document.document import Document, Role
+from creature_teacher.drive.acts import ONE_SHOTS, Act, acts_of, one_shot
 from creature_teacher.drive.baking import motion_of
 from creature_teacher.drive.jumps import Jump, hop_from, jump_in
 from creature_teacher.drive.motions import Motion
 from creature_teacher.drive.roles import AFLOAT_WORDS, STEPPING_WORDS, Cast, cast_of, rank_in
 from creature_teacher.drive.turns import Turning, bent_turn, on_curve, on_the_spot, own_turn
 from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.effects import Cruise
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.layers.trailing import Masses, Trailing
 
-Behaviour = Literal["stand", "walk", "move", "jump"]
+Behaviour = Literal["stand", "walk", "move", "jump", "hover", "fly", "glide", "attack", "hit", "death"]
 
 _GLIDING_SPEEDS: dict[Role, float] = {"walk": 0.4, "move": 1.0}  # sizes a second, where no stride says
 _HOVER, _WINGBEAT = 0.15, 0.15  # of its size
 _LOOSE_WORDS = ("cape", "cloak", "scarf", "hair", "ponytail", "antenna", "ear")
-_LOOSE = {"stiffness": 0.35, "damping": 0.4, "drag": 0.25, "strength": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:
     document: Document
-    cast: Cast
+    cast: Cast  # for getting about
+    acts: Cast  # for the buttons
     live_springs: bool  # the clips are baked without their own
 
     @property
@@ -43,9 +45,41 @@ class Repertoire:
 
     @cached_property
     def motions(self) -> dict[Behaviour, Motion]:
-        """There is a walk only if a clip has that role."""
+        """There is a walk, a flight or a one-shot only if a clip has that role."""
         walking: dict[Behaviour, Motion] = {"walk": self._travelling("walk")} if "walk" in self.cast else {}
-        return {"stand": self._stand, **walking, "move": self._move, "jump": self.jump.motion}
+        return {
+            "stand": self._stand,
+            **walking,
+            "move": self._move,
+            "jump": self.jump.motion,
+            **self._flight,
+            **self._one_shots,
+        }
+
+    @cached_property
+    def buttons(self) -> tuple[Act, ...]:
+        return tuple(act for act in get_args(Act) if act in self.motions)
+
+    @property
+    def _flight(self) -> dict[Behaviour, Motion]:
+        """For a creature that also stands. One that has only its wings to get about on flies as its move."""
+        if "fly" not in self.acts or self._move.afloat:
+            return {}
+        flying = self._afloat(self.acts["fly"], _GLIDING_SPEEDS["move"] * self.rig.size)
+        flight: dict[Behaviour, Motion] = {"hover": replace(flying, speed=0.0), "fly": flying}
+        return flight | ({"glide": self._afloat(self.acts["glide"], flying.speed)} if "glide" in self.acts else {})
+
+    @property
+    def _one_shots(self) -> dict[Behaviour, Motion]:
+        lift = float(self._stand.lift[0])
+        motions: dict[Behaviour, Motion] = {}
+        # What hovers falls when it dies, to the floor that its clip was made for. What swims does not.
+        floats = self._stand.afloat and not self.anatomy.wings
+        for name in (name for name in ONE_SHOTS if name in self.acts):
+            falls = name == "death" and not floats
+            motion = self._baked(replace(self.acts[name], loops=False))
+            motions[name] = one_shot(motion, lift, self.anatomy.ground_y - self.rig.floor_y if falls else lift)
+        return motions
 
     @cached_property
     def turns(self) -> dict[tuple[Behaviour, float], Turning]:
@@ -94,7 +128,7 @@ class Repertoire:
             tree = self.rig.parts
             named = [part for part in tree.nodes if rank_in(tree.names[part], _LOOSE_WORDS) is not None]
             tails = [part for chain in self.anatomy.chains if chain.kind == "tail" for part in chain.parts]
-            chains = [Trailing((*named, *tails), **_LOOSE)]
+            chains = [Trailing((*named, *tails), stiffness=0.35, damping=0.4, drag=0.25, strength=1.0)]
         return Masses.of(self.rig, chains)
 
     @cached_property
@@ -119,12 +153,17 @@ class Repertoire:
         clip, gliding_speed = self.cast.get(role) or self.cast.get("walk"), _GLIDING_SPEEDS[role] * self.rig.size
         motion = self._stand if clip is None else self._baked(clip)
         if clip is not None and _floats(clip, motion):
-            # Feet that dangle can look like a stride, so only root motion sets a flyer's speed.
-            keyed = self._plan(clip).travel.keyed
-            return replace(_floated(motion), speed=motion.speed if keyed else gliding_speed)
+            return self._afloat(clip, gliding_speed)
         if motion.speed:
             return motion.turned(-motion.course_rad)
         return replace(motion, speed=gliding_speed, down=np.zeros_like(motion.down))
+
+    def _afloat(self, clip: Clip, guessed_speed: float) -> Motion:
+        """Feet that dangle can look like a stride, so only root motion or a travel layer sets its speed."""
+        motion, plan = self._baked(clip), self._plan(clip)
+        return replace(
+            _floated(motion), speed=motion.speed if plan.travel.keyed or plan.of_kind(Cruise) else guessed_speed
+        )
 
     @derived
     def _plan(self, clip: Clip) -> Plan:
@@ -137,7 +176,7 @@ class Repertoire:
 
 def repertoire_of(document: Document, live_springs: bool = False) -> Repertoire:
     """With all that driving needs worked out, so that no frame has to."""
-    repertoire = Repertoire(document, cast_of(document), live_springs)
+    repertoire = Repertoire(document, cast_of(document), acts_of(document), live_springs)
     _ = repertoire.masses, repertoire.strides
     for motion in (*repertoire.motions.values(), *(turn.motion for turn in repertoire.turns.values())):
         _ = motion.features, motion.clearance

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from creature_teacher.drive.acts import Act
 from creature_teacher.drive.body import Body
 from creature_teacher.drive.controllers import STEP_S, Blend, Intent
 from creature_teacher.drive.motions import yaw_of
@@ -24,6 +25,7 @@ class Ride:
     steps: int = 0  # how many have begun
     intent: Intent = field(default_factory=Intent)
     jump_steps: int = 0
+    act: Act | None = None  # for the next step
 
     @staticmethod
     def starting(repertoire: Repertoire, t_s: float) -> "Ride":
@@ -50,12 +52,12 @@ class Ride:
         for _ in range(_MOST_STEPS + 1):
             if ride.began_s + ride.steps * STEP_S >= t_s:
                 break
-            intent = replace(ride.intent, jump=ride.jump_steps > 0)
+            intent = replace(ride.intent, jump=ride.jump_steps > 0, act=ride.act)
             start = controller.decided(ride.end, intent, repertoire)
             jumped = start.track.behaviour == "jump" and start.track.age_frames == 0
             end, jump_steps = (
                 controller.advanced(start, intent, repertoire),
                 0 if jumped else max(ride.jump_steps - 1, 0),
             )
-            ride = replace(ride, start=start, end=end, steps=ride.steps + 1, jump_steps=jump_steps)
+            ride = replace(ride, start=start, end=end, steps=ride.steps + 1, jump_steps=jump_steps, act=None)
         return ride

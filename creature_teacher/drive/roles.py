@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from creature_teacher.document.document import Document, Role
+from creature_teacher.document.move_set import ROLES, made_moves
 from creature_teacher.motion.clips.clip import STANCE_ID, Clip
 from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.motion.moves.style import MoveName
 
 Cast = Mapping[Role, Clip]  # an empty role is left out
 
@@ -19,6 +22,7 @@ _WORDS: dict[Role, tuple[str, ...]] = {
     "move": (*STEPPING_WORDS[:6], *AFLOAT_WORDS, "scuttl", "slither", "winding", "move", "locomot"),
 }
 _SIDES: dict[Role, str] = {"turn_left": "left", "turn_right": "right"}
+_TWO_WAYS: tuple[tuple[MoveName, MoveName], ...] = (("Slither", "Hop"), ("Swim", "Fly"))
 _OTHER_BUSINESS = re.compile(
     r"(attack|back|bark|bite|block|danc|dead|death|die|dodge|eat|fall|hit|kick|land|lay|lie|melee|punch|shoot|sit|sleep"
     r"|strafe)(s|e|ing|wards?)?|start|stop|to|pose|static"
@@ -39,10 +43,14 @@ def rank_in(name: str, starts: tuple[str, ...]) -> int | None:
 
 
 def cast_of(document: Document) -> Cast:
-    """A choice of a clip that has since been deleted, or made too long, is passed over."""
-    cast = dict(found_roles(document))
+    return as_chosen(document, found_roles(document), (*_WORDS, *_SIDES))
+
+
+def as_chosen(document: Document, found: Cast, roles: tuple[Role, ...]) -> Cast:
+    """With the person's choices for these roles. A clip since deleted, or made too long, is passed over."""
+    cast = dict(found)
     by_id = {clip.id: clip for clip in document.clips if clip.duration_s <= LONGEST_S}
-    for role, clip_id in document.roles:
+    for role, clip_id in (choice for choice in document.roles if choice[0] in roles):
         if clip_id in by_id:
             cast[role] = by_id[clip_id]
         elif clip_id == STANCE_ID:
@@ -51,7 +59,31 @@ def cast_of(document: Document) -> Cast:
 
 
 def found_roles(document: Document) -> Cast:
-    """Before the person's own choices."""
+    """Before the person's own choices. A move set fills its roles, but for the one of the clip being worked on."""
+    made = {role: clip for role, clip in roles_in_move_set(document).items() if role in (*_WORDS, *_SIDES)}
+    in_set = {move.clip for move in document.move_set.made}
+    found = _by_name_and_speed(
+        replace(
+            document,
+            clips=tuple(clip for clip in document.clips if clip.id not in in_set or clip.id == document.current),
+        )
+    )
+    found = {role: clip for role, clip in found.items() if clip.id not in in_set}
+    return found | made | {role: clip for role, clip in found.items() if clip.id == document.current}
+
+
+def roles_in_move_set(document: Document) -> Cast:
+    clips = {name: document.clip_by_id(move.clip) for name, move in made_moves(document).items()}
+    clips = {name: clip for name, clip in clips.items() if clip.duration_s <= LONGEST_S}
+    cast = {role: clips[name] for name, role in ROLES.items() if name in clips}
+    # A body with two ways of getting about, and no walk, takes the slower as one.
+    for slow, fast in _TWO_WAYS:
+        if slow in clips and fast in clips:
+            cast |= {"walk": clips[slow], "move": clips[fast]}
+    return cast
+
+
+def _by_name_and_speed(document: Document) -> Cast:
     named: dict[Role | None, list[Clip]] = {}
     for clip in sorted(document.clips, key=lambda clip: _unlikeliness(clip, document)):
         busy = any(_OTHER_BUSINESS.fullmatch(word) for word in words_of(clip.name))

@@ -19,7 +19,7 @@ from creature_teacher.render.target import Target
 from creature_teacher.studio.view.scene import Eye, Figure, Scene
 
 # The two blocks of view.glsl.
-_STAGE = struct.Struct("11f4x")
+_STAGE = struct.Struct("12f")
 _VIEW_FLOATS = 40
 
 
@@ -56,7 +56,7 @@ class Renderer:
         """All the work that the eyes share. A room's lamps suit a person who faces -Z turned by `lamps_yaw`."""
         ground = scene.ground
         stage = (*ground.centre_m, ground.radius_m, *ground.scroll_m, ground.cell_m, scene.figure.ghost, scene.room)
-        self._stage.write(_STAGE.pack(*stage, lamps_yaw, ground.heading_rad))
+        self._stage.write(_STAGE.pack(*stage, lamps_yaw, ground.heading_rad, ground.sunk_below_m))
         self._bind_blocks()
         bodies = [self._posed(scene.figure), *self._posed_beside(scene.beside)]
         self._surroundings.make_shadow(*(body.cast_shadow for body in bodies))

@@ -33,7 +33,7 @@ def prepared(state: State, starting: bool = False) -> State:
 def driven(state: State, ride: Ride, frame: Frame) -> State:
     repertoire = repertoire_in(state)
     if ride.steps == 0:  # The action that began it did not know this frame's time.
-        ride = Ride.starting(repertoire, frame.t_s)
+        ride = replace(Ride.starting(repertoire, frame.t_s), act=ride.act)
     ride = ride.at(frame.t_s, _intent(state, frame), state.drive_setup.controller, repertoire)
     return replace(state, drive=ride, last_frame=frame)
 

@@ -60,7 +60,7 @@ STEPS = (
         "meet_a_creature",
     ),
     LessonStep(
-        "That is all there is to it",
+        "You have the knack",
         "Bring to life gives any creature a whole set of moves. Try the fox, or drop your own model on this window.",
         "Bring to life gives any creature a whole set of moves. Try the fox, or open your own model.",
         lambda _before, _after: False,

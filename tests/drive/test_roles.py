@@ -48,7 +48,7 @@ def test_starting_looks_into_few_of_many_clips(monkeypatch):
     rig, looked_into, finding = opened("kaykit_knight.glb").rig, set(), evaluate.travel_in
     monkeypatch.setattr(evaluate, "travel_in", lambda *given: looked_into.add(given[-1]) or finding(*given))
     Driver(State.opening(Document.for_rig(rig))).hold(AHEAD, 0.1)
-    assert 3 <= len(looked_into) <= 8 < len(rig.model.clips)
+    assert 3 <= len(looked_into) <= 11 < len(rig.model.clips)
 
 
 def test_a_role_is_saved_and_undone():

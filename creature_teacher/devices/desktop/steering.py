@@ -16,6 +16,8 @@ HINTS = (
     Control("WASD or arrows", "steer"),
     Control("Shift", "walk"),
     Control("Space", "jump"),
+    Control("J K L", "attack, hit, death"),
+    Control("F", "fly"),
     Control("1 to 5", "controller"),
     Control("Drag", "orbit"),
     Control("Esc", "back to teaching"),
@@ -24,6 +26,7 @@ CONTROLS = (
     *HINTS,
     Control("Gamepad sticks", "left steers, right orbits"),
     Control("Gamepad A, B", "jump, back to teaching"),
+    Control("Gamepad X, Y", "attack, fly"),
     Control("Gamepad bumpers", "change controller"),
 )
 
@@ -33,8 +36,12 @@ _WALKING_PUSH = 0.5
 _STOP: Action = {"do": "drive", "on": False}
 _KEYS: dict[str, Action] = {
     "Escape": _STOP,
+    **{
+        key: {"do": "drive_act", "act": act} for key, act in zip("JKLF", ("attack", "hit", "death", "fly"), strict=True)
+    },
     **{str(number): {"do": "drive_controller", "name": name} for number, name in enumerate(CONTROLLERS, 1)},
 }
+_BUTTONS = {"X": _KEYS["J"], "Y": _KEYS["F"], "B": _STOP}
 _PULLED_BACK, _RAISED, _LEAST_PITCH_RAD, _EASING_S = 1.9, 0.1, math.radians(20), 0.15
 _ORBIT_HEIGHTS_A_SECOND = 0.6
 
@@ -52,7 +59,7 @@ def read_gamepad() -> Gamepad:
 
     for joystick in range(glfw.JOYSTICK_LAST + 1):
         if glfw.joystick_is_gamepad(joystick) and (pad := glfw.get_gamepad_state(joystick)):
-            names = ("A", "B", "LEFT_BUMPER", "RIGHT_BUMPER")
+            names = ("A", "B", "X", "Y", "LEFT_BUMPER", "RIGHT_BUMPER")
             return Gamepad(
                 (pad.axes[glfw.GAMEPAD_AXIS_LEFT_X], -pad.axes[glfw.GAMEPAD_AXIS_LEFT_Y]),
                 (pad.axes[glfw.GAMEPAD_AXIS_RIGHT_X], -pad.axes[glfw.GAMEPAD_AXIS_RIGHT_Y]),
@@ -86,7 +93,7 @@ class Steering:
             names = list(CONTROLLERS)
             name = names[(names.index(state.drive_setup.controller_name) + change) % len(names)]
             return [{"do": "drive_controller", "name": name}]
-        return [_STOP] if "B" in pressed else []
+        return [action for button, action in _BUTTONS.items() if button in pressed]
 
     def stick(self, held: frozenset[str]) -> Stick:
         keys = self._tapped | (held if held.isdisjoint({"Ctrl", "Alt"}) else set())

@@ -10,6 +10,11 @@ from creature_teacher.devices.headset.protocol import Button, Reading
 from creature_teacher.studio.state import State
 
 _PLAIN: tuple[Button, ...] = ("undo", "redo", "cancel", "precise")  # each sends the action of its name
+_DRIVING: dict[Button, Action] = {
+    "undo": {"do": "drive_act", "act": "attack"},
+    "redo": {"do": "drive_act", "act": "fly"},
+    "cancel": {"do": "drive", "on": False},
+}
 _RECENTRE_HOLD_S = 0.5  # it shares a stick or a pad with scrolling, where a stray click is easy
 
 
@@ -25,7 +30,7 @@ class Buttons:
             else:
                 press.spend()
         if state.drive is not None:
-            return [{"do": "drive", "on": False}] if self._presses["cancel"].began else []
+            return [action for button, action in _DRIVING.items() if self._presses[button].began]
         names: list[str] = [button for button in _PLAIN if self._presses[button].began]
         if self._presses["accept"].began and state.offer is not None:
             names.append(state.offer)

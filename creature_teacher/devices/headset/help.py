@@ -13,8 +13,8 @@ _ROLL = Control("Hold blue trigger", "circle to roll")
 _CANCEL = Control("Tap blue trigger", "cancel")
 _STEER = Control("Stick", "steer")
 _BUTTONS: dict[Button, str] = {
-    "undo": "undo",
-    "redo": "redo",
+    "undo": "undo; attack in the test drive",
+    "redo": "redo; take off and land in the test drive",
     "accept": "take the status line's offer; jump in the test drive",
     "cancel": "cancel, clear the selection, or leave the test drive",
     "precise": "precise movement, on or off",
@@ -42,7 +42,7 @@ def hints(names: Mapping[Button, str], state: State) -> tuple[Control, ...]:
         return (Control(names[button], does),) if button in names else ()
 
     if state.drive is not None:
-        return (_STEER, *on("accept", "jump"), *on("cancel", "back to teaching"))
+        return (_STEER, *on("accept", "jump"), *on("undo", "attack"), *on("cancel", "back to teaching"))
     if state.borrowing is not None:
         return (_CARRY, Control("Both grips", "spin and resize them"))
     if state.skeleton_mode is not None:

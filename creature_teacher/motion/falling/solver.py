@@ -165,7 +165,7 @@ class Solver:
         body = spec.worldbody.add_body(name=f"link {index}", pos=place, gravcomp=1)
         body.add_freejoint()
         weld = {"type": mujoco.mjtEq.mjEQ_WELD, "objtype": mujoco.mjtObj.mjOBJ_BODY, "solref": (2.5 * STEP_S, 1)}
-        spec.add_equality(**weld, name1=guide.name, name2=body.name, data=(*[0] * 10, 1))
+        spec.add_equality(**weld, name1=guide.name, name2=body.name)
         return body
 
     def _add_shapes(self, spec: Any, body: Any, index: int, link: Link, mass: float) -> None:

@@ -16,6 +16,7 @@ from creature_teacher.maths.arrays import UP, Bools, Floats, cross, dot, smooths
 _ROLLED = (0.5, 0.9)
 _PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
 _MOST_DRAPE_RAD = 1.0  # at one joint
+_PASSES = 3  # A thick part cannot lift its own root end, so those before it come back for more.
 _SHARED = 0.3  # of what the rest of its limb needs, a joint takes this much, so that the limb curves
 
 
@@ -59,14 +60,15 @@ class Floor:
     def drape(self, pose: PartPose, standing: Floats, tipped: Floats) -> None:
         """Turns tails, necks, arms and wings up out of the floor. Where that is not enough, a lying body rises."""
         tree, levels = self.rig.parts, self._levels(standing)
-        posed = posed_from_rest(tree, pose)
-        sunk = (levels - self.skin.heights(posed)).max(0) > 1e-6 * self.rig.size
-        for limb in self.limbs:
-            if sunk[limb.rows].any():
+        for passes_left in reversed(range(_PASSES + 1)):
+            posed = posed_from_rest(tree, pose)
+            depths = levels - self.skin.heights(posed)
+            sunk = [limb for limb in self.limbs if depths[:, limb.rows].max(initial=0) > 1e-6 * self.rig.size]
+            if not (sunk and passes_left):
+                break
+            for limb in sunk:
                 self._lay(limb, pose, posed, levels[:, limb.rows])
-        if sunk.any() and tipped.any():
-            depths = (levels - self.skin.heights(posed_from_rest(tree, pose))).max(1)
-            pose.shift[:, tree.root, 1] += tipped * np.maximum(depths, 0)
+        pose.shift[:, tree.root, 1] += tipped * np.maximum(depths.max(1), 0)
 
     def _levels(self, standing: Floats) -> Floats:
         return np.minimum(self.skin.heights(standing), self.rig.floor_y)

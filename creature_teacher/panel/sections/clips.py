@@ -74,9 +74,9 @@ def section(ui: Ui) -> None:
         tip=_ONE_SHOT,
     )
     button(ui, "choose_source", label="Borrow motion…", icon=icons.ICON_FA_PEOPLE_ARROWS, width=FILL)
+    moves.style(ui)
     header(ui, "Your clips")
     _list(ui, [*(clip for clip in document.clips if not clip.imported), document.stance])
-    moves.style(ui)
     imported = [clip for clip in document.clips if clip.imported]
     if imported and fold(ui, "imported", "From the file", start_open=True, aside=str(len(imported))):
         _list(ui, imported)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from creature_teacher.document.document import Role
+from creature_teacher.drive.acts import Act
 from creature_teacher.drive.controllers import ControllerName
 from creature_teacher.drive.ride import Ride
 from creature_teacher.drive.roles import LONGEST_S
@@ -29,6 +30,20 @@ def drive(state: State, on: bool | None = None) -> State:
 def drive_controller(state: State, name: ControllerName) -> State:
     """Chooses how the creature answers the stick. It can be changed while driving."""
     return replace(state, drive_setup=replace(state.drive_setup, controller_name=name))
+
+
+def _can(state: State, act: Act) -> None:
+    if state.drive is None:
+        raise Refusal("Start the test drive first.")
+    if act not in repertoire_in(state).buttons:
+        raise Refusal(f"No clip has the role {act.capitalize()}. Bring to life makes one, if the body suits it.")
+
+
+@action("Act", "Test drive", needs=_can)
+def drive_act(state: State, act: Act) -> State:
+    """In the test drive, plays the attack, the hit or the death, or takes off and lands."""
+    assert state.drive is not None
+    return replace(state, drive=replace(state.drive, act=act))
 
 
 @action("Role", "Test drive")

@@ -9,6 +9,7 @@ from creature_teacher.maths import transforms
 from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
 from creature_teacher.motion.evaluation.plan import Plan
+from creature_teacher.motion.evaluation.sinking import noticed_below
 from creature_teacher.playback.poses import ShownPose
 from creature_teacher.studio import performing
 from creature_teacher.studio.selecting import REACH_SIZES
@@ -17,7 +18,15 @@ from creature_teacher.studio.view import overlays as drawing
 from creature_teacher.studio.view.ball import add_balls
 from creature_teacher.studio.view.borrow_presenter import borrowing_scene
 from creature_teacher.studio.view.drive_presenter import DrivePresenter
-from creature_teacher.studio.view.scene import LOOP_GREEN, SELECTING_BLUE, Colour, Figure, Ground, Scene
+from creature_teacher.studio.view.scene import (
+    LOOP_GREEN,
+    NOTHING_SINKS_M,
+    SELECTING_BLUE,
+    Colour,
+    Figure,
+    Ground,
+    Scene,
+)
 from creature_teacher.studio.view.skeleton_scene import skeleton_scene
 from creature_teacher.teaching.face import face_part
 from creature_teacher.teaching.picking import Picker
@@ -35,7 +44,9 @@ def ground_under(state: State, travelled: Floats, heading_rad: float) -> Ground:
     middle = state.rig.middle.copy()
     middle[1] = state.rig.floor_y
     x, _, z = -placement.room_from_model[:3, :3] @ (travelled + yawed(middle, heading_rad) - middle)
-    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)), heading_rad)
+    level = noticed_below(state.rig, state.clip)
+    sunk_m = NOTHING_SINKS_M if level is None else float(placement.to_room(np.array([0, level, 0]))[1])
+    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)), heading_rad, sunk_m)
 
 
 def work(state: State) -> bool:

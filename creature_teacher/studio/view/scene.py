@@ -47,6 +47,9 @@ class Figure:
     hidden_meshes: frozenset[int] = frozenset()  # by their nodes
 
 
+NOTHING_SINKS_M = -1e6
+
+
 @dataclass(frozen=True)
 class Ground:
     """What the creature stands on and casts its shadow upon: a disc with a grid, fading at its rim."""
@@ -56,6 +59,7 @@ class Ground:
     cell_m: float  # of the grid
     scroll_m: tuple[float, float] = (0.0, 0.0)  # how far the grid has slid along x and z
     heading_rad: float = 0.0  # how far the creature has turned to its left on the grid, about the centre
+    sunk_below_m: float = NOTHING_SINKS_M  # skin under this height is marked
 
 
 @dataclass(frozen=True)
