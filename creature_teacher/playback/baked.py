@@ -1,6 +1,7 @@
 """All that is worked out from one plan in order to show it, a step at a time."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.preview import Preview, with_reach_solved, with_turns_merged
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.playback.jobs import Job, Steps, in_steps, poses_a_step
-from creature_teacher.playback.poses import Keys, ShownPose
+from creature_teacher.playback.poses import BetweenKeys, Keys, PosedParts, ShownPose
 
 _AHEAD_FRAMES = 3  # of the table: enough of the headset's frames to bake the next stretch in
 _MOST_NODE_FRAMES = 150_000  # about 60 MB; a longer clip is baked just ahead of the playhead, round after round
@@ -44,15 +45,29 @@ class BakedClip:
     def pose_at(self, share: float) -> ShownPose:
         if (own := self._own_clip) is not None:
             rig = self.plan.rig
-            return ShownPose(Keys.of(rig, sample_clip(rig.skeleton, own, np.array([share * own.duration_s]))))
+            return BetweenKeys(Keys.of(rig, sample_clip(rig.skeleton, own, np.array([share * own.duration_s]))))
         frame, between = frame_at(share, self._frames)
         index, frame = divmod(frame, self._stretch_frames)
-        return ShownPose(self._stretches.get(index) or self._bake(index), 2 * frame, between)
+        return BetweenKeys(self._stretches.get(index) or self._bake(index), 2 * frame, between)
 
     def pose_under(self, live: Sequence[Layer], time_s: float) -> ShownPose:
         """With the layers of a gesture on top."""
         under = self.preview.finish() if self.preview.done else self.plan
-        return ShownPose(Keys.of(self.plan.rig, under.with_live(live).nodes_at(np.array([time_s]))))
+        plan = under.with_live(live)
+        if plan.moves_only_parts:
+            return PosedParts(plan, time_s)
+        return BetweenKeys(Keys.of(plan.rig, plan.nodes_at(np.array([time_s]))))
+
+    def travel_at(self, share: float) -> tuple[float, float, float]:
+        """x and z over the ground, and the heading in radians."""
+        frame, between = frame_at(share, self._frames)
+        (x0, z0, rad0), (x1, z1, rad1) = self._course[frame : frame + 2].tolist()
+        return x0 + (x1 - x0) * between, z0 + (z1 - z0) * between, rad0 + (rad1 - rad0) * between
+
+    @cached_property
+    def _course(self) -> Floats:
+        times_s = np.linspace(0, self.plan.clip.duration_s, self._frames + 1)
+        return np.column_stack([self.plan.travel_at(times_s)[:, ::2], self.plan.heading_at(times_s)])
 
     def keep_ahead(self, share: float) -> bool:
         """Bakes a stretch that the playhead is about to need; false if it needs none."""

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from creature_teacher.maths.arrays import smoothstep
+from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.evaluation.baking import blend
 from creature_teacher.playback.baked import BakedClip
 from creature_teacher.playback.jobs import Job
-from creature_teacher.playback.poses import Keys, ShownPose
+from creature_teacher.playback.poses import BetweenKeys, Keys, ShownPose
 
 _HANDOVER_S = 0.2
 
@@ -20,6 +21,7 @@ class Player:
     def __init__(self, baked: BakedClip) -> None:
         self.baked = baked
         self._next: Job[BakedClip] | None = None
+        self._held: NodePose | None = None  # its nodes, once the handover has begun
         self._in_hand: ShownPose | None = None  # the last pose of a gesture, which the table takes over from
         self._handed_over_s = 0.0
 
@@ -44,7 +46,7 @@ class Player:
         self.baked, self._next = baked, None
 
     def pose_under(self, live: Sequence[Layer], time_s: float) -> ShownPose:
-        self._in_hand, self._handed_over_s = self.baked.pose_under(live, time_s), 0.0
+        self._in_hand, self._held, self._handed_over_s = self.baked.pose_under(live, time_s), None, 0.0
         return self._in_hand
 
     def pose_at(self, wanted: Job[BakedClip], share: float, elapsed_s: float) -> ShownPose:
@@ -57,8 +59,9 @@ class Player:
         if self._handed_over_s >= _HANDOVER_S:
             self._in_hand = None
         handed_over = float(smoothstep(np.array(self._handed_over_s / _HANDOVER_S)))
-        nodes = blend(held.nodes, self.baked.pose_at(share).nodes, handed_over)
-        return ShownPose(Keys.of(self.baked.plan.rig, nodes[None]))
+        self._held = self._held or held.nodes
+        nodes = blend(self._held, self.baked.pose_at(share).nodes, handed_over)
+        return BetweenKeys(Keys.of(self.baked.plan.rig, nodes[None]))
 
     def _shows(self, wanted: Job[BakedClip]) -> bool:
         return wanted.done and wanted.finish() is self.baked

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats, Ints
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.evaluation.baking import blend
+from creature_teacher.motion.evaluation.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +27,72 @@ class Keys:
 
     @staticmethod
     def of(rig: Rig, nodes: NodePose) -> "Keys":
-        wanted, from_rest, _ = _shown_nodes(rig)
-        matrices = (rig.skeleton.model_from_node(nodes, wanted) @ from_rest).astype(np.float32)
+        shown = _shown_nodes(rig)
+        matrices = (rig.skeleton.model_from_node(nodes, shown.wanted) @ shown.from_rest).astype(np.float32)
         flat, skin_width = matrices.reshape(len(matrices), -1), 16 * len(rig.model.binding_nodes)
         return Keys(rig, nodes, flat[:, :skin_width].copy(), flat[:, skin_width:].copy())
 
 
-@dataclass(eq=False)
 class ShownPose:
-    keys: Keys
-    key: int = 0  # at the start of a frame; the next two are at its middle and its end
-    between: float = 0.0  # the share of the frame
+    """One pose. Each view of it is worked out only if it is asked for."""
+
+    rig: Rig
+
+    @property
+    def skin_matrices(self) -> Floats:
+        raise NotImplementedError
+
+    @property
+    def morph(self) -> Floats:
+        raise NotImplementedError
+
+    @property
+    def nodes(self) -> NodePose:
+        raise NotImplementedError
+
+    @cached_property
+    def posed(self) -> Floats:
+        """(N, 4, 4), as `posed_from_rest` gives them."""
+        return self.posed_at(slice(None))
+
+    def posed_at(self, nodes: list[int] | slice) -> Floats:
+        """Some rows of `posed`."""
+        return self._posed_parts.take(_shown_nodes(self.rig).part_rows[nodes], 0).astype(float)
+
+    @property
+    def _posed_parts(self) -> Floats:
+        raise NotImplementedError
+
+
+class PosedParts(ShownPose):
+    """Straight from the part tree, for a plan that `moves_only_parts`. A gesture needs one of these every frame."""
+
+    def __init__(self, plan: Plan, time_s: float) -> None:
+        self.rig, self._plan, self._time_s = plan.rig, plan, np.array([time_s])
+        self._matrices = posed_from_rest(plan.rig.parts, plan.parts_at(self._time_s)[0], _shown_nodes(plan.rig).nodes)
+
+    @property
+    def skin_matrices(self) -> Floats:
+        at_rest = _skin_at_rest(self.rig)
+        return (self._matrices[: len(at_rest)] @ at_rest).astype(np.float32)
+
+    @property
+    def morph(self) -> Floats:
+        return self.rig.skeleton.rest.morph
+
+    @property
+    def nodes(self) -> NodePose:
+        return self._plan.nodes_at(self._time_s)[0]
+
+    @property
+    def _posed_parts(self) -> Floats:
+        return self._matrices[len(self.rig.model.binding_nodes) :]
+
+
+class BetweenKeys(ShownPose):
+    def __init__(self, keys: Keys, key: int = 0, between: float = 0.0) -> None:
+        """`key` starts a frame, and the next two are at its middle and its end. `between` is a share of that frame."""
+        self.rig, self.keys, self.key, self.between = keys.rig, keys, key, between
 
     @property
     def skin_matrices(self) -> Floats:
@@ -42,17 +100,17 @@ class ShownPose:
 
     @property
     def morph(self) -> Floats:
-        return self._mixed(self.keys.nodes.morph)
-
-    @cached_property
-    def posed(self) -> Floats:
-        """(N, 4, 4), as `posed_from_rest` gives them."""
-        return self._mixed(self.keys.posed_parts).reshape(-1, 4, 4).astype(float)[_shown_nodes(self.keys.rig)[2]]
+        morph = self.keys.nodes.morph
+        return self._mixed(morph) if morph.size else morph[0]
 
     @property
     def nodes(self) -> NodePose:
         nodes = self.keys.nodes
         return blend(nodes[self.key], nodes[self.key + 2], self.between) if self.between else nodes[self.key]
+
+    @property
+    def _posed_parts(self) -> Floats:
+        return self._mixed(self.keys.posed_parts).reshape(-1, 4, 4)
 
     def _mixed(self, rows: Floats) -> Floats:
         if not self.between:
@@ -62,11 +120,23 @@ class ShownPose:
         return np.array(weights, rows.dtype).dot(rows[self.key : self.key + 3])
 
 
+class _ShownNodes(NamedTuple):
+    nodes: Ints  # each binding's node, and then each part
+    wanted: tuple[int, ...]  # the same
+    from_rest: Floats  # into each one's own space, from the mesh as bound or the part at rest
+    part_rows: Ints  # (N,) which of the parts each node moves as
+
+
 @derived
-def _shown_nodes(rig: Rig) -> tuple[tuple[int, ...], Floats, Ints]:
-    """Each binding's node and then each part; the space that each is drawn from; and the part row of every node."""
+def _shown_nodes(rig: Rig) -> _ShownNodes:
     model, parts = rig.model, list(rig.parts.nodes)
     from_rest = np.concatenate([model.node_from_bound, transforms.invert(rig.skeleton.model_from_rest_node[parts])])
     rows = np.zeros(len(rig.parts.owners) + 1, np.intp)
     rows[parts] = np.arange(len(parts))
-    return (*model.binding_nodes.tolist(), *parts), from_rest, rows[rig.parts.owners]
+    nodes = np.append(model.binding_nodes, parts)
+    return _ShownNodes(nodes, tuple(nodes.tolist()), from_rest, rows[rig.parts.owners])
+
+
+@derived
+def _skin_at_rest(rig: Rig) -> Floats:
+    return rig.model.skin_matrices(rig.skeleton.model_from_rest_node)

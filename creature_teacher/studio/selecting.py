@@ -8,8 +8,10 @@ import numpy as np
 from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Hand
+from creature_teacher.controls.placement import Placement
 from creature_teacher.document.document import Document
 from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Vec3, vec3
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.playback.playback import Playback
 from creature_teacher.studio import performing
@@ -38,7 +40,7 @@ def follow(state: State, hand: Hand | None, t_s: float, elapsed_s: float) -> Sel
 
     def within_reach(hand: Hand) -> bool:
         reach_m = REACH_SIZES * state.rig.size * state.placement.scale + _REACH_MARGIN_M
-        return math.dist(hand.position, state.placement.to_room(state.rig.middle)) < reach_m
+        return math.dist(hand.position, playback.remembered(room_middle_m, state.rig, state.placement)) < reach_m
 
     def usual() -> Picker:
         if settling:
@@ -58,6 +60,10 @@ def picker_at_playhead(state: State) -> Picker:
         state.document.hidden | state.document.locked,
     )
     return state.playback.remembered(_at_time, plan, state.playhead.time_s, excluded)
+
+
+def room_middle_m(rig: Rig, placement: Placement) -> Vec3:
+    return vec3(placement.to_room(rig.middle))
 
 
 def _at_rest(rig: Rig, excluded: frozenset[int]) -> Picker:

@@ -8,7 +8,7 @@ from creature_teacher.motion.clips.effects import Turn
 from creature_teacher.motion.evaluation.baking import bake
 from creature_teacher.playback.baked import BakedClip
 from creature_teacher.studio.performing import live_layers
-from creature_teacher.studio.view.presenter import Presenter, work
+from creature_teacher.studio.view.presenter import Presenter, shown_pose, work
 from tests.support.performer import stroke
 from tests.support.walkers import TURN, Walker
 
@@ -54,6 +54,15 @@ def test_a_hovering_hand_meets_an_edit_once_it_has_rested_and_a_pinch_meets_it_a
         assert not walker.frame(2).act("mute").state.selector.near
         assert walker.frame(select=pinch).state.selector.near == pinch
         assert walker.frame(31).state.selector.near
+
+
+@pytest.mark.parametrize("name", ["fox", "skull"])
+def test_a_gesture_is_shown_as_its_nodes_would_be(name):
+    walker = Walker(name).act("select_all").act("turn_body").move(stroke((0.05, 0.05, 0), 0.1))
+    rig, pose = walker.rig, shown_pose(walker.state, 0.0)
+    model_from_node = rig.skeleton.model_from_node(pose.nodes)
+    assert pose.skin_matrices == pytest.approx(rig.model.skin_matrices(model_from_node), abs=1e-5)
+    assert np.abs(pose.posed[rig.parts.root] - np.eye(4)).max() > 0.05
 
 
 def test_a_body_that_is_carried_shows_no_handle_bar():

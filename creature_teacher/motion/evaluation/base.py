@@ -27,7 +27,8 @@ def base_at(rig: Rig, clip: Clip, beats: Floats) -> Base:
     skeleton = rig.skeleton
     if (played := clip.played_base) is None:
         parts = PartPose.at_rest(len(beats), len(skeleton.parents))
-        return Base(rest_poses(skeleton, len(beats)), skeleton.model_from_rest_node, parts, at_rest=True)
+        nodes = skeleton.rest[None] if len(beats) == 1 else rest_poses(skeleton, len(beats))
+        return Base(nodes, skeleton.model_from_rest_node, parts, at_rest=True)
     shares = beats % 1 if clip.loops else np.clip(beats, 0, 1)
     return base_of(rig, sample_clip(skeleton, played, shares * played.duration_s))
 

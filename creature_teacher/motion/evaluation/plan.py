@@ -27,6 +27,7 @@ from creature_teacher.motion.evaluation.base import Base, base_at
 from creature_teacher.motion.evaluation.nodes import node_pose
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.evaluation.travel import Travel, in_place, travel_in
+from creature_teacher.motion.evaluation.unshearing import shears
 from creature_teacher.motion.floor.foot_paths import FootPaths
 from creature_teacher.motion.floor.squash import Squash
 from creature_teacher.motion.floor.support import Support
@@ -81,6 +82,12 @@ class Plan:
         for squash in self.of_kind(Squash):
             nodes = squash.applied(self.rig, nodes, beats)
         return replace(nodes, morph=morphed(nodes.morph, morphings, beats)) if morphings else nodes
+
+    @property
+    def moves_only_parts(self) -> bool:
+        """Whether `parts_at` says all that `nodes_at` would."""
+        beyond = any(isinstance(effect, Morphing | Squash) for effect in self.effects)
+        return self.clip.base is None and not beyond and not shears(self.rig)
 
     def parts_at(self, times_s: Floats) -> PartPose:
         return self._posed(beats_at(self.clip, times_s))[1]

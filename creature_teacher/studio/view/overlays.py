@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.controls.frame import Hand
 from creature_teacher.maths.arrays import Floats, Vec3, vec3
 from creature_teacher.motion.clips.ratios import nearest_ratio, ratio_label
 from creature_teacher.motion.layers.morph import FULL_RISE_M
+from creature_teacher.playback.poses import ShownPose
 from creature_teacher.studio import counting_in, performing
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.scene import (
@@ -48,17 +50,17 @@ def _above(position_m: Vec3, height_m: float) -> Vec3:
     return (position_m[0], position_m[1] + height_m, position_m[2])
 
 
-def handle_bars_m(state: State, posed: Floats) -> list[Floats]:
+def handle_bars_m(state: State, shown: ShownPose) -> list[Floats]:
     """(2, 3) for each rigid body of the selection: its anchor and tip in the room."""
     tree = state.rig.parts
-    bodies = tree.connected(state.selected)[:_MOST_BARS]
-    return [state.placement.to_room(np.array(bar_ends(tree, posed, body))) for body in bodies]
+    bodies = state.playback.remembered(PartTree.connected, tree, state.selected)[:_MOST_BARS]
+    return [state.placement.to_room(np.array(bar_ends(tree, shown.posed_at(list(body)), body))) for body in bodies]
 
 
-def add_bars(overlays: Overlays, state: State, posed: Floats, colour: Colour) -> None:
+def add_bars(overlays: Overlays, state: State, shown: ShownPose, colour: Colour) -> None:
     """The main body, which comes first, has no bar while the hand carries it."""
     carried = state.rig.parts.root in state.selected and not state.tools.turn_body
-    for bar_m in handle_bars_m(state, posed)[carried:]:
+    for bar_m in handle_bars_m(state, shown)[carried:]:
         overlays.lines.append(Line(bar_m, faded(_WHITE, 0.7 * colour[3]), 2.0, on_top=True))
         overlays.balls.append(Ball(vec3(bar_m[1]), 0.006, colour))
 

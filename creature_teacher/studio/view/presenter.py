@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.controls.frame import Frame, Hand
+from creature_teacher.controls.placement import Placement
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, Vec3, unit, vec3
-from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sinking import noticed_below
+from creature_teacher.playback.baked import BakedClip
 from creature_teacher.playback.poses import ShownPose
 from creature_teacher.studio import performing
-from creature_teacher.studio.selecting import REACH_SIZES
+from creature_teacher.studio.selecting import REACH_SIZES, room_middle_m
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view import overlays as drawing
 from creature_teacher.studio.view.ball import add_balls
@@ -39,14 +40,28 @@ _HOVER: Colour = (0.45, 0.75, 1.0, 0.55)
 _SELECTED_SHOWS = 0.7
 
 
-def ground_under(state: State, travelled: Floats, heading_rad: float) -> Ground:
+def ground_under(state: State, x: float, z: float, heading_rad: float) -> Ground:
+    """For a creature that has travelled so far over it, in model units."""
     placement, size_m = state.placement, state.rig.size * state.placement.scale
-    middle = state.rig.middle.copy()
-    middle[1] = state.rig.floor_y
-    x, _, z = -placement.room_from_model[:3, :3] @ (travelled + yawed(middle, heading_rad) - middle)
+    centre_m, (middle_x, middle_z) = state.playback.remembered(_floor_middle, state.rig, placement)
+    turned_x, turned_z = _yawed(middle_x, middle_z, heading_rad)
+    x_m, z_m = _yawed(x + turned_x - middle_x, z + turned_z - middle_z, placement.yaw)
     level = noticed_below(state.rig, state.clip)
-    sunk_m = NOTHING_SINKS_M if level is None else float(placement.to_room(np.array([0, level, 0]))[1])
-    return Ground(vec3(placement.to_room(middle)), 1.1 * size_m, size_m / 8, (float(x), float(z)), heading_rad, sunk_m)
+    sunk_m = NOTHING_SINKS_M if level is None else placement.position[1] + placement.scale * level
+    scroll_m = (-placement.scale * x_m, -placement.scale * z_m)
+    return Ground(centre_m, 1.1 * size_m, size_m / 8, scroll_m, heading_rad, sunk_m)
+
+
+def _floor_middle(rig: Rig, placement: Placement) -> tuple[Vec3, tuple[float, float]]:
+    """In the room, and as x and z in model space."""
+    x, _, z = rig.middle.tolist()
+    return vec3(placement.to_room(np.array([x, rig.floor_y, z]))), (x, z)
+
+
+def _yawed(x: float, z: float, angle_rad: float) -> tuple[float, float]:
+    """`arcs.yawed` for one point: numpy would take ten times as long, in every frame."""
+    cos, sin = math.cos(angle_rad), math.sin(angle_rad)
+    return cos * x + sin * z, cos * z - sin * x
 
 
 def work(state: State) -> bool:
@@ -71,9 +86,8 @@ class Presenter:
     def __init__(self, state: State) -> None:
         self._driven = DrivePresenter()
         self._shown = state.playback.show(performing.playing_document(state)).baked.pose_at(_share(state))
-        self._travelled: Floats = np.zeros(3)  # over the ground since it was opened, model space
-        self._heading_rad = 0.0
-        self._time_s = state.playhead.time_s
+        self._travelled = (0.0, 0.0, 0.0)  # since it was opened: x and z over the ground in model units, and heading
+        self._share = _share(state)
         self._ghost = 0.0
         self._alone_s = 0.0
         self._before = state
@@ -84,10 +98,10 @@ class Presenter:
         if state.borrowing is not None:
             return borrowing_scene(state, state.borrowing, room)
         if state.skeleton_mode is not None:
-            return skeleton_scene(state, state.skeleton_mode, ground_under(state, np.zeros(3), 0.0), room)
+            return skeleton_scene(state, state.skeleton_mode, ground_under(state, 0.0, 0.0, 0.0), room)
         self._shown = shown = shown_pose(state, elapsed_s)
         baked = state.playback.player(state.document).baked
-        self._follow_travel(state, baked.plan)
+        self._follow_travel(baked, _share(state))
         selecting, moving = (state.last_frame or Frame(0.0)).hands(state.dominant)
         pointed, pointed_m = self.pointed_by(state, selecting) or (None, None)
         attention = self._attention(state, elapsed_s)
@@ -97,7 +111,7 @@ class Presenter:
         colour = LOOP_GREEN if state.gesture and state.gesture.detector.loop else SELECTING_BLUE
         overlays = drawing.Overlays()
         if state.selected and attention > 0:
-            drawing.add_bars(overlays, state, shown.posed, drawing.faded(colour, attention))
+            drawing.add_bars(overlays, state, shown, drawing.faded(colour, attention))
         if selecting is not None:
             drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
         if moving is not None:
@@ -118,7 +132,7 @@ class Presenter:
                 state.document.hidden,
                 state.document.hidden_meshes,
             ),
-            ground_under(state, self._travelled, self._heading_rad),
+            ground_under(state, *self._travelled),
             tuple(overlays.cursors),
             tuple(overlays.lines),
             tuple(overlays.balls),
@@ -132,7 +146,7 @@ class Presenter:
             return None
         if hand is None or hand.aim is None or state.gesture or state.selector.near or not _aims_near(state, hand):
             return None
-        picker = Picker(state.rig, self._posed(state), state.document.hidden | state.document.locked)
+        picker = Picker(state.rig, self._pose(state).posed, state.document.hidden | state.document.locked)
         hit = pointed_part(picker, state.placement, hand)
         return hit and (hit[0], vec3(hand.position + unit(np.array(hand.aim)) * hit[1]))
 
@@ -140,27 +154,23 @@ class Presenter:
         """The middle of the selection's tips in the room, in the pose last shown; with no selection, the face."""
         if not state.selected:
             part = face_part(state.rig)
-            return state.placement.to_room(transforms.apply(self._posed(state)[part], state.rig.parts.tips[part]))
-        return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._posed(state))], axis=0)
+            return state.placement.to_room(transforms.apply(self._pose(state).posed[part], state.rig.parts.tips[part]))
+        return np.mean([bar_m[1] for bar_m in drawing.handle_bars_m(state, self._pose(state))], axis=0)
 
-    def _posed(self, state: State) -> Floats:
+    def _pose(self, state: State) -> ShownPose:
         """As last shown, unless an edit has changed the parts since."""
-        if self._shown.keys.rig.layout is not state.rig.layout:
+        if self._shown.rig.layout is not state.rig.layout:
             self._shown = shown_pose(state, 0.0)
-        return self._shown.posed
+        return self._shown
 
-    def _follow_travel(self, state: State, plan: Plan) -> None:
-        before_s, self._time_s, duration_s = self._time_s, state.playhead.time_s, state.clip.duration_s
-        if before_s != self._time_s and (plan.travel.each_period.any() or plan.travel.turn_rad):
-            laps = round((before_s - self._time_s) / duration_s)
-            times_s = np.array([before_s, self._time_s, 0.0, duration_s])
-            places, headings_rad = plan.travel_at(times_s), plan.heading_at(times_s)
-            # Across the seam it goes to one end of the clip, and on from the other.
-            for start, stop in {0: [(0, 1)], 1: [(0, 3), (2, 1)], -1: [(0, 2), (3, 1)]}[int(np.sign(laps))]:
-                self._travelled = self._travelled + yawed(
-                    places[stop] - places[start], self._heading_rad - headings_rad[start]
-                )
-                self._heading_rad += float(headings_rad[stop] - headings_rad[start])
+    def _follow_travel(self, baked: BakedClip, share: float) -> None:
+        before, self._share = self._share, share
+        # Across the seam it goes to one end of the clip, and on from the other.
+        stretches = {0: [(before, share)], 1: [(before, 1), (0, share)], -1: [(before, 0), (1, share)]}
+        for start, stop in stretches[round(before - share)] if share != before else ():
+            (x0, z0, rad0), (x1, z1, rad1), (x, z, rad) = baked.travel_at(start), baked.travel_at(stop), self._travelled
+            step_x, step_z = _yawed(x1 - x0, z1 - z0, rad - rad0)
+            self._travelled = (x + step_x, z + step_z, rad + rad1 - rad0)
 
     def _attention(self, state: State, elapsed_s: float) -> float:
         """Falls from 1 to 0 once the creature is left alone, so that it plays in its own colours."""
@@ -182,11 +192,11 @@ class Presenter:
 
 def _aims_near(state: State, hand: Hand) -> bool:
     """Spares the picker whenever a hand points well away from the creature."""
-    placement = state.placement
-    to_middle_m = placement.to_room(state.rig.middle) - hand.position
-    aim = unit(np.array(hand.aim))
-    passes_m = np.linalg.norm(to_middle_m - aim * max(float(to_middle_m @ aim), 0.0))
-    return bool(passes_m < REACH_SIZES * state.rig.size * placement.scale)
+    placement, aim = state.placement, hand.aim or (0, 0, 0)
+    middle_m = state.playback.remembered(room_middle_m, state.rig, placement)
+    ahead_m = sum((middle - at) * way for middle, at, way in zip(middle_m, hand.position, aim, strict=True))
+    ahead_m = max(ahead_m / (math.hypot(*aim) or 1), 0.0)
+    return math.dist(middle_m, hand.position) ** 2 - ahead_m**2 < (REACH_SIZES * state.rig.size * placement.scale) ** 2
 
 
 def _stirred(before: Frame | None, after: Frame | None) -> bool:
