@@ -1,14 +1,16 @@
 """A gesture in a paused clip corrects that moment: how wide the correction is, and what it does for the feet."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.motion.clips.clip import STANCE_ID, Clip
+from creature_teacher.motion.clips.clip import STANCE_ID, Clip, Layer
 from creature_teacher.motion.clips.once import Once
-from creature_teacher.motion.clips.timing import beat_at
+from creature_teacher.motion.clips.timing import beat_at, time_at
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.ik.legs import legs_of
@@ -35,11 +37,10 @@ def as_correction(state: State, start: GestureStart, plan: Plan) -> GestureStart
 
     A leg is guided by its foot, whatever the tool: turning it would take that foot off the ground for the whole clip.
     """
-    rig, legs, time_s = state.rig, legs_of(state.rig), state.playhead.time_s
+    rig, time_s = state.rig, state.playhead.time_s
     posed = posed_from_rest(rig.parts, plan.parts_at(np.array([time_s]))[0])
     grips = take_hold(rig.parts, posed, state.selected, start.tools, state.placement.scale)
-    touched = [legs.touched_by(grip.parts) for grip in grips] if legs else []
-    feet = {int(legs.last_parts[leg]) for leg in touched if leg is not None} if legs else set()
+    feet = _feet_of(rig, state.selected)
     old = None if state.retake is None else state.clip.layer(state.retake).once
     return replace(
         start,
@@ -50,19 +51,42 @@ def as_correction(state: State, start: GestureStart, plan: Plan) -> GestureStart
     )
 
 
+def _feet_of(rig: Rig, parts: Iterable[int]) -> set[int]:
+    legs = legs_of(rig)
+    if legs is None:
+        return set()
+    touched = (legs.touched_by(body) for body in rig.parts.connected(parts))
+    return {int(legs.last_parts[leg]) for leg in touched if leg is not None}
+
+
 def _span(plan: Plan, time_s: float, feet: set[int]) -> Once:
-    """Short of a one-shot's ends, which other clips meet, and of the footfalls of a foot corrected in the air."""
+    """Short of a one-shot's ends, which other clips meet."""
     clip, duration_s = plan.clip, plan.clip.duration_s
-    before_s = after_s = min(_EASE_S, _MOST_OF_A_LOOP * duration_s) if clip.loops else _EASE_S
+    before_s = after_s = min(_EASE_S, _MOST_OF_A_LOOP * duration_s)
     if not clip.loops:
         before_s, after_s = (min(_EASE_S, s) if s >= _FRAME_S else _EASE_S for s in (time_s, duration_s - time_s))
-    falls = [fall for fall in plan.footfalls() if fall.foot in feet] if feet else []
-    if all((time_s - fall.down_s) % duration_s > (fall.up_s - fall.down_s) % duration_s for fall in falls):
-        before_s = min([before_s, *((time_s - fall.up_s) % duration_s for fall in falls)])
-        after_s = min([after_s, *((fall.down_s - time_s) % duration_s for fall in falls)])
-    at = beat_at(clip, time_s)
-    start, stop = beat_at(clip, time_s - max(before_s, _FRAME_S)), beat_at(clip, time_s + max(after_s, _FRAME_S))
-    return Once.around(at, at - start, stop - at)
+    start, at, stop = (beat_at(clip, time_s + by_s) for by_s in (-before_s, 0.0, after_s))
+    return _while_in_the_air(plan, Once.around(at, at - start, stop - at), feet)
+
+
+def between_footfalls(state: State, layer: Layer, once: Once) -> Once:
+    """As much of a correction's span as leaves its feet planted."""
+    feet = _feet_of(state.rig, layer.parts)
+    return _while_in_the_air(state.plan, once, feet) if feet else once
+
+
+def _while_in_the_air(plan: Plan, once: Once, feet: set[int]) -> Once:
+    """A foot that is corrected in the air must be back on its way by the time it lands."""
+    clip, duration_s = plan.clip, plan.clip.duration_s
+    time_s, falls = time_at(clip, once.peak_beats), [fall for fall in plan.footfalls() if fall.foot in feet]
+    if not falls or any(
+        (time_s - f.down_s) % duration_s <= ((f.up_s - f.down_s) % duration_s or duration_s) for f in falls
+    ):
+        return once
+    lifted_s = time_s - max(min((time_s - fall.up_s) % duration_s for fall in falls), _FRAME_S)
+    landing_s = time_s + max(min((fall.down_s - time_s) % duration_s for fall in falls), _FRAME_S)
+    start, stop = max(once.start_beats, beat_at(clip, lifted_s)), min(once.stop_beats, beat_at(clip, landing_s))
+    return once if (start, stop) == (once.start_beats, once.stop_beats) else once.stretched(start, stop)
 
 
 def _would_slide(state: State, posed: Floats) -> bool:

@@ -70,7 +70,9 @@ def test_a_foot_that_is_corrected_in_the_air_still_lands_where_it_did(clip):
     person.act("scrub", time_s=(fall.up_s + (duration_s - down_for_s) / 2) % duration_s)
     after = person.select(*leg).perform(stroke((0, 0.05, 0.03), 0.2)).plan
     planted_s = (fall.down_s + np.linspace(0, down_for_s, 12)) % duration_s
-    assert soles_at(after, planted_s) == pytest.approx(soles_at(before, planted_s), abs=0.002)
+    for plan in (after, person.act("stretch_layer", start_s=-9).act("stretch_layer", end_s=9).plan):
+        assert soles_at(plan, planted_s) == pytest.approx(soles_at(before, planted_s), abs=0.002)
+    assert "footfall" in person.state.status
 
 
 def test_it_eases_across_a_loops_seam_and_widens_about_its_moment():

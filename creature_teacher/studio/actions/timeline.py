@@ -8,7 +8,7 @@ from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.clips.timing import beat_at
 from creature_teacher.motion.clips.trimming import content_beats, held, overrun_beats, trimmed
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
-from creature_teacher.studio import advice
+from creature_teacher.studio import advice, correcting
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.needs import moving
 from creature_teacher.studio.actions.table import action
@@ -69,7 +69,10 @@ def stretch_layer(
 ) -> State:
     """Plays the same movement slower or faster, between two times. A correction eases in and out between them."""
     once = _bar(state, layer)
-    return _with_bar(state, layer, once.stretched(*_ends(state.clip, once, start_s, end_s)))
+    wanted = once.stretched(*_ends(state.clip, once, start_s, end_s))
+    allowed = correcting.between_footfalls(state, state.layer(layer), wanted) if once.peak else wanted
+    after = _with_bar(state, layer, allowed)
+    return after if allowed is wanted else after.saying("It stops at the footfall, so that the foot stays planted.")
 
 
 @action("Trim", "Timeline", needs=_movement)
