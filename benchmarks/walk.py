@@ -39,12 +39,12 @@ class Walk:
         """About 40 seconds. It ends with a step, a gait, a bob and a swish of the tail in the current clip."""
         visitor, self._timings = self.visitor, Timings()
         self._select(*_LEG)
-        self._click("choosing a tool", "tab:body", "tool:reach")
+        self._click("choosing a tool", "tab:tools", "tool:reach")
         self._perform("a reach gesture", (0, 0, -0.28), (0, 0.07, 0), 1.0)
-        self._click("gait", "gait:walk")
+        self._click("gait", "tab:body", "gait:walk")
         self._watch(2)
         self._drag("gait_stride")
-        self._click("choosing a tool", "tool:turn")
+        self._click("choosing a tool", "tab:tools", "tool:turn")
         for part, across, period_s in (("hips", (0, 0.05, 0), 0.5), ("tail_1", (0.2, 0, 0), 1.0)):
             self._select(part)
             self._perform("a gesture on the walk", across, (0, 0, 0), period_s)

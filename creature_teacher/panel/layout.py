@@ -19,7 +19,6 @@ from creature_teacher.panel.toolkit.widgets import room
 
 _SIDE_WIDTH = 336
 _LESSON_HEIGHT = 104
-_NARROWEST_WITH_MODES = 620
 _MARGIN = 10
 _TRANSPORT_HEIGHT = 42
 _BARS_SHARE = 0.18  # of the window's height
@@ -64,7 +63,7 @@ def _desktop(ui: Ui) -> Box:
         with floating(ui, "rail", (_MARGIN, top + _MARGIN), (0, 0), (4, 4)):
             tools.rail(ui, bottom - top - 2 * _MARGIN)
             beside_rail = imgui.get_window_width() + 2 * _MARGIN
-        if side > _NARROWEST_WITH_MODES:
+        if tools.has_room_for_modes(ui):
             with floating(ui, "modes", (beside_rail, top + _MARGIN), (0, 0), (3, 3)):
                 tools.modes(ui)
     if teaching or ui.state.skeleton_mode is not None:

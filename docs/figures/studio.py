@@ -1,4 +1,4 @@
-"""Draws docs/images/studio.png and panel-headset.png. Run it as `python -m docs.figures.studio`."""
+"""Draws docs/images/studio.png, timeline.png and panel-headset.png. Run it as `python -m docs.figures.studio`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,9 @@ from creature_teacher.render.target import Target
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.presenter import Presenter, work
 from creature_teacher.studio.view.shell_status import ShellStatus
+from tests.support.moments import attack
 from tests.support.panel_driver import HEADSET, PanelDriver
-from tests.support.performer import Performer, ellipse
+from tests.support.performer import Performer, ellipse, stroke
 
 IMAGES = Path(__file__).parents[1] / "images"
 
@@ -27,6 +28,12 @@ def idling_fox() -> State:
     performer.act("select_limb", part=performer.part("Tail2"))
     performer.perform(ellipse((0.12 * size, 0, 0), (0, 0.03 * size, 0), 0.8))
     return replace(performer.act("trails").state, last_frame=None)
+
+
+def timed_attack() -> State:
+    fox = attack().act("ground", on=True).act("move_layer", start_s=0.25).act("add_marker", name="Hit", at_s=0.6)
+    fox.act("scrub", time_s=0.4).select("Tail1").perform(stroke((0.1, 0, 0))).act("scrub", time_s=0.6)
+    return replace(fox.state.saying(""), last_frame=None)
 
 
 def window_picture(driver: PanelDriver) -> Image.Image:
@@ -50,9 +57,11 @@ def main() -> None:
     state = idling_fox()
     with PanelDriver(state, ShellStatus(title="fox", unsaved=True)) as driver:
         window_picture(driver).save(IMAGES / "studio.png", optimize=True)
-    sheet = Image.new("RGB", (3 * 512 + 24, 640), "white")
+    with PanelDriver(timed_attack(), ShellStatus(title="fox")) as driver:
+        driver.picture().crop((0, 520, 944, 692)).save(IMAGES / "timeline.png", optimize=True)
+    sheet = Image.new("RGB", (4 * 512 + 36, 640), "white")
     with PanelDriver(state, **HEADSET) as driver:
-        for number, keys in enumerate((["tab:layers"], ["tab:tools"], ["tab:layers", "rename_clip"])):
+        for number, keys in enumerate((["tab:layers"], ["tab:tools"], ["bars"], ["tab:layers", "rename_clip"])):
             driver.click(*keys)
             sheet.paste(driver.picture().reduce(2), (number * 524, 0))
     sheet.save(IMAGES / "panel-headset.png", optimize=True)

@@ -26,8 +26,8 @@ def middle_s(clip, layer):
 
 
 def test_a_bite_is_dragged_onto_a_lunge_corrected_marked_exported_and_reopened(tmp_path):
-    project, out, nowhere_px = tmp_path / "attack.creature", tmp_path / "out.glb", (330, 130)
-    with studio_window("fox", size_px=(880, 520)) as window:
+    project, out, nowhere_px = tmp_path / "attack.creature", tmp_path / "out.glb", (330, 110)
+    with studio_window("fox", size_px=(800, 460)) as window:
         files, locate = window.loop.files, window.loop.panel.locate
         window.click("tab:clips", "new_one_shot", "tab:layers", "bars", "view:side")
         head_px, steps = window.pixel_of("Head"), len(window.state.history.past)
@@ -38,8 +38,12 @@ def test_a_bite_is_dragged_onto_a_lunge_corrected_marked_exported_and_reopened(t
 
         # The bite is counted in, and still comes late.
         window.key("Escape").key("Home").tap(head_px).key("space").point(nowhere_px).send("mousedown", 1)
-        window.until(lambda: counting_in.count(window.state)).until(lambda: not counting_in.count(window.state))
-        window.frame(9).glide(out_and_back_px((0, 35), 10)).send("mouseup", 1)
+        frame_s, window.frame_s = window.frame_s, 0.3
+        while not counting_in.count(window.frame().state):
+            assert window.state.last_frame.t_s < 60
+        assert [counting_in.count(window.frame().state) for _ in range(6)][:4] == [3, 2, 2, 1]
+        window.frame(1).frame_s = frame_s
+        window.glide(out_and_back_px((0, 35), 10)).send("mouseup", 1)
         bite = window.state.clip.layers[-1]
         assert middle_s(window.state.clip, bite) > 0.9
         assert (window.state.clip.duration_s, window.state.offer) == (duration_s, "lengthen_clip")

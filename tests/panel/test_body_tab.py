@@ -30,10 +30,10 @@ def test_a_gait_is_chosen_and_shaped_on_the_footfall_chart(device):
 
 def test_tools_are_switched_and_the_anatomy_corrected():
     with PanelDriver(Walker("fox").state) as driver:
-        driver.click("tab:body", "tool:wave", "live_mirror", "live_phase:0.5", "ground")
+        driver.click("tab:body", "mode:wave", "mode:both", "live_phase:0.5", "ground")
         assert (driver.state.tools.kind, driver.state.tools.mirror_phase) == ("wave", 0.5)
         assert driver.state.clip.grounded
-        driver.click("tool:turn", "fold:anatomy", "limb:0", "mark_leg:False")
+        driver.click("mode:turn", "fold:anatomy", "limb:0", "mark_leg:False")
         assert (driver.state.tools.kind, len(driver.state.anatomy.legs)) == ("turn", 3)
         driver.click("reset_anatomy", "faces:-Z")
         assert driver.state.anatomy.forward == (0, 0, -1)

@@ -131,7 +131,9 @@ def test_the_modes_over_the_scene(desktop):
 
 def test_the_headset_tools(headset):
     scale = headset.state.placement.scale
-    headset.click("tab:tools", "turn_body", "resize_creature:larger", "recentre", "headset")
+    headset.click("tab:tools", "tool:reach", "live_mirror", "live_phase:0.5")
+    assert (headset.state.tools.kind, headset.state.tools.mirror_phase) == ("reach", 0.5)
+    headset.click("turn_body", "resize_creature:larger", "recentre", "headset")
     headset.drag("cursor_offset", 0.999)
     assert headset.state.tools.turn_body
     assert headset.state.placement.scale == pytest.approx(1.25 * scale)

@@ -3,10 +3,14 @@
 import numpy as np
 import pytest
 
+from creature_teacher.controls.pointer import PointerButton, PointerMove
+from creature_teacher.devices.desktop.camera import Camera
+from creature_teacher.devices.desktop.mouse import Mouse, Stage
 from creature_teacher.errors import InputError
 from creature_teacher.model.clips import sample_clip
 from creature_teacher.model.expressions import Expression, blink_names, jaw_names
-from creature_teacher.studio.view.presenter import shown_pose
+from creature_teacher.studio.step import step
+from creature_teacher.studio.view.presenter import Presenter, shown_pose
 from tests.support.exports import Export
 from tests.support.gltf_builder import POSITIONS, SKIN, Arm
 from tests.support.moments import faced_fox
@@ -108,3 +112,28 @@ def test_a_vrms_expressions_say_which_unnamed_target_blinks(extension):
     expressions = arm.model().expressions
     assert expressions[0] == Expression("blink", (1,), (0.5,))
     assert [each.name for each in expressions[1:]] == ["Skin 1", "Skin 2"]
+
+
+def test_a_mouse_picks_a_target_by_a_click_and_performs_it_from_on_the_face():
+    person, camera = Performer(faced_fox()).act("touch_face"), Camera()
+    camera.size_px, camera.free_area_px = (800, 600), (0, 0, 800, 600)
+    camera.greet(person.state)
+    mouse, presenter, clock_s = Mouse(camera), Presenter(person.state), iter(np.arange(1, 9, 0.05).tolist())
+
+    def stage():
+        def part_at(hand):
+            return (presenter.pointed_by(person.state, hand) or [None])[0]
+
+        return Stage(person.state, part_at, lambda: presenter.handle_m(person.state), lambda *_: False, frozenset())
+
+    def send(*events):
+        for event in events:
+            t_s = next(clock_s)
+            mouse.move(event, stage()) if isinstance(event, PointerMove) else mouse.button(event, t_s, stage())
+            person.state = step(person.state, mouse.frame(t_s, stage()))[0]
+
+    x, y = camera.pixel_of(person.point_m("Ear.R"))
+    send(PointerMove(x, y), PointerButton(0, True), PointerButton(0, False), *[PointerMove(x, y)] * 9)
+    assert person.state.tools.morphs == ("eyeBlinkRight",)
+    send(PointerButton(0, True), *(PointerMove(x, y - up) for up in range(10, 70, 10)), PointerButton(0, False))
+    assert (weights(person, 1)[0] > 0.1).tolist() == [False, True, False]

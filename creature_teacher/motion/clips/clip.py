@@ -112,6 +112,11 @@ class Layer:
         """The names of the morph targets that were chosen for it."""
         return ()
 
+    @property
+    def take(self) -> Floats | None:
+        """(K, ...): the movement that it holds, evenly through its length, in units of its own."""
+        return None
+
     def retaken(self, take: "Layer") -> "Layer":
         """The new performance, under this layer's identity and settings."""
         return replace(take, **{name: getattr(self, name) for name in self.kept_in_retake})

@@ -43,11 +43,12 @@ def times_of_shares(clip: Clip, shares: Floats) -> Floats:
 
 
 def beat_at(clip: Clip, time_s: float) -> float:
-    return float(beats_at(clip, np.array([time_s]))[0])
+    """For one time. The timeline asks this for every tick and bar, so an even clip does without numpy."""
+    return float(beats_at(clip, np.array([time_s]))[0]) if clip.warp else clip.first_beat + time_s / clip.beat_s
 
 
 def time_at(clip: Clip, beats: float) -> float:
-    return float(times_at(clip, np.array([beats]))[0])
+    return float(times_at(clip, np.array([beats]))[0]) if clip.warp else (beats - clip.first_beat) * clip.beat_s
 
 
 def marker_time_s(clip: Clip, marker: Marker) -> float:

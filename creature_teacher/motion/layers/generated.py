@@ -46,6 +46,10 @@ class Generated(Layer):
         return self.tool
 
     @property
+    def take(self) -> Floats:
+        return self.samples
+
+    @property
     def sample_shape(self) -> tuple[int, ...]:
         raise NotImplementedError
 

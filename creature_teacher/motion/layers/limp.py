@@ -69,6 +69,10 @@ class Limp(Layer):
         return True
 
     @property
+    def take(self) -> Floats:
+        return self.deltas
+
+    @property
     def is_generated(self) -> bool:
         return not self.by_hand
 

@@ -90,6 +90,10 @@ class Performed(Keyed):
         return self.kind
 
     @property
+    def take(self) -> Floats:
+        return self.shaped().samples
+
+    @property
     def is_closed(self) -> bool:
         return self.curve.closed
 

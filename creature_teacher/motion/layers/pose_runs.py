@@ -43,6 +43,10 @@ class PoseRun(Keyed):
         return True
 
     @property
+    def take(self) -> Floats:
+        return self.deltas
+
+    @property
     def is_closed(self) -> bool:
         return self.closed
 

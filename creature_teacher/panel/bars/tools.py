@@ -1,6 +1,7 @@
 """How the hands work, and where the creature stands: a rail beside the scene, or a tab in a headset."""
 
 import math
+from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -15,6 +16,8 @@ from creature_teacher.panel.toolkit.widgets import beside, button, choice, fill,
 
 RAIL_WIDTH = 62.0
 _TILE_HEIGHT = 46.0
+_NARROWEST_WITH_MODES = 957
+_KINDS = ("turn", "reach", "wave")
 _PASSES = {
     "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "A drag moves the selection across the view."),
     "roll": (icons.ICON_FA_ROTATE, "A drag rolls the selection about its own length."),
@@ -85,23 +88,56 @@ def _axis_menu(ui: Ui, labelled: bool, width: float, height: float) -> None:
             action_item(ui, "lock_axis", {"axis": option}, label=name, on=option == axis)
 
 
+def has_room_for_modes(ui: Ui) -> bool:
+    """Over the scene, where they show whichever tab is open."""
+    return ui.width >= _NARROWEST_WITH_MODES
+
+
 def modes(ui: Ui) -> None:
-    """What the next gesture makes. The Body tab has these too, but a mode must show whichever tab is open."""
+    """What the next gesture makes."""
     tools = ui.state.tools
-    turns = tools.kind == "turn"
-    if press(ui, "mode:turn", "Swing", look="quiet", on=turns, tip="The selection swings as one piece.") and not turns:
-        ui.send(tools.kind, on=False)
-    for kind in ("reach", "wave"):
+    for kind in _KINDS:
+        _kind_button(ui, kind, f"mode:{kind}", look="quiet")
         beside(2)
-        button(ui, kind, {"on": True}, key=f"mode:{kind}", look="quiet", on=tools.kind == kind)
+    beside(10)
     if tools.morphs:
-        beside(10)
         tip = "Gestures perform this morph target. Click, or select a part, to leave it."
-        button(ui, "select_morph", label=tools.morphs[0], icon=icons.ICON_FA_XMARK, key="mode:morph", on=True, tip=tip)
+        style: dict[str, Any] = {"icon": icons.ICON_FA_XMARK, "width": 130, "on": True, "tip": tip}
+        button(ui, "select_morph", label=tools.morphs[0], key="mode:morph", **style)
     elif ui.state.anatomy.pairs:
-        beside(10)
         mirrors, icon = tools.mirror_phase is not None, icons.ICON_FA_LEFT_RIGHT
         button(ui, "live_mirror", label="Both sides", icon=icon, key="mode:both", look="quiet", on=mirrors)
+        if mirrors:
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 3)
+            _side_timing(ui)
+
+
+def next_gesture(ui: Ui) -> None:
+    """The modes as lines of a tab: in a headset, or in a narrow window."""
+    has_sides = bool(ui.state.anatomy.pairs)
+    width = share(len(_KINDS) + has_sides)
+    for index, kind in enumerate(_KINDS):
+        if index:
+            beside()
+        _kind_button(ui, kind, f"tool:{kind}", width=width)
+    if has_sides:
+        beside()
+        button(ui, "live_mirror", label="Both sides", width=width, on=ui.state.tools.mirror_phase is not None)
+    if ui.state.tools.mirror_phase is not None:
+        _side_timing(ui)
+
+
+def _kind_button(ui: Ui, kind: str, key: str, **style: Any) -> None:
+    now = ui.state.tools.kind
+    if kind != "turn":
+        button(ui, kind, {"on": True}, key=key, on=now == kind, **style)
+    elif press(ui, key, "Swing", on=now == kind, tip="The selection swings as one piece.", **style) and now != kind:
+        ui.send(now, on=False)
+
+
+def _side_timing(ui: Ui) -> None:
+    options = {0.0: "Together", 0.5: "Alternately"}
+    choice(ui, "live_mirror", "phase", ui.state.tools.mirror_phase, options, key="live_phase")
 
 
 def views(ui: Ui) -> None:
@@ -118,6 +154,7 @@ def views(ui: Ui) -> None:
 
 def headset_section(ui: Ui) -> None:
     tools, height = ui.state.tools, ui.sizes.row * 1.55
+    next_gesture(ui)
     width = share(len(_SWITCHES))
     for do, (label, icon) in _SWITCHES.items():
         _backed(width, height)

@@ -1,4 +1,4 @@
-"""The Body tab: reach, wave, mirror, ground, gaits, follow-through and anatomy."""
+"""The Body tab: mirror, follow-through, the face, walking, the stance and anatomy."""
 
 import math
 
@@ -6,6 +6,7 @@ from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.reach import Reach
 from creature_teacher.motion.layers.wave import Wave
+from creature_teacher.panel.bars import tools
 from creature_teacher.panel.sections.anatomy import anatomy_section
 from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.sections.face import face_fold
@@ -13,50 +14,28 @@ from creature_teacher.panel.sections.layers import open_layer
 from creature_teacher.panel.sections.stance import stance_section
 from creature_teacher.panel.sections.walking import walking_section
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
-from creature_teacher.panel.toolkit.text import header, note
+from creature_teacher.panel.toolkit.text import header
 from creature_teacher.panel.toolkit.ui import Ui
-from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, fold, press, share, switch, toggle
+from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, press, share, switch
 
-_TOOLS = {
-    "turn": ("Swing", "The selection swings as one piece."),
-    "reach": ("Reach", "Your hand guides the tip; the joints follow."),
-    "wave": ("Ripple", "The swing travels along the selection."),
-}
 _DEGREES = "{:.0f}°"
 _FIRST_LIMIT_RAD = math.radians(45)
 
 
 def section(ui: Ui) -> None:
-    _tools(ui)
-    if ui.state.anatomy.legs:
-        walking_section(ui)
-    face_fold(ui)
-    stance_section(ui)
-    if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
-        anatomy_section(ui)
-
-
-def _tools(ui: Ui) -> None:
-    tools = ui.state.tools
-    header(ui, "Next gesture")
-    width = share(len(_TOOLS))
-    for index, (kind, (label, help_text)) in enumerate(_TOOLS.items()):
-        if index:
-            beside()
-        if kind != "turn":
-            button(ui, kind, {"on": True}, key=f"tool:{kind}", width=width, on=tools.kind == kind)
-        elif press(ui, "tool:turn", label, width=width, on=tools.kind == kind, tip=help_text) and tools.kind != kind:
-            ui.send(tools.kind, on=False)
-    note(ui, _TOOLS[tools.kind][1])
-    if ui.state.anatomy.pairs:
-        toggle(ui, "live_mirror", tools.mirror_phase is not None)
-    if tools.mirror_phase is not None:
-        choice(ui, "live_mirror", "phase", tools.mirror_phase, {0.0: "Together", 0.5: "Alternately"}, key="live_phase")
-    width = share(2)
-    layer = open_layer(ui)
+    if not (ui.shell.in_headset or tools.has_room_for_modes(ui)):
+        tools.next_gesture(ui)
+    layer, width = open_layer(ui), share(2)
     button(ui, "mirror", {"layer": layer.id if layer else None}, label="Mirror the layer", key="mirror", width=width)
     beside()
     button(ui, "follow_through", width=width)
+    face_fold(ui)
+    if ui.state.anatomy.legs:
+        walking_section(ui)
+    header(ui, "In every clip")
+    stance_section(ui)
+    if fold(ui, "anatomy", "Anatomy", aside=f"{len(ui.state.anatomy.legs)} legs"):
+        anatomy_section(ui)
 
 
 @layer_details.register

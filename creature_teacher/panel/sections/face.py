@@ -6,6 +6,7 @@ from creature_teacher.panel.toolkit.panes import packed, visible_rows
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, press, share
+from creature_teacher.teaching.face import moves_anything
 
 
 def face_fold(ui: Ui) -> None:
@@ -20,7 +21,8 @@ def face_fold(ui: Ui) -> None:
     button(ui, "touch_face", label=label, icon=icons.ICON_FA_HAND_POINTER, width=FILL, on=tools.touches_face)
     note(ui, "Or choose one here. Then take hold and move up.")
     with packed(1):
-        for name in (expressions[index].name for index in visible_rows(len(expressions), ui.sizes.row + 1)):
-            on, about = name in tools.morphs, ("select_morph", None)
-            if press(ui, f"select_morph:{name}", name, width=FILL, look="row", on=on, about=about):
+        for each in (expressions[index] for index in visible_rows(len(expressions), ui.sizes.row + 1)):
+            name, on, about = each.name, each.name in tools.morphs, ("select_morph", None)
+            aside = "" if moves_anything(ui.state.rig, each) else "moves nothing"
+            if press(ui, f"select_morph:{name}", name, width=FILL, look="row", on=on, aside=aside, about=about):
                 ui.send("select_morph", name=None if on else name)

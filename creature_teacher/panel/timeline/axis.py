@@ -1,11 +1,13 @@
 """Between the clip's time and places across the timeline, and what can be dragged along it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from imgui_bundle import ImVec2, imgui
 
+from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, Clip
-from creature_teacher.motion.clips.timing import beat_at, time_at
+from creature_teacher.motion.clips.timing import beat_at, time_at, times_at
 from creature_teacher.motion.clips.trimming import content_beats
 from creature_teacher.panel.toolkit.times import FRAME_S
 from creature_teacher.panel.toolkit.ui import Box, Ui
@@ -28,13 +30,16 @@ class Axis:
     def x_at(self, beats: float) -> float:
         return self.left + (time_at(self.clip, beats) - self.first_s) * self.points_a_second
 
+    def xs_at(self, beats: Floats) -> Floats:
+        return self.left + (times_at(self.clip, beats) - self.first_s) * self.points_a_second
+
     def beats_at(self, x: float) -> float:
         return beat_at(self.clip, self.first_s + (x - self.left) / self.points_a_second)
 
     def ends_of(self, clip: Clip) -> tuple[float, float]:
         return self.x_at(clip.first_beat), self.x_at(clip.first_beat + clip.span_beats)
 
-    @property
+    @cached_property
     def points_a_second(self) -> float:
         return max(self.right - self.left, 1) / (self.last_s - self.first_s)
 

@@ -5,21 +5,22 @@ from dataclasses import dataclass, replace
 
 from imgui_bundle import ImVec2, imgui
 
-from creature_teacher.motion.clips.clip import Clip, Layer
+from creature_teacher.motion.clips.clip import Layer
 from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.clips.timing import beat_at, time_at
 from creature_teacher.panel.sections.layers import open_layer, show_layer
 from creature_teacher.panel.timeline.axis import Axis, Handle, handle
 from creature_teacher.panel.timeline.markers import shown_beats
+from creature_teacher.panel.timeline.painting import laps_of, paint_once, span_words
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed, visible_rows
-from creature_teacher.panel.toolkit.text import measure, write
-from creature_teacher.panel.toolkit.times import time_words
+from creature_teacher.panel.toolkit.text import write
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import area, fill
 from creature_teacher.studio.actions.layers import origin_of
 
 _LOOP, _POSE = theme.colour(0x2F7654), theme.RAISED
+_DESKTOP_ROWS, _HEADSET_ROWS = (14, 22), (28, 36)  # their heights: they shrink that far before they scroll
 _NARROWEST_PERIOD = 6  # points
 _EMPTY = "Each layer gets a bar here, to drag in time."
 
@@ -34,7 +35,8 @@ class Ends:
 def rows(ui: Ui, axis: Axis, box: Box) -> None:
     """Newest first, as in the Layers tab. The names lie between the box's left edge and the axis."""
     clip, (left, top, right, bottom) = ui.state.clip, box
-    height = ui.sizes.row - 4 if ui.shell.in_headset else 20
+    lowest, highest = _HEADSET_ROWS if ui.shell.in_headset else _DESKTOP_ROWS
+    height = min(max((bottom - top) // max(len(clip.layers), 1), lowest), highest)
     imgui.set_cursor_screen_pos(ImVec2(left, top))
     imgui.begin_child("bars", ImVec2(right - left, max(bottom - top, 1)), 0, imgui.WindowFlags_.no_nav.value)
     layers, opened, playing = clip.layers[::-1], open_layer(ui), clip.playing_layers()
@@ -44,7 +46,8 @@ def rows(ui: Ui, axis: Axis, box: Box) -> None:
         for layer in (layers[index] for index in visible_rows(len(layers), height)):
             y = imgui.get_cursor_screen_pos().y
             _row(ui, axis, layer, (left, y, right, y + height), layer is opened, layer in playing)
-    _over_the_rows(ui, axis, top, bottom)
+    if layers:
+        _over_the_rows(ui, axis, top, bottom)
     imgui.end_child()
 
 
@@ -52,8 +55,16 @@ def _row(ui: Ui, axis: Axis, layer: Layer, box: Box, is_open: bool, plays: bool)
     left, top, _, bottom = box
     fill(box, theme.CARD if is_open else theme.CLEAR, 3)
     ink = theme.FAINT if not plays else theme.TEXT if is_open else theme.DIM
-    write(ui, layer.name, left + 6, (top + bottom) / 2, ink, axis.left - left - 18, size=ui.sizes.small_font)
-    lane = (axis.left, top + 2, axis.right, bottom - 2)
+    write(
+        ui,
+        layer.name,
+        left + 6,
+        (top + bottom) / 2,
+        ink,
+        axis.left - left - 18,
+        size=min(ui.sizes.small_font, bottom - top - 1),
+    )
+    lane = (axis.left, top + 1, axis.right, bottom - 1)
     imgui.push_clip_rect(ImVec2(axis.left - 8, top), ImVec2(axis.right + 8, bottom), True)
     clip, shade = ui.state.clip, 1.0 if plays else 0.3
     origin = origin_of(clip, layer)
@@ -61,29 +72,20 @@ def _row(ui: Ui, axis: Axis, layer: Layer, box: Box, is_open: bool, plays: bool)
         _once(ui, axis, layer, once, lane, shade)
     elif once := origin.once_in(clip):
         delayed = replace(once, start_beats=once.start_beats + layer.phase * origin.period_beats)
-        _paint_once(ui, axis, delayed, lane, 0.5 * shade)
+        paint_once(ui, axis, origin, delayed, lane, 0.5 * shade)
     elif origin.keeps_time:
         _loop(ui, axis, layer, origin, lane, shade)
     else:
         start_x, end_x = axis.ends_of(clip)
-        fill((start_x, lane[1] + 5, end_x, lane[3] - 5), theme.faded(_POSE, shade), 2)
+        fill((start_x, (top + bottom) / 2 - 2, end_x, (top + bottom) / 2 + 2), theme.faded(_POSE, shade), 2)
     imgui.pop_clip_rect()
     imgui.set_cursor_screen_pos(ImVec2(left, top))
     if area(ui, f"row:{layer.id}", axis.right - left, bottom - top)[2]:
         show_layer(ui, layer)
 
 
-def _laps(clip: Clip, once: Once) -> list[Once]:
-    """In a loop, what runs past one end comes in again at the other. The first holds its start, or its moment."""
-    if not clip.loops:
-        return [once]
-    start = once.start_beats - math.floor(once.peak_beats / clip.span_beats) * clip.span_beats
-    laps = [replace(once, start_beats=start + lap * clip.span_beats) for lap in (0, -1, 1)]
-    return [lap for lap in laps if lap.stop_beats > 0 and lap.start_beats < clip.span_beats]
-
-
 def _once(ui: Ui, axis: Axis, layer: Layer, once: Once, lane: Box, shade: float) -> None:
-    (_, top, _, bottom), laps, which = lane, _laps(ui.state.clip, once), {"layer": layer.id}
+    (_, top, _, bottom), laps, which = lane, laps_of(ui.state.clip, once), {"layer": layer.id}
     trims = ui.kept(Ends).trim and not once.peak
     does = "widen or narrow the correction" if once.peak else "cut the take short" if trims else "change its pace"
     handles: list[Handle] = []
@@ -101,7 +103,7 @@ def _once(ui: Ui, axis: Axis, layer: Layer, once: Once, lane: Box, shade: float)
     # One handle serves all laps, so that a drag across the seam keeps hold of it.
     boxes = [(max(axis.x_at(lap.start_beats), axis.left), top, axis.x_at(lap.stop_beats), bottom) for lap in laps]
     box = next((box for box in boxes if box[0] <= imgui.get_mouse_pos().x <= box[2]), boxes[0])
-    tip = f"{layer.name}: {_span_words(ui, once)}. Drag to move it."
+    tip = f"{layer.name}: {span_words(ui, once)}. Drag to move it."
     handles.append(handle(ui, axis, f"bar:{layer.id}", box, once.start_beats, tip))
     if (to_s := handles[-1].dragged_to_s) is not None:
         ui.send("move_layer", start_s=to_s, **which, drag=ui.memory.drag)
@@ -109,39 +111,7 @@ def _once(ui: Ui, axis: Axis, layer: Layer, once: Once, lane: Box, shade: float)
         show_layer(ui, layer)
     if handles[-1].clicked and once.peak:
         ui.send("scrub", time_s=min(max(time_at(ui.state.clip, laps[0].peak_beats), 0), ui.state.clip.duration_s))
-    _paint_once(ui, axis, once, lane, shade, tuple(each.lit for each in handles))
-
-
-def _span_words(ui: Ui, once: Once) -> str:
-    return time_words(ui, *(time_at(ui.state.clip, beats) for beats in (once.start_beats, once.stop_beats)))
-
-
-def _paint_once(ui: Ui, axis: Axis, once: Once, lane: Box, shade: float, lit: tuple[bool, ...] = ()) -> None:
-    """`lit` says which of its start, its end and its middle is under the pointer, if it can be dragged."""
-    (left, top, right, bottom), draw = lane, imgui.get_window_draw_list()
-    colour = theme.faded(
-        theme.CORRECTION if once.peak else theme.ACCENT_HOVER if any(lit) else theme.ACCENT_FILL, shade
-    )
-    draw.push_clip_rect(ImVec2(left, top), ImVec2(right, bottom), True)
-    for lap in _laps(ui.state.clip, once):
-        start_x, end_x, y = axis.x_at(lap.start_beats), axis.x_at(lap.stop_beats), (top + bottom) / 2
-        if lap.peak:
-            x = axis.x_at(lap.peak_beats)
-            fill((start_x, top, end_x, bottom), theme.faded(colour, 0.25), 3)
-            draw.add_triangle_filled(ImVec2(start_x, bottom), ImVec2(x, top), ImVec2(end_x, bottom), colour)
-        else:
-            whole = lap.whole
-            fill((axis.x_at(whole.start_beats), top, axis.x_at(whole.stop_beats), bottom), theme.faded(colour, 0.2), 3)
-            back = ImVec2(axis.x_at(lap.end_beats), bottom)
-            draw.add_triangle_filled(ImVec2(end_x, top + 2), back, ImVec2(end_x, bottom), theme.faded(colour, 0.45))
-            fill((start_x, top, end_x, bottom), colour, 3)
-            words, size = _span_words(ui, once), ui.sizes.small_font - 1
-            if any(lit) and measure(ui, words, size) < min(end_x, right) - max(start_x, left) - 20:
-                x = (max(start_x, left) + min(end_x, right)) / 2
-                write(ui, words, x, y, theme.faded(theme.WHITE, 0.85 * shade), align=0.5, size=size)
-        for x, is_lit in zip((start_x + 2, end_x - 4), lit, strict=False):
-            fill((x, top + 3, x + 2, bottom - 3), theme.faded(theme.WHITE, 1.0 if is_lit else 0.5 * shade), 1)
-    draw.pop_clip_rect()
+    paint_once(ui, axis, layer, once, lane, shade, tuple(each.lit for each in handles))
 
 
 def _loop(ui: Ui, axis: Axis, layer: Layer, origin: Layer, lane: Box, shade: float) -> None:
