@@ -9,6 +9,7 @@ from benchmarks.findings import Finding, Lacking
 ROWS = {
     "playback": "Playing pose to skin matrices, beside three.js",
     "layers": "Playing 64 layers against 1",
+    "gaits": "Planning a gait, as a slider does",
     "nodes": "A gesture beside 5,000 nodes that it does not move",
     "frame": "The Python work of a VR frame",
     "picking": "Picking at 500,000 vertices against 50,000",

@@ -8,7 +8,7 @@ from creature_teacher.maths.arrays import UP, Bools, Floats, length, smoothstep
 from creature_teacher.motion.ik.legs import Legs
 
 _DOWN = 0.8  # of the mixed contact
-_RELEASE_S = 0.16
+_RELEASE_S, _QUICKEST_STEP_S = 0.16, 0.08
 _RISING_S = 0.15  # how long the body takes to come back up from a dip
 # These are shares of a leg's length.
 _MOST_STRAIN = 0.45  # from where the clip has the foot
@@ -28,6 +28,7 @@ class FootLocks:
         self._places: Floats = np.zeros((count, 3))
         self._offsets: Floats = np.zeros((count, 3))  # from where the clip has it, when it was last held
         self._free_s: Floats = np.full(count, _RELEASE_S)
+        self._held_s: Floats = np.zeros(count)  # how long it stayed, the last time
         self._stepping: Bools = np.zeros(count, bool)
         self._soles: Floats = np.zeros((count, 3))
         self._dip = 0.0
@@ -45,24 +46,33 @@ class FootLocks:
         losing = (strains > _MOST_STRAIN) | (dips > _MOST_DIP * legs.lengths)
         if standing:
             losing |= self._tidied(strains, _TIDIES_AT if at_rest else _STEPS_AT)
-        holding = self.held & ~losing
-        self._offsets = np.where(holding[:, None], self._places - soles, self._offsets)
-        self._free_s = np.where(holding, 0.0, self._free_s + elapsed_s)
-        self._stepping = (self._stepping | losing) & (self._free_s < _RELEASE_S)
-        freed = (self._free_s / _RELEASE_S)[:, None]
-        offsets = self._offsets * (1 - smoothstep(freed))
-        self._places, self.held = soles + offsets, (down > _DOWN) & ~self._stepping
-        heights = np.minimum(0.4 * length(self._offsets), _HIGHEST_STEP * legs.lengths[:, None])
-        offsets += UP * self._stepping[:, None] * np.sin(np.pi * freed) * heights
-        self._dip = max(
-            float((dips * holding).max()), self._dip - _MOST_DIP * legs.lengths.mean() * elapsed_s / _RISING_S
-        )
+        rising = _MOST_DIP * float(legs.lengths.mean()) * elapsed_s / _RISING_S
+        self._dip = max(float((dips * ~losing).max()), self._dip - rising)
+        offsets = self._advanced(losing, elapsed_s)
+        self.held = (down > _DOWN) & ~self._stepping
         active = (length(offsets)[:, 0] > _TOO_LITTLE * legs.lengths) | (self._dip > 0)
         if not active.any():
             return pose
         dipped = pose.copy()
         dipped.shift[:, legs.tree.root, 1] -= self._dip
         return legs.planted(dipped, in_model + offsets @ to_model, active)
+
+    def _advanced(self, losing: Bools, elapsed_s: float) -> Floats:
+        """(G, 3) from where the clip has each foot: to its place, or on the way back from it."""
+        holding = self.held & ~losing
+        self._offsets = np.where(holding[:, None], self._places - self._soles, self._offsets)
+        self._held_s = np.where(holding, self._held_s * (self._free_s == 0) + elapsed_s, self._held_s)
+        self._free_s = np.where(holding, 0.0, self._free_s + elapsed_s)
+        self._stepping |= losing
+        # A foot that could stay only briefly must step as quickly, or in a spin all would be in the air at once.
+        release_s = np.where(self._stepping, np.clip(self._held_s, _QUICKEST_STEP_S, _RELEASE_S), _RELEASE_S)
+        self._free_s[self._free_s >= release_s] = _RELEASE_S
+        self._stepping &= self._free_s < _RELEASE_S
+        freed = np.minimum(self._free_s / release_s, 1)[:, None]
+        offsets = self._offsets * (1 - smoothstep(freed))
+        self._places = self._soles + offsets
+        heights = np.minimum(0.4 * length(self._offsets), _HIGHEST_STEP * self._legs.lengths[:, None])
+        return offsets + UP * self._stepping[:, None] * np.sin(np.pi * freed) * heights
 
     def _dips(self, posed: Floats, offsets: Floats) -> Floats:
         """How far the body must come down for each foot to be this far from its place: a whole leg if no dip will do.

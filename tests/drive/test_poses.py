@@ -73,7 +73,7 @@ def test_speed_matches_the_stride_so_that_a_taught_gait_needs_no_holding():
 
 def test_feet_are_held_through_a_turn_and_stepped_home_after_a_stop():
     driver = Driver(walking("fox"), "movetree", draws=True).hold(NOTHING, 0.1).hold(AHEAD, 1).hold(LEFT, 1)
-    assert np.median(slides(driver)) < 0.02
+    assert slides(driver).max() < 0.01
     tips = driver.hold(NOTHING, 4).tips()
     assert np.abs(tips[-1] - tips[0]).max() < 0.02
 
@@ -166,3 +166,9 @@ def test_a_clip_that_travels_sideways_is_turned_to_go_where_it_is_steered():
     driver.act("drive_role", role="move", clip=strafe).hold(AHEAD, 2)
     assert abs(driver.body.x) < 1e-6 < driver.body.z
     assert slides(driver, 0.5).max() < 0.05
+
+
+def test_a_foot_that_cannot_stay_in_a_quick_turn_steps_instead_of_sliding():
+    driver = Driver(walking("roach"), draws=True).hold(AHEAD, 0.6).hold(BACK, 0.8)
+    assert slides(driver).max() < 0.01
+    assert np.mean(driver.held[-40:]) > 0.35

@@ -56,7 +56,6 @@ def test_a_creature_saved_in_mid_stride_walks_without_a_limp():
     sketch.chain("RightLeg", hips, [(-0.1, 0.9, 0), (-0.1, 0.45, 0), (-0.1, 0.35, -0.45), (-0.1, 0.16, -0.5)])
     walker = Walker(sketch.rig()).step()
     walker.act("gait", pattern="walk")
-    walker.state = walker.state.with_layer(replace(walker.clip.layers[-1], version=1))
     feet, tree = walker.legs.last_parts, walker.rig.parts
     for ends in (tree.anchors[feet], tree.tips[feet]):
         left, right = transforms.apply(walker.posed()[:, feet], ends).transpose(1, 0, 2)

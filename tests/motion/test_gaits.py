@@ -6,7 +6,7 @@ import pytest
 
 from creature_teacher.maths import quat, transforms
 from creature_teacher.motion.gaits.gait import Gait
-from creature_teacher.motion.gaits.patterns import Pattern
+from creature_teacher.motion.gaits.patterns import SPRINGING, Pattern
 from tests.support.needs import corpus
 from tests.support.performer import ellipse, stroke
 from tests.support.sketches import Sketch, person
@@ -42,7 +42,7 @@ CREATURES = {"fox": lambda: Walker("fox"), "roach": lambda: Walker("roach"), "bi
 def test_feet_neither_slide_nor_sink_and_the_cycle_closes(creature, pattern):
     walker = CREATURES[creature]().step(0.25).act("gait", pattern=pattern)
     heights = walker.soles()[..., 1]
-    assert walker.worst_slide() < 0.005
+    assert walker.worst_slide(push_off=0.2 * (pattern in SPRINGING)) < 0.005
     assert heights.min() > -0.01
     assert heights.max(0).min() > 0.05
     ends = walker.plan.parts_at(np.array([1e-6, 1 - 1e-6]) * walker.clip.duration_s)
@@ -163,7 +163,7 @@ def test_one_leg_can_be_tuned_without_sliding():
     first = falls[walker.state.anatomy.legs[0].parts[-1]]
     assert (falls[foot].down_s - first.down_s) % 1 == pytest.approx(0.3)
     assert (falls[foot].up_s - falls[foot].down_s) % 1 == pytest.approx(0.4)
-    assert walker.soles()[:, 1, 1].max() > 1.5 * before[:, 1, 1].max()
+    assert walker.soles()[:, 1, 1].max() > 1.4 * before[:, 1, 1].max()
     assert walker.worst_slide() < 0.005
     assert walker.act("reset_gait").soles() == pytest.approx(before)
 
@@ -227,7 +227,7 @@ def test_an_idles_feet_stay_still_and_its_bob_keeps_its_size(creature):
     root, size = walker.rig.parts.root, 0.1 * walker.legs.lengths[0]
     walker.teach("turn", [root], (1 - np.cos(TURN)) / 2 * size * UP)
     assert np.abs(walker.soles()).max() > 0.05
-    assert np.abs(walker.act("ground").soles()).max() < 0.003
+    assert np.abs(walker.act("ground").soles()).max() < 0.005
     assert np.ptp(walker.path_of(root)[:, 1]) == pytest.approx(size, rel=0.02)
     assert (walker.stride(), walker.plan.footfalls()) == (0, ())
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.maths.arcs import yawed
 from creature_teacher.motion.clips.curve import CHANNELS, OFFSET, Curve
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.kinds import layer_kinds
@@ -51,15 +52,16 @@ class Walker(Performer):
         travel = self.plan.travel_at(np.array([self.clip.duration_s]))[0]
         return travel @ self.state.anatomy.forward / self.legs.lengths[0]
 
-    def worst_slide(self, trim=0.12):
+    def worst_slide(self, trim=0.12, push_off=0.0):
         """The farthest any sole moves, or is off the floor, within a footfall. A foot may roll in the trimmed ends."""
         plan, legs, worst = self.plan, self.legs, 0.0
         assert plan.footfalls()
         for fall in plan.footfalls():
             lasts_s = (fall.up_s - fall.down_s) % self.clip.duration_s
-            times_s = fall.down_s + lasts_s * np.linspace(trim, 1 - trim, 9)
+            times_s = fall.down_s + lasts_s * np.linspace(trim, 1 - trim - push_off, 9)
             leg = legs.index_of[fall.foot]
-            sole = legs.soles_in(posed_from_rest(legs.tree, plan.parts_at(times_s)))[:, leg] + plan.travel_at(times_s)
+            sole = legs.soles_in(posed_from_rest(legs.tree, plan.parts_at(times_s)))[:, leg]
+            sole = yawed(sole, plan.heading_at(times_s)) + plan.travel_at(times_s)
             off = max(np.ptp(sole, axis=0).max(), np.abs(sole[:, 1] - legs.soles[leg, 1]).max())
             worst = max(worst, off / legs.lengths[leg])
         return worst

@@ -288,8 +288,8 @@ def drafted(expansion: Expansion, base_travel: Travel) -> Plan:
     footing = footing and footing.tracked(
         [each for each in effects if isinstance(each, FootTracks)], base_travel.each_period
     )
-    if footing is not None and footing.stepping is None and not clip.loops:
-        footing = replace(footing, leaps=True)
+    if footing is not None and footing.stepping is None:
+        footing = replace(footing, leaps=not clip.loops, keeps_sockets=clip.floor_holds)
     return Plan(rig, clip, stance, stance_pose, effects, base_travel, footing)
 
 

@@ -104,8 +104,8 @@ class Cycle:
         return self.onward * self.bearing(delay=delay - 0.25)
 
     def left_minus_right(self, wave: Floats, girdle: Bools) -> Floats:
-        """(K,) half the difference between the sides, among these legs."""
-        return (wave * self.legs.sides)[:, girdle].mean(1)
+        """(K,) half the difference between the sides, among these legs. A galloper's back stays straight."""
+        return (wave * self.legs.sides)[:, girdle].mean(1) * max(1 - 1.2 * self.together, 0)
 
     def turned(self, pitch: Floats | float, yaw: Floats | float = 0.0, roll: Floats | float = 0.0) -> Floats:
         """(..., 4) from angles in radians: nose down, to the left, and the left side up."""

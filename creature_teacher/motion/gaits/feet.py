@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.maths.arcs import along_arc, yawed
+from creature_teacher.maths.arcs import along_arc, velocities_at, yawed
 from creature_teacher.maths.arrays import TINY, UP, Floats, dot, length, smoothstep, unit
 from creature_teacher.motion.gaits.cycle import Cycle, uprightness
 from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, YAW
@@ -14,10 +14,12 @@ from creature_teacher.motion.ik.legs import Legs
 
 _LEVEL = np.array([1.0, 0.0, 1.0])
 _ROLLING = 0.11  # the share of a footfall, at each end, in which the sole may be off the floor
+_PUSHING = 0.22  # and the further share in which a runner with no toes pushes off the tip of its foot
+_LEADING = 0.14  # of half its step: how much farther ahead a walking biped lands, and a galloper's forefoot
 _DROPS = (0.2, 0.13)  # of the hips' height: how far they may come down to lengthen a step, walking and running
 _WIDEST_SPRAWLING_SWEEP = 0.9  # of the leg's length
 _TRAILS_AT, _REACHES_AT = 0.26, 0.78  # shares of a runner's time in the air
-_TIGHTEST_FOLD = 0.5  # of a leg's full length
+_TIGHTEST_FOLDS = (0.5, 0.62)  # of a leg's full length: a hind one, and any other
 _UNSEEN_DIG = 0.012  # of the creature's size: how far the edge of a foot with no ankle may go into the floor
 _PEG_LIFT = 0.075  # of its length: a leg with no knee swings out sideways to lift its foot this far
 
@@ -78,10 +80,8 @@ class Feet:
         self._rolled = self._in_space(self._outline.rolled(self._tilt, self._heel_rise))
         self._before_middle = down / 2 - cycle.since + self._progress()  # in cycles: where its footprint is, as a time
         homes = self._homes()
-        velocities = cycle.velocities + cycle.stride.turn_rad * yawed(homes + legs.ankles - legs.soles, np.pi / 2)
+        self._level = self._about(homes + self._kept_apart(self._about(homes)))
         self.yaws = cycle.stride.turn_rad * self._before_middle
-        level = homes + along_arc(velocities * _LEVEL, cycle.stride.turn_rad, self._before_middle)
-        self._level = level + self._kept_apart(level)
         self.on_floor = self._level + yawed(self._rolled, self.yaws) + self._rocked()[..., None] * UP
 
     def table(self, hips: Floats) -> Floats:
@@ -95,14 +95,24 @@ class Feet:
         # The hand showed how high the foot goes. A raised heel is part of that height, not more on top of it.
         offsets[..., 1] += np.maximum(heights - 0.7 * self._rolled[..., 1], 0.6 * heights)
         offsets = self._within_reach(offsets, hips)
-        pitch = self._pitch(legs.ankles + offsets - hips)
-        least = self._outline.dip(pitch, self._heel_rise) + np.minimum(0.6 * heights, 0.25 * legs.lengths)
-        offsets[..., 1] += _ramp(least - offsets[..., 1], 0.2 * heights) * legs.has_foot * (aloft > 0)
+        ceilings = self._ceilings(offsets, hips)
+        too_high = _ramp(offsets[..., 1] - ceilings, 0.15 * legs.lengths) * uprightness(legs)
+        offsets[..., 1] -= np.minimum(too_high, 0.8 * np.maximum(offsets[..., 1] - self.on_floor[..., 1], 0))
+        clearances = np.minimum(np.minimum(0.6 * heights, 0.25 * legs.lengths), 0.35 * np.maximum(ceilings, 0))
+        pitch = self._pitch(legs.ankles + offsets - hips, ceilings - clearances)
+        too_low = self._outline.dip(pitch, self._heel_rise) + clearances - offsets[..., 1]
+        offsets[..., 1] += _ramp(too_low, 0.2 * heights) * legs.has_foot * (aloft > 0)
         table = np.empty((*aloft.shape, FOOT_WIDTH))
         table[..., ANKLE] = offsets + self._swung_out(offsets, hips, heights)
         table[..., PITCH], table[..., TOE_BEND], table[..., YAW] = pitch, self._heel_rise, self.yaws
         table[..., PLANTED] = 1 - smoothstep(np.minimum(aloft, 1 - aloft) / 0.03)
         return table
+
+    def _about(self, homes: Floats) -> Floats:
+        """Level offsets that pass through these (G, 3) in the middle of each footfall."""
+        stride = self._cycle.stride
+        velocities = velocities_at(self._legs.ankles + homes, stride.travel, stride.turn_rad)
+        return homes + along_arc(velocities, stride.turn_rad, self._before_middle)
 
     def _in_space(self, sideways_on: np.ndarray) -> Floats:
         return sideways_on.real[..., None] * self._cycle.forward + sideways_on.imag[..., None] * UP
@@ -120,8 +130,9 @@ class Feet:
         most = 0.3 * legs.lengths / np.maximum(self._outline.tip.real, 0.01 * legs.lengths)  # or the knee would jerk up
         has_toes, rolling = legs.toes >= 0, np.minimum(_ROLLING, 0.04 / down)
         heel_rise = has_toes * np.minimum(0.75 if legs.biped else 0.55, most) * (np.maximum(borne - 0.5, 0) / 0.5) ** 2
-        tilt = ~has_toes * np.minimum(0.3, most) * (np.maximum(borne - 1 + rolling, 0) / rolling) ** 2
-        tilt = tilt * smoothstep(1 - aloft / 0.6)
+        pushing = rolling + _PUSHING * cycle.flight
+        tilt = np.minimum(0.3 + 0.3 * cycle.flight, most) * (np.maximum(borne - 1 + pushing, 0) / pushing) ** 2
+        tilt = ~has_toes * tilt * smoothstep(1 - aloft / 0.6)
         if legs.biped:
             striking = smoothstep((aloft - 0.6) / 0.4) + smoothstep(1 - borne / rolling)
             tilt -= (0.28 - 0.16 * cycle.flight) * striking
@@ -133,7 +144,9 @@ class Feet:
         drawn = self._along("progress", aloft)
         if not cycle.flight:
             return drawn
-        beyond = 0.55 * down + self._spare / np.maximum(length(cycle.velocities)[:, 0], TINY)
+        beyond = (0.55 if self._legs.biped else 0.47) * down + self._spare / np.maximum(
+            length(cycle.velocities)[:, 0], TINY
+        )
         behind = np.where(cycle.rear, 0.6, 0.55) * beyond
         trailing, reaching = np.minimum(aloft / _TRAILS_AT, 1), np.minimum((1 - aloft) / (1 - _REACHES_AT), 1)
         # Against the body. The last terms make it leave and land at the speed of the ground.
@@ -146,19 +159,24 @@ class Feet:
     def _heights(self) -> Floats:
         """Behind the body a foot is picked up smartly. A walker's skims to its landing, and a runner's stays high."""
         cycle, aloft = self._cycle, self._cycle.aloft
-        drawn = self._along("heights", aloft + (0.6 if self._legs.biped else 0.25) * aloft * (1 - aloft))
+        drawn = self._along("heights", aloft + (0.35 if self._legs.biped else 0.25) * aloft * (1 - aloft))
         drawn /= [step.heights.max() for step in self._steps]
         rising, falling = (np.sin(np.pi / 2 * np.minimum(share, 1)) for share in (aloft / 0.27, (1 - aloft) / 0.27))
-        running = rising * falling * (1 - np.where(cycle.rear, 0.45, 0.3) * smoothstep((aloft - 0.25) / 0.35))
+        later = smoothstep((aloft - 0.25) / 0.35)
+        running = rising * falling * np.where(cycle.rear, 1 - 0.45 * later, 0.78 - 0.1 * later)
         return cycle.lifts * (drawn + cycle.flight * (running - drawn))
 
     def _homes(self) -> Floats:
         """(G, 3): the middle of each foot's way over the ground, so placed that the leg reaches both of its ends."""
         cycle, legs, down = self._cycle, self._legs, self._cycle.stride.on_ground
         half, way = down[:, None] * cycle.velocities / 2, legs.ankles - legs.hips
-        rolled = self._in_space(self._outline.rolled(*self._rolling(np.array([0 * down, down]))))
-        landing, leaving = way + half + rolled[0], way - half + rolled[1]
+        # A walker lands on a straight leg, and the one behind is free to bend once the other has taken the weight.
+        borne = np.minimum(0.5 / down, 0.92) if legs.biped else np.full(len(down), 0.92)
+        rolled = self._in_space(self._outline.rolled(*self._rolling(np.array([0 * down, borne * down]))))
+        landing, leaving = way + half + rolled[0], way - half * (2 * borne[:, None] - 1) + rolled[1]
         even = (dot(leaving, leaving) - dot(landing, landing)) / np.maximum(2 * length(landing - leaving), TINY)
+        leading = cycle.front * (not cycle.springing if legs.biped else 1.5 * cycle.together)
+        even += _LEADING * length(half) * (leading * cycle.onward)[:, None]
         homes = np.clip(even, -0.6 * length(half), 0.6 * length(half)) * unit(half) * uprightness(legs)[:, None]
         # A foot that stands far out from its hip steps nearer to it.
         out = (way + homes) * _LEVEL
@@ -186,38 +204,46 @@ class Feet:
         legs = self._legs
         sines = np.minimum(np.abs(self._level @ self._cycle.forward) / legs.lengths, 1)
         digs = np.maximum(legs.toe_tips, -legs.heels) * sines * (legs.kneeless & ~legs.has_foot)
+        digs = digs.max(1, keepdims=True) * legs.kneeless if legs.biped else digs  # The swinging one may be the lower.
         return np.maximum(digs - _UNSEEN_DIG * self._cycle.rig.size, 0)
 
     def _within_reach(self, offsets: Floats, hips: Floats) -> Floats:
-        """A foot in the air stops short of locking its leg, and passes under the hip without folding it flat."""
+        """A foot in the air stops short of locking its leg, and a runner's knee folds as its leg trails."""
         legs, aloft = self._legs, self._cycle.aloft
         way, full = legs.ankles + offsets - hips, legs.chains.full_lengths
-        spans, reaches = length(way)[..., 0], legs.planted_reaches
-        room = np.maximum(0.98 * full - reaches, 1e-3 * full)
+        folding = self._cycle.flight * (0.02 + (0.17 if legs.biped else 0.04) * smoothstep((0.65 - aloft) / 0.3))
+        easing = smoothstep(np.minimum(aloft, 1 - aloft) / 0.2) * (0.02 + folding)
+        spans, reaches = length(way)[..., 0], np.minimum(legs.planted_reaches, (0.99 - easing) * full)
+        room = np.maximum((0.99 - 0.6 * easing) * full - reaches, 1e-3 * full)
         wanted = np.minimum(spans, reaches) + room * np.tanh(np.maximum(spans - reaches, 0) / room)
-        least = np.minimum(_TIGHTEST_FOLD * full, 0.7 * length(legs.ankles - legs.hips)[:, 0])
-        offsets = offsets + unit(way) * ((wanted - spans) * (aloft > 0) * ~legs.kneeless)[..., None]
-        level = length(way * _LEVEL)[..., 0]
-        under = least * np.exp(-((level / (1.4 * least)) ** 2))  # a rounded hollow about the hip that no ankle enters
-        too_high = _ramp(way[..., 1] + under - 0.3 * (least - under), 0.3 * least) * uprightness(legs)
-        offsets[..., 1] -= np.minimum(too_high, 0.8 * np.maximum(offsets[..., 1] - self.on_floor[..., 1], 0))
-        return offsets
+        return offsets + unit(way) * ((wanted - spans) * (aloft > 0) * ~legs.kneeless)[..., None]
 
-    def _pitch(self, way: Floats) -> Floats:
-        """In the air a foot goes with its leg, curling after it leaves the ground and opening before it lands."""
+    def _ceilings(self, offsets: Floats, hips: Floats) -> Floats:
+        """(K, G): how high each ankle may be lifted. It passes well under the hip, or the leg would fold flat."""
+        legs = self._legs
+        folds = np.where(self._cycle.rear, *_TIGHTEST_FOLDS)
+        least = np.minimum(folds * legs.chains.full_lengths, 0.7 * length(legs.ankles - legs.hips)[:, 0])
+        under = np.exp(-((length((legs.ankles + offsets - hips) * _LEVEL)[..., 0] / (1.4 * least)) ** 2))
+        return (hips - legs.ankles)[..., 1] + least * (0.3 - 1.3 * under)
+
+    def _pitch(self, way: Floats, room: Floats) -> Floats:
+        """In the air a foot goes with its leg, curling after it leaves the ground and opening before it lands. A long
+        one hangs no lower than the `room` under its ankle allows."""
         cycle, legs, aloft = self._cycle, self._legs, self._cycle.aloft
         ways = np.concatenate([way, (legs.ankles - legs.hips)[None]])
         lean = np.arctan2(-ways @ cycle.forward, -ways[..., 1])
         if legs.biped:
-            knees = np.sign([leg.knee_towards @ cycle.forward for leg in legs.anatomy.legs])
             bend = np.arccos(np.minimum(length(ways)[..., 0] / legs.chains.full_lengths, 1))
-            lean += np.maximum(knees, 0) * bend
+            lean += np.maximum(legs.knees_ahead, 0) * bend
             curl = 0.35 * _hump(aloft, 0.2) - 0.3 * (1 - 0.5 * cycle.flight) * _hump(aloft, 0.65)
         else:
             lean *= uprightness(legs) * (0.5 + 0.4 * cycle.flight)
             curl = np.where(cycle.front, 1.15 - 0.1 * cycle.flight, 0.7) * _hump(aloft, 0.33)
         free = (lean[:-1] - lean[-1] * legs.biped + curl) * self._roll
-        rolled = self._tilt + self._heel_rise
+        fits = np.maximum(room, 0) / np.maximum(self._outline.tip.real, 0.01 * legs.lengths)
+        free -= _ramp(free - (0.3 + fits + fits**2), np.array(0.4)) * uprightness(legs)
+        leaving = sum(self._rolling(cycle.stride.on_ground[None])) * (1 + 2 * aloft)
+        rolled = np.where((aloft > 0) & (aloft < 0.5), leaving, self._tilt + self._heel_rise)
         return rolled + (free - rolled) * smoothstep(aloft / 0.2) * smoothstep((1 - aloft) / 0.2)
 
     def _swung_out(self, offsets: Floats, hips: Floats, heights: Floats) -> Floats:

@@ -38,6 +38,7 @@ class Footing:
     in_gait: Bools
     crouch: float = 0.0  # how much lower the body is all through the clip
     tracks: tuple[FootTracks, ...] = ()
+    keeps_sockets: bool = False  # with no gait to say so
     leaps: bool = False  # a body that rises beyond its legs takes the feet along, instead of being held down
 
     @staticmethod
@@ -45,7 +46,9 @@ class Footing:
         nothing = np.zeros(len(legs.soles), bool)
         effects = list(effects)
         stepping = next((effect for effect in reversed(effects) if isinstance(effect, Stepping)), None)
-        footing = Footing(legs, grounded, stepping, (), nothing, nothing).with_live(effects)
+        footing = Footing(stepping.legs if stepping else legs, grounded, stepping, (), nothing, nothing).with_live(
+            effects
+        )
         return footing if stepping is None else replace(footing, in_gait=~nothing)
 
     def tracked(self, tracks: list[FootTracks], base_travel: Floats) -> "Footing":
@@ -77,7 +80,7 @@ class Footing:
     @property
     def sockets_give(self) -> bool:
         """Whether a leg may slide at its hip to reach its foot."""
-        return not self.tracks and (self.stepping is None or not self.stepping.keeps_sockets)
+        return not (self.stepping.keeps_sockets if self.stepping else self.keeps_sockets or self.tracks)
 
     @property
     def _on_pegs(self) -> bool:
@@ -116,7 +119,7 @@ class Footing:
             give=PLANTED_GIVE * yielding * goals.planted[..., None] ** 8,  # hardly any once the foot is up
             sink=PLANTED_SINK * yielding,
             carried=(legs.shuffles * self.in_gait * self.sockets_give)[:, None],
-            eased=not self.in_gait.all(),
+            eased=not self.in_gait.all() and (self.sockets_give or bool(self.paths)),
         )
         legs.solve(pose, posed, aim, goals.feet.rotations, active)
         if self.stepping is not None:

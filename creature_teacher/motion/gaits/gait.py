@@ -15,6 +15,7 @@ from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect, Turn
 from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.gaits import version1
+from creature_teacher.motion.gaits.cycle import uprightness
 from creature_teacher.motion.gaits.patterns import (
     SPRINGING,
     Pace,
@@ -28,7 +29,7 @@ from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Gains, Sett
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, stepping_legs
 from creature_teacher.motion.gaits.tables import default_step, gait_tables, standing_in
-from creature_teacher.motion.ik.legs import Legs, legs_of
+from creature_teacher.motion.ik.legs import Legs, legs_judged_by, legs_of
 
 MOST_GAIN = 3.0
 MOST_TURN_RAD = math.pi / 2
@@ -131,7 +132,10 @@ class Gait(Layer):
             standing = standing_in(expansion.stance_pose or expansion.rig, expansion.rig)
             settings = self._settings(legs, taught or {0: default_step(standing, legs)}, self.drawn_for(bool(taught)))
             tables = gait_tables(standing, legs, settings, swings_arms=expansion.clip.base is None)
-        stepping = Stepping(tables.stride, *self._beat(legs, expansion.clip, taught), tables.feet, self.version > 1)
+            legs = legs_judged_by(standing.legs or legs, expansion.rig)
+        stepping = Stepping(
+            legs, tables.stride, *self._beat(legs, expansion.clip, taught), tables.feet, self.version > 1
+        )
         return stepping, Turn(tables.parts, lambda beats: sample_evenly(tables.deltas, stepping.phases(beats), True))
 
     def drawn_for(self, taught: bool) -> Pattern:
@@ -173,6 +177,7 @@ class Gait(Layer):
         steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(tunings))]
         now, drawn = (pace_of(pattern, legs.anatomy) for pattern in (self.pattern, drawn_for or self.pattern))
         change = Pace(*np.divide(now, drawn))
+        lifting = 0.45 + 0.55 * float(uprightness(legs).mean())  # A sprawling leg has little room to lift higher.
         gains = Gains(**{gain.name: getattr(self, gain.name) for gain in fields(Gains)})
         return Settings(
             steps,
@@ -181,7 +186,7 @@ class Gait(Layer):
             springing=self.pattern in SPRINGING,
             sweeps=np.array([step.sweep for step in steps]) * self.stride * self.strength * change.sweep,
             strides=np.array([tuning.stride for tuning in tunings]),
-            lifts=np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength * change.lift,
+            lifts=np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength * change.lift**lifting,
             heading_rad=self.heading_rad,
             turn_rad=self.turn_rad * min(self.strength, 1),
             on_spot=self.on_spot,

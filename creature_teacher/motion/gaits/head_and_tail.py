@@ -10,7 +10,7 @@ from creature_teacher.motion.gaits.trunk import Trunk, bend_rad
 
 _STREAMING_SLOPE_RAD = 0.0  # where a tail trails at full speed
 _MOST_WHIP_RAD = 0.8
-_FLOOR_GAP = 0.04  # of a leg's length
+_FLOOR_GAP = 0.16  # of a leg's length: how high a walker carries its tail at the least
 
 
 def head_and_tail(cycle: Cycle, trunk: Trunk) -> Turns:
@@ -21,10 +21,6 @@ def head_and_tail(cycle: Cycle, trunk: Trunk) -> Turns:
         if parts and not bears_legs and chain.kind in ("neck", "tail"):
             turns |= (_neck if chain.kind == "neck" else _tail)(cycle, trunk, parts)
     return turns
-
-
-def _carrier(cycle: Cycle, trunk: Trunk, part: int) -> Floats:
-    return next(trunk.turns[each] for each in cycle.legs.tree.lineage(part) if each in trunk.turns)
 
 
 def _neck(cycle: Cycle, trunk: Trunk, parts: list[int]) -> Turns:
@@ -39,7 +35,7 @@ def _neck(cycle: Cycle, trunk: Trunk, parts: list[int]) -> Turns:
     else:
         nod_rad, delay = min(0.11 * reach, 0.08, 0.12 / reach) * (0.3 + 0.7 * cycle.upright), 0.04 * cycle.springing
         raised = max(float(np.arctan2(neck[1], neck @ cycle.forward)) + 0.2, 0)
-        lowered = min(0.14 + 0.2 * cycle.flight, 0.5 * raised, 0.4 / reach) * min(cycle.vigour, 1) * cycle.upright
+        lowered = min(0.14 + 0.26 * cycle.flight, 0.55 * raised, 0.45 / reach) * min(cycle.vigour, 1) * cycle.upright
         lowered *= max(cycle.onward, 0) * min(cycle.gains.pitch, 1.5)
 
     def nod(late: float) -> Floats:
@@ -47,7 +43,7 @@ def _neck(cycle: Cycle, trunk: Trunk, parts: list[int]) -> Turns:
         return cycle.gains.nod * min(cycle.vigour, 1.2) * nod_rad * wave[:, cycle.front].mean(1)
 
     lead = bend_rad(cycle)
-    carried = _carrier(cycle, trunk, parts[0])
+    carried = trunk.turn_of(parts[0])
     head = quat.nlerp(cycle.turned(0.4 * lowered + nod(0.07), 2.2 * lead), carried, 0.25 if biped else 0.1)
     neck_turn = cycle.turned(lowered + nod(0.0), 1.7 * lead)
     shares = np.linspace(0, 1, len(parts))[1:, None, None] ** 0.5 * (0.6 if biped else 0.9)
@@ -64,32 +60,41 @@ def _tail(cycle: Cycle, trunk: Trunk, parts: list[int]) -> Turns:
     slopes = np.arctan2(bars[:, 1], -bars @ cycle.forward)[:, None]
     # A stout one, such as an abdomen, hardly bends, and a very long one would sweep too far.
     supple = np.clip(spans.sum() / max(float(tree.radii[parts].max()), TINY) / 6, 0.2, 1)
-    supple *= min(1.5 * cycle.leg_length / spans.sum(), 1) ** 0.5
+    short = min(1.5 * cycle.leg_length / spans.sum(), 1)
     speed = min(cycle.flight * cycle.vigour, 1) * max(cycle.onward, 0) * (0.75 + 0.25 * cycle.together)
     raised: Floats = min(gain, 1) * speed * np.maximum(_STREAMING_SLOPE_RAD - slopes, 0) * 0.9
-    bounce = sample_evenly(trunk.rump_rise, PHASES + 0.2 - 0.42 * along, closed=True) * 2
-    raised = raised + _MOST_WHIP_RAD * np.tanh(gain * supple * bounce * (1 + 3.6 * along**1.5) / _MOST_WHIP_RAD)
+    bounce = sample_evenly(trunk.rump_rise, PHASES + (0.26 - 0.42 * along) * (0.4 + 0.6 * cycle.together), closed=True)
+    bounce *= 1 + (not cycle.legs.biped)
+    raised = raised + _MOST_WHIP_RAD * np.tanh(
+        gain * supple * short**0.5 * bounce * (1 + 3.6 * along**1.5) / _MOST_WHIP_RAD
+    )
     raised = _above_floor(cycle, trunk, parts, slopes + raised, joints) - slopes
 
     wag = cycle.left_minus_right(cycle.ahead(), cycle.rear) * min(cycle.vigour, 1.2)
-    aside = sample_evenly(wag, PHASES - 0.3 * along, closed=True) * -gain * supple * (0.05 + 0.13 * along)
+    aside = (
+        sample_evenly(wag, PHASES - (0.75 - 0.45 * short) * along, closed=True)
+        * -gain
+        * supple
+        * (0.04 + (0.3 - 0.19 * short) * along)
+    )
     across = UP * np.cos(slopes) + cycle.forward * np.sin(slopes)  # square to each bone, so that a hanging one swings
     curled = -bend_rad(cycle) * (1 + 2 * along * supple) + 0 * PHASES
     turns = quat.mul(cycle.turned(raised, curled), quat.from_rotvec(aside[..., None] * across[:, None]))
     # The root of a tail, and all of a stout one, goes with the rump.
-    rump, stiffness = _carrier(cycle, trunk, parts[0]), np.maximum(1 - 1.2 * min(gain, 1) * supple, 0)
+    rump, stiffness = trunk.turn_of(parts[0]), np.maximum(1 - 1.2 * min(gain, 1) * supple, 0)
     return dict(zip(parts, quat.nlerp(turns, rump, stiffness * (1 - speed)), strict=True))
 
 
 def _above_floor(cycle: Cycle, trunk: Trunk, parts: list[int], slopes: Floats, joints: Floats) -> Floats:
     """The slopes (P, K) of a tail's bones, raised wherever its underside would touch the floor."""
     floor_y, radii = float(cycle.legs.soles[:, 1].min()), cycle.legs.tree.radii[parts]
-    lowest = np.minimum(floor_y + radii + _FLOOR_GAP * cycle.leg_length, np.maximum(joints[1:, 1], floor_y + radii))
+    lowest = np.minimum(floor_y + radii + _FLOOR_GAP * cycle.leg_length * min(cycle.vigour, 1), joints[0, 1])
     bars = np.diff(joints, axis=0)
     spans = np.maximum(np.hypot(bars[:, 1], bars @ cycle.forward), TINY)
-    height, slopes = transforms.apply(trunk.posed[:, parts[0]], joints[0])[:, 1], slopes.copy()
+    height, slopes = transforms.apply(trunk.matrices_of(parts[0]), joints[0])[:, 1], slopes.copy()
     for bone, span in enumerate(spans):
-        least = np.arcsin(np.clip((lowest[bone] - height) / span, -1, 0.7))
+        # It starts to level out in good time, or it would kink where it meets the floor.
+        least = np.arcsin(np.clip((lowest[bone] - height) / max(span, 0.6 * spans[bone:].sum()), -1, 0.7))
         slopes[bone] = np.where(np.sin(slopes[bone]) < np.sin(least), least, slopes[bone])
         height = height + span * np.sin(slopes[bone])
     return slopes

@@ -61,8 +61,8 @@ def pace_of(pattern: Pattern, anatomy: Anatomy) -> Pace:
     biped = row_count(anatomy) == 1
     paces: dict[Pattern, Pace] = {
         "walk": Pace(1.0, 1.0, 1.0),
-        "trot": Pace(0.78, 0.95, 1.8) if biped else Pace(0.64, 1.05, 1.5),
-        "run": Pace(0.68, 1.25, 2.9) if biped else Pace(0.52, 1.1, 2.0),
+        "trot": Pace(0.76, 0.85, 1.7) if biped else Pace(0.64, 1.05, 1.5),
+        "run": Pace(0.68, 1.1, 2.9) if biped else Pace(0.52, 1.1, 2.0),
         "pace": Pace(0.66, 1.05, 1.3),
         "gallop": Pace(0.62, 0.9, 1.8) if biped else Pace(0.52, 1.25, 2.9),
         "bound": Pace(0.6, 0.85, 2.2) if biped else Pace(0.54, 1.15, 2.7),

@@ -7,6 +7,7 @@ import numpy as np
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect
+from creature_teacher.motion.ik.legs import Legs
 
 ANKLE, PITCH, TOE_BEND, PLANTED, YAW = slice(0, 3), 3, 4, 5, 6
 FOOT_WIDTH = 7
@@ -35,6 +36,7 @@ class Stride:
 class Stepping(Effect):
     """Stage 5: every foot leaves the place where it stands."""
 
+    legs: Legs  # as they are to be solved
     stride: Stride
     period_beats: float
     start: float  # the share of the period by which the stride's cycle is late

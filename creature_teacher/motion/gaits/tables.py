@@ -3,12 +3,12 @@
 import numpy as np
 
 from creature_teacher.anatomy.parts import PartTree
-from creature_teacher.anatomy.posing import PartPose, of_carriers, posed_from_rest
+from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
-from creature_teacher.maths import quat, transforms
+from creature_teacher.maths import quat
 from creature_teacher.maths.arcs import velocities_at, yawed
-from creature_teacher.maths.arrays import TINY, Floats, Ints, length, unit
+from creature_teacher.maths.arrays import TINY, Floats, Ints, length
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT
 from creature_teacher.motion.gaits.arms import swinging_arms
 from creature_teacher.motion.gaits.cycle import Cycle, on_carriers, uprightness
@@ -22,6 +22,7 @@ from creature_teacher.motion.ik.legs import Legs
 from creature_teacher.motion.stance.standing import Standing
 
 _WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
+_BIPED_SWEEP = 0.88
 _WALKING_LIFT = 0.15
 _USUAL_SIZE = 4.0  # in leg lengths: a larger creature lifts its short legs higher, or its steps would not show
 _BRIEFEST_FOOTFALL = 0.68  # of its usual time: how far a runner shortens it when its legs can cover no more ground
@@ -37,7 +38,8 @@ def default_step(standing: Standing, modelled: Legs) -> Step:
     """A walk's."""
     legs = standing.legs or modelled
     straightened = legs.chains.full_lengths + (legs.ankles - legs.soles)[:, 1]
-    sweeps = np.minimum(np.interp(uprightness(legs), (0, 1), _WALKING_SWEEPS) * straightened, longest_sweeps(legs, 0))
+    shares = _BIPED_SWEEP if legs.biped else np.interp(uprightness(legs), (0, 1), _WALKING_SWEEPS)
+    sweeps = np.minimum(shares * straightened, longest_sweeps(legs, 0))
     stumpy = float(np.clip(standing.rig.size / straightened.mean() / _USUAL_SIZE, 1, 2)) ** 0.6
     return plain_step(float(sweeps.min()), _WALKING_LIFT * stumpy * float(straightened.min() / modelled.lengths.mean()))
 
@@ -54,13 +56,14 @@ def gait_tables(standing: Standing, modelled: Legs, settings: Settings, swings_a
     trunk = Trunk.of(cycle, legs.ankles + feet.on_floor)
     turns = trunk.turns | head_and_tail(cycle, trunk) | (swinging_arms(cycle, trunk) if swings_arms else {})
     parts, rotations = on_carriers(legs.tree, turns)
-    hips = transforms.apply(trunk.posed[:, legs.chains.bones[:, 0]], legs.hips)
-    return Tables(stride, feet.table(hips), parts, _deltas(standing, modelled.tree, parts, rotations, trunk.shift))
+    return Tables(
+        stride, feet.table(trunk.hips), parts, _deltas(standing, modelled.tree, parts, rotations, trunk.shift)
+    )
 
 
 def _deltas(standing: Standing, tree: PartTree, parts: Ints, rotations: Floats, shift: Floats) -> Floats:
     """What a `Turn` must add to the stance, which has turned each part's carrier, for these moves from standing."""
-    carriers = unit(of_carriers(tree, posed_from_rest(tree, standing.stance), parts)[:, :3, :3])
+    carriers = quat.to_matrix(standing.carrier_turns[parts])
     deltas = np.zeros((*rotations.shape[:2], DELTA_WIDTH))
     deltas[..., ROTVEC] = (quat.to_rotvec(rotations)[..., None, :] @ carriers)[..., 0, :]
     deltas[:, parts == tree.root, SHIFT] = shift[:, None]

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import TINY, UP, Bools, Floats, cross, length, unit
-from creature_teacher.motion.gaits.cycle import PHASES, Cycle, Turns, on_carriers
+from creature_teacher.motion.gaits.cycle import PHASES, Cycle, Turns
 
 _MOST_BEND_RAD = 0.28  # of each end of the spine, in a turn
 _MOST_BANK_RAD = 0.25
+_LEAST_BOUNCE = 0.04  # of a running biped's size, however short its legs
+_STIFFENING = 0.5
 _MOST_DROP = 0.4  # of the hips' height
 _APART = np.abs((PHASES[:, None] - PHASES + 0.5) % 1 - 0.5)  # (K, K) how far apart two phases are
 _DIP = np.cos(np.pi / 2 * np.minimum(_APART / 0.38, 1)) ** 2  # the shape in which a galloper gives way to a foot
@@ -19,25 +21,30 @@ _BLUR = np.exp(-((_APART / 0.04) ** 2)) / np.exp(-((_APART[0] / 0.04) ** 2)).sum
 
 @dataclass(frozen=True, eq=False)
 class Trunk:
+    tree: PartTree
     turns: Turns
     shift: Floats  # (K, 3) of the main body
-    posed: Floats  # (K, N, 4, 4), as `posed_from_rest` gives them
-    chest: int
+    posed: Floats  # (K, len(turns), 4, 4), as `posed_from_rest` gives them
+    hips: Floats  # (K, G, 3)
     rump_rise: Floats  # (K,) about its mean, in leg lengths
+
+    def turn_of(self, part: int) -> Floats:
+        """(K, 4) of a part that only rides on the trunk."""
+        return next(self.turns[each] for each in self.tree.lineage(part) if each in self.turns)
+
+    def matrices_of(self, part: int) -> Floats:
+        """(K, 4, 4), likewise."""
+        return self.posed[:, _row_of(self.tree, self.turns, part)]
 
     @staticmethod
     def of(cycle: Cycle, ankles: Floats) -> "Trunk":
         """`ankles` (K, G, 3) need only be right where the feet are down. The spine is bent first, and the whole body
         then put where both its ends should be, so that no bend can swing the shoulders off the line of travel."""
         legs, tree = cycle.legs, cycle.legs.tree
-        chest = _chest(cycle)
-        turns = _spine(cycle, _bearer(cycle, cycle.rear), chest)
+        turns = _spine(cycle, _bearer(cycle, cycle.rear), _chest(cycle))
         turns |= _shoulder_blades(cycle, turns)
-        pose = PartPose.at_rest(len(PHASES), len(tree.carriers))
-        parts, rotations = on_carriers(tree, turns)
-        pose.rotation[:, parts] = rotations
-        posed = posed_from_rest(tree, pose)
-        hips = transforms.apply(posed[:, legs.chains.bones[:, 0]], legs.hips)
+        posed = _posed(tree, turns)
+        hips = transforms.apply(posed[:, [_row_of(tree, turns, hip) for hip in legs.chains.bones[:, 0]]], legs.hips)
         sway = _sway(cycle)
         rises: Floats = np.zeros((2, len(PHASES)))
         # Tilting the body moves the hips a little along the ground, so the heights are found twice.
@@ -48,12 +55,28 @@ class Trunk:
         anchor = tree.anchors[tree.root]
         turned = quat.mul(tilt, np.stack(list(turns.values())))
         return Trunk(
+            tree,
             dict(zip(turns, turned, strict=True)),
             transforms.apply(placing, anchor) - anchor,
             placing[:, None] @ posed,
-            chest,
+            transforms.apply(placing[:, None], hips),
             (rises[1] - rises[1].mean()) / cycle.leg_length,
         )
+
+
+def _posed(tree: PartTree, turns: Turns) -> Floats:
+    """(K, len(turns), 4, 4). The turns are in model space, so each part's place is a sum over those that carry it."""
+    parts, rotations = list(turns), np.stack(list(turns.values()), axis=1)
+    above = [_row_of(tree, turns, int(tree.carriers[part])) if part != tree.root else 0 for part in parts]
+    carries = np.array([[each in lineage for each in parts] for lineage in map(tree.lineage, parts)], float)
+    anchors = tree.anchors[parts]
+    places = anchors[0] + carries @ quat.rotate(rotations[:, above], anchors - anchors[above])
+    return transforms.compose(places - quat.rotate(rotations, anchors), rotations, np.ones(1))
+
+
+def _row_of(tree: PartTree, turns: Turns, part: int) -> int:
+    """The place among the turns of the part, or of the nearest that carries it."""
+    return next(list(turns).index(each) for each in tree.lineage(part) if each in turns)
 
 
 def bend_rad(cycle: Cycle) -> float:
@@ -68,8 +91,8 @@ def _bearer(cycle: Cycle, girdle: Bools) -> int:
 
 
 def _chest(cycle: Cycle) -> int:
-    spines = [chain.parts[-1] for chain in cycle.legs.anatomy.chains if chain.kind == "spine"]
-    return spines[0] if spines and cycle.legs.biped else _bearer(cycle, cycle.front)
+    spine = cycle.legs.anatomy.spine
+    return spine[-1] if spine and cycle.legs.biped else _bearer(cycle, cycle.front)
 
 
 def _spine(cycle: Cycle, pelvis: int, chest: int) -> Turns:
@@ -177,6 +200,9 @@ def _rises(cycle: Cycle, hips: Floats, ankles: Floats) -> Floats:
         rises.append(_springing(cycle, girdle, highest) if cycle.springing else _vaulting(cycle, girdle, highest))
         if legs.kneeless[borne_by].all():
             rises[-1] = _on_pegs(rises[-1], highest)
+        elif legs.biped:
+            kneeling = _kneeling(cycle, hips + np.outer(rises[-1] - risen, UP)[:, None], ankles)
+            rises[-1] += min(kneeling, max(float((highest - rises[-1]).min()), 0))
     front, rear = rises
     rocking = cycle.gains.pitch * ((front - rear) - (front - rear).mean()) / 2 + (front - rear).mean() / 2
     return (front + rear) / 2 + np.array([rocking, -rocking])
@@ -184,11 +210,11 @@ def _rises(cycle: Cycle, hips: Floats, ankles: Floats) -> Floats:
 
 def _vaulting(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:
     """A walker rises over each leg in turn, and is lowest just after a foot lands."""
-    wave = cycle.bearing(2, 0.015)[:, girdle].mean(1)
+    wave = cycle.bearing(2, 0.025)[:, girdle].mean(1)
     borne = np.minimum(highest[np.isfinite(highest)], 0)
     needed = float(np.ptp(borne)) if len(borne) else 0.0
-    least = (0.065 if cycle.legs.biped else 0.022) * cycle.vigour * cycle.leg_length
-    rise = cycle.gains.bob * max((0.85 if cycle.legs.biped else 0.45) * needed, least) / 2 * wave
+    least = (0.05 if cycle.legs.biped else 0.022) * cycle.vigour * cycle.leg_length
+    rise = cycle.gains.bob * max((0.8 if cycle.legs.biped else 0.45) * needed, least) / 2 * wave
     return rise + min(float((highest - rise).min()), 0)
 
 
@@ -199,14 +225,36 @@ def _springing(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:
     borne = (cycle.since + early) % 1 / cycle.stride.on_ground
     push = np.fft.rfft((np.sin(np.pi * np.minimum(borne, 1)) / cycle.stride.on_ground)[:, girdle].sum(1))
     height = np.fft.irfft(np.append(0, -push[1:] / np.arange(1, len(push)) ** 2), len(PHASES))
-    share = 0.36 if legs.biped else 0.22 + together * (0.12 if hind else 0.02)
-    size = min(share * float(cycle.lifts[girdle].mean()), 0.5 * cycle.leg_length) * (0.4 + 0.6 * cycle.upright)
+    if legs.biped:  # A runner's leg is a stiff spring: the body goes farther up from its landing than down.
+        height += np.minimum(height - height[cycle.aloft.min(1) == 0].max(), 0) * -_STIFFENING * cycle.flight
+    size = _bounce(cycle, girdle)
     rise = cycle.gains.bob * size * height / max(float(np.ptp(height)), TINY)
     rise -= rise.min() * (1 - cycle.upright) * 0.7  # A body that hangs between its legs has no room to sink.
     too_high = np.maximum(rise - highest, 0)
     dips = _BLUR @ (_DIP * too_high).max(1)
     rise -= dips * together * (not legs.biped)
-    return rise + min(float((highest - rise).min()), 0.25 * size * cycle.gains.bob)
+    return rise + min(float((highest - rise).min()), (0.25 + 0.5 * (1 - cycle.upright)) * size * cycle.gains.bob)
+
+
+def _bounce(cycle: Cycle, girdle: Bools) -> float:
+    """How far these hips go up and down. It goes with how high the feet are lifted, as it does in artists' clips."""
+    legs, lift = cycle.legs, float(cycle.lifts[girdle].mean())
+    if legs.biped:
+        size = max(0.4 * lift, _LEAST_BOUNCE * cycle.rig.size * min(cycle.vigour, 1) * cycle.flight)
+    else:
+        size = lift * (0.22 + cycle.together * (0.12 if girdle is cycle.rear else 0.02))
+    sprawling = 0.4 + 3 * cycle.together * (len(legs.rows) == 4)  # A spider skims, but a frog leaps.
+    return min(size * (cycle.upright + sprawling * (1 - cycle.upright)), 0.55 * cycle.leg_length)
+
+
+def _kneeling(cycle: Cycle, hips: Floats, ankles: Floats) -> float:
+    """About how much higher a biped must walk for the knee of its trailing leg to clear the floor."""
+    legs, way = cycle.legs, ankles - hips
+    bend = np.arccos(np.minimum(length(way)[..., 0] / legs.chains.full_lengths, 1))
+    thigh = np.arctan2(way @ cycle.forward, -way[..., 1]) + bend * legs.knees_ahead
+    heights = hips[..., 1] - legs.chains.full_lengths / 2 * np.cos(thigh) - legs.soles[:, 1]
+    least = np.minimum(1.5 * legs.tree.radii[legs.chains.bones[:, -1]], 0.25 * legs.lengths)
+    return float((least - heights)[cycle.aloft == 0].max(initial=0))
 
 
 def _on_pegs(rise: Floats, highest: Floats) -> Floats:

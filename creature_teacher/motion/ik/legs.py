@@ -46,6 +46,7 @@ class Legs:
     lengths: Floats  # hip to sole
     heels: Floats  # how far the foot's underside goes behind the sole (not above 0)
     toe_tips: Floats  # and ahead of it
+    least_reaches: Floats | float  # shares of their full lengths to which they are known to go easily
 
     @property
     def hips(self) -> Floats:
@@ -59,6 +60,11 @@ class Legs:
     def sides(self) -> Floats:
         """1 for a left leg and -1 for a right one."""
         return np.array([1.0 if leg.side == "left" else -1.0 for leg in self.anatomy.legs])
+
+    @cached_property
+    def knees_ahead(self) -> Floats:
+        """1 where the main joint juts forwards, and -1 where it juts back, as a bird's does."""
+        return np.sign([np.dot(leg.knee_towards, self.anatomy.forward) for leg in self.anatomy.legs])
 
     @cached_property
     def rows(self) -> Ints:
@@ -77,7 +83,8 @@ class Legs:
     def easy_reaches(self) -> Floats:
         """How far from hip to ankle each leg goes without looking locked."""
         standing, full = length(self.ankles - self.hips)[:, 0], self.chains.full_lengths
-        return np.maximum(standing, np.minimum(standing + 0.75 * (full - standing), 0.97 * full))
+        least = np.maximum(standing, self.least_reaches * full)
+        return np.maximum(least, np.minimum(standing + 0.75 * (full - standing), 0.97 * full))
 
     @cached_property
     def planted_reaches(self) -> Floats:
@@ -140,13 +147,24 @@ class Legs:
 @derived
 def legs_of(rig: Rig) -> Legs | None:
     """None for a creature with no legs."""
-    anatomy = rig.anatomy
-    if not anatomy.legs:
-        return None
-    tree, legs = rig.parts, anatomy.legs
+    return _legs(rig, None) if rig.anatomy.legs else None
+
+
+@derived
+def legs_judged_by(stood: Legs, rig: Rig) -> Legs:
+    """The rig's legs, divided into leg and foot as they are when they stand: one that was modelled in the air may
+    look as if it had no foot."""
+    return _legs(rig, stood)
+
+
+def _legs(rig: Rig, stood: Legs | None) -> Legs:
+    tree, anatomy, legs = rig.parts, rig.anatomy, rig.anatomy.legs
     soles = np.array([leg.sole for leg in legs])
     lengths = np.maximum(length(tree.anchors[[leg.parts[0] for leg in legs]] - soles)[:, 0], 1e-3 * rig.size)
     feet = [_foot_of(tree, leg, span) for leg, span in zip(legs, lengths.tolist(), strict=True)]
+    if stood is not None:
+        ankles = zip(legs, stood.chains.point_parts[:, -1].tolist(), stood.has_foot.tolist(), strict=True)
+        feet = [leg.parts[leg.parts.index(ankle) :] if has_foot else () for leg, ankle, has_foot in ankles]
     undersides = np.array([_underside(rig, anatomy, *each) for each in zip(legs, feet, lengths.tolist(), strict=True)])
     return Legs(
         tree,
@@ -159,6 +177,7 @@ def legs_of(rig: Rig) -> Legs | None:
         lengths=lengths,
         heels=undersides[:, 0],
         toe_tips=undersides[:, 1],
+        least_reaches=0.0 if stood is None else np.minimum(stood.easy_reaches / stood.chains.full_lengths, 1),
     )
 
 

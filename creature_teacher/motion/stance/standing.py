@@ -16,7 +16,7 @@ from creature_teacher.motion.ik.legs import Legs, legs_of
 class Standing:
     rig: Rig  # its parts, skin and anatomy are at rest in the stance; its model is still the file's
     stance: PartPose  # (N, ...) on the rig as modelled
-    _turns: Floats  # (N, 4) how the stance turns each node's carrier
+    carrier_turns: Floats  # (N, 4) how the stance turns each node's carrier
     _scales: Floats  # (N, 1) and scales it
 
     @staticmethod
@@ -31,14 +31,14 @@ class Standing:
 
     def to_rest(self, pose: PartPose) -> PartPose:
         """A pose of `self.rig`, as the pose of the modelled rig that looks the same."""
-        back = quat.inverse(self._turns)
-        rotation = quat.mul(quat.mul(back, quat.mul(pose.rotation, self._turns)), self.stance.rotation)
+        back = quat.inverse(self.carrier_turns)
+        rotation = quat.mul(quat.mul(back, quat.mul(pose.rotation, self.carrier_turns)), self.stance.rotation)
         shift = self.stance.shift + quat.rotate(back, pose.shift) / self._scales
         return PartPose(rotation, shift, pose.scale * self.stance.scale)
 
     def from_rest(self, pose: PartPose) -> PartPose:
         """The inverse of `to_rest`."""
         added = quat.mul(pose.rotation, quat.inverse(self.stance.rotation))
-        rotation = quat.mul(self._turns, quat.mul(added, quat.inverse(self._turns)))
-        shift = quat.rotate(self._turns, pose.shift - self.stance.shift) * self._scales
+        rotation = quat.mul(self.carrier_turns, quat.mul(added, quat.inverse(self.carrier_turns)))
+        shift = quat.rotate(self.carrier_turns, pose.shift - self.stance.shift) * self._scales
         return PartPose(rotation, shift, pose.scale / self.stance.scale)

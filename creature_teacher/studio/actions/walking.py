@@ -75,7 +75,7 @@ def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> S
         raise Refusal("That step hardly moves the foot. Retake it larger, from the hip down.")
     which = "both legs" if len(legs.soles) == 2 else "every leg"
     status = f"the step goes to {which}." if taught else "for a step of your own, select a leg and draw it with Reach."
-    return state.with_clip(replace(clip, grounded=True)).saying(f"{new.name}: {status}")
+    return state.with_clip(replace(clip, grounded=True, floor_holds=True)).saying(f"{new.name}: {status}")
 
 
 def _gait(state: State) -> Gait:
