@@ -14,7 +14,14 @@ _AFTERWARDS: tuple[Action, ...] = (
     {"do": "follow_through"},
     {"do": "splice", "name": "Idle"},
     {"do": "match_timing", "name": "Walk"},
+    {"do": "ground_speed", "speed": 1.5},
+    {"do": "add_marker", "name": "Step"},
+    {"do": "bring_to_life"},
+    {"do": "move_style", "lively": 0.5},
     {"do": "drive", "on": True},
+    {"do": "drive", "on": False},
+    {"do": "save"},
+    {"do": "open", "path": "fox"},
 )
 
 

@@ -61,10 +61,10 @@ class Walk:
         return self._timings
 
     def act(self, action: Action) -> Timings:
-        """As if the panel had sent it, and the second after."""
-        self._stage, self._timings = action["do"], Timings()
+        """As if the panel had sent it, its wait for the worker, and the second after."""
+        self._stage, self._timings = action["do"] + " off" * (action.get("on") is False), Timings()
         self.visitor.loop.files.first_actions.append(action)
-        self.visitor.rest(1)
+        self.visitor.frames(2).until(lambda: not self.visitor.loop.files.busy).rest(1)
         return self._timings
 
     def start_another_clip(self) -> None:

@@ -245,6 +245,7 @@ def _what_is_shown(state: State, shell: ShellStatus) -> tuple[Any, ...]:
         shell,
         state.rig,
         state.history,
+        state.playback.version,
         state.tools,
         state.selected,
         (playhead.playing, playhead.rate, playhead.trails, state.selector.pauses),

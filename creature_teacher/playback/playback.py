@@ -25,6 +25,10 @@ class Playback:
 
     def __init__(self) -> None:
         self.outcomes: list[tuple[Task, Outcome]] | None = None  # a window's: those that it has for the waiting action
+        self.run_unseen: Callable[[Task, Callable[[Outcome], None]], None] | None = None  # a window's worker
+        self._latest: dict[object, tuple[Task, Any]] = {}  # for each function given to `latest`
+        self._asking = False
+        self._arrivals = 0
         self._remembered: dict[object, dict[tuple[Any, ...], Any]] = {}
         self._player: Player | None = None
 
@@ -51,6 +55,31 @@ class Playback:
         if self.outcomes is None or any(done.function is function for done, _ in self.outcomes):
             return function(*arguments)
         raise Pending(task)
+
+    def latest(self, function: Callable[..., Result], *arguments: Any) -> Result | None:
+        """For the panel, never the step: long work that no frame waits for. In a window this is the result for earlier
+        arguments, or None, until the worker has caught up."""
+        task, (done, result) = Task("", function, arguments), self._latest.get(function, (None, None))
+
+        def arrived(outcome: Outcome) -> None:
+            self._asking, self._arrivals = False, self._arrivals + 1
+            self._latest[function] = (task, outcome.value)
+
+        if self.run_unseen is None:
+            return self.remembered(function, *arguments)
+        if not (self._asking or (done and done.is_like(task))):
+            self._asking = True
+            self.run_unseen(task, arrived)
+        return result
+
+    @property
+    def version(self) -> tuple[object, int]:
+        """It changes whenever `shown_plan` or `latest` may have."""
+        return self._player and self._player.baked, self._arrivals
+
+    def shown_plan(self, document: Document) -> Plan:
+        """For the panel, never the step. In a window it may be a few frames behind an edit, or of the clip before."""
+        return self.plan(document) if self.run_unseen is None else self.player(document).baked.plan
 
     def plan(self, document: Document, clip: Clip | None = None) -> Plan:
         """Of the current clip unless another is given."""

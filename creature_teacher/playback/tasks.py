@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Task:
-    label: str  # what the person is told is going on
+    label: str  # what the person is told is going on; empty for work that they need not wait for
     function: Callable[..., Any]  # pure, and at the top level of its module
     arguments: tuple[Any, ...] = ()
 

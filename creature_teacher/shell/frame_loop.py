@@ -32,6 +32,7 @@ CANCEL: Action = {"do": "cancel"}
 _HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0024, (0.01, 0.1), 0.3
 _LEAST_SPARE_S = 0.0007
 _FRAMES_TIMED = 120
+_SETTLED_FRAMES = 30
 
 
 class FrameLoop:
@@ -54,6 +55,7 @@ class FrameLoop:
         self.clock: Callable[[], float] = lambda: time.perf_counter() - started_s  # what frames are stamped with
         self._now_s = 0.0
         self._skipped_work = False
+        self._frames_shown = 0  # of the open creature
         self._workspace: Workspace | None = None
 
     def run(self) -> None:
@@ -87,7 +89,11 @@ class FrameLoop:
     def _take_input(self, elapsed_s: float) -> None:
         workspace, files = self.files.workspace, self.files
         if workspace is not self._workspace:
-            self._settle_in(workspace)
+            self._workspace, self._frames_shown = workspace, 0
+        self._frames_shown += 1
+        if self._frames_shown == _SETTLED_FRAMES:
+            gc.collect()  # A closed creature's caches refer to each other, so only the collector frees it.
+            files.warm_up()
         sensed = self.station.sense(workspace, self.panel, self.preferences.settings, self._now_s)
         shell = self.station.described(self._status(), workspace.state)
         actions = self.panel.draw(
@@ -100,14 +106,6 @@ class FrameLoop:
         workspace.step(replace(sensed.frame, actions=given))
         if workspace.state.dominant != self.preferences.settings.dominant:
             self.preferences.change(dominant=workspace.state.dominant)
-
-    def _settle_in(self, workspace: Workspace) -> None:
-        """A full collection walks every object that is not frozen: 40 ms of some frame, for a rig with 76 clips."""
-        if self._workspace is not None:
-            gc.unfreeze()
-            gc.collect()
-        self._workspace = workspace
-        gc.freeze()
 
     def _spare_s(self, elapsed_s: float) -> float:
         least_s, most_s = _DESKTOP_SPARE_S

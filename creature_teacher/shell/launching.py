@@ -1,5 +1,6 @@
 """Starts the studio: the file first, then the headset, then the window, so that each fault is told before the next."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -20,6 +21,7 @@ from creature_teacher.shell.frame_loop import START_LESSON, TITLE, FrameLoop
 from creature_teacher.shell.stations.desktop import DesktopStation
 from creature_teacher.shell.stations.station import Station
 from creature_teacher.shell.terminal import tell
+from creature_teacher.studio.actions.table import action_table
 
 _LESSON_CREATURE, _USUAL_CREATURE = "pendulum", "skull"
 
@@ -39,6 +41,8 @@ def launched(
     preferences = Preferences(Folders.of_user(), dialogue.complain)
     first_run = file is None and not preferences.settings.lesson_seen
     source = file or (_LESSON_CREATURE if first_run else _USUAL_CREATURE)
+    action_table()
+    gc.freeze()  # A full collection would otherwise walk every imported module: 40 ms of some frame.
     opened = open_file(source)
     with ExitStack() as stack:
         window, station = _opened_station(stack, headset, size_px, dialogue)

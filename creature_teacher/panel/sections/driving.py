@@ -77,11 +77,13 @@ def _acts(ui: Ui) -> None:
 
 def _roles(ui: Ui, roles: dict[Role, tuple[str, str]], finding: Callable[[Document], Cast]) -> None:
     state = ui.state
-    found, chosen = state.playback.remembered(finding, state.document), dict(state.document.roles)
+    found, chosen = state.playback.latest(finding, state.document), dict(state.document.roles)
     clips: dict[int | None, str] = {clip.id: clip.name for clip in state.document.clips}
     for role, (label, without) in roles.items():
-        without = "Walk" if role == "move" and chosen.get("walk", "walk" in found) else without
-        automatic = f"Auto: {found[role].name.rpartition('|')[2] if role in found else without}"
+        without = "Walk" if role == "move" and chosen.get("walk", "walk" in (found or ())) else without
+        automatic = (
+            "Auto" if found is None else f"Auto: {found[role].name.rpartition('|')[2] if role in found else without}"
+        )
         options = {None: automatic, STANCE_ID: f"None: {without}", **clips}
         current = chosen.get(role) if chosen.get(role) in options else None
         dropdown(ui, "drive_role", "clip", current, options, {"role": role}, label=label)

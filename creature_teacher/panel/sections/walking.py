@@ -12,7 +12,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, switch, toggle
-from creature_teacher.studio.actions.ground_speed import GROUND_SPEED_LIMITS, ground_speed_of
+from creature_teacher.studio.actions.ground_speed import GROUND_SPEED_LIMITS
 
 _PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
 _DEGREES = "{:.0f}°"
@@ -41,7 +41,7 @@ def walking_section(ui: Ui) -> None:
 
 
 def _ground_speed(ui: Ui) -> None:
-    speed, size = ground_speed_of(ui.state), ui.state.rig.size
+    speed, size = ui.state.playback.shown_plan(ui.state.document).ground_speed, ui.state.rig.size
     if speed or ui.state.clip.newest(Gait):
         shown = "{:.2f}/s" if speed < 10 else "{:.0f}/s"
         span = Span(size / 20, size * 5, shown, size / 500, logarithmic=True, typed=GROUND_SPEED_LIMITS)

@@ -24,8 +24,13 @@ from creature_teacher.shell.documents.workspace import Workspace
 from creature_teacher.shell.terminal import tell, warn
 from creature_teacher.shell.worker.background import Background
 from creature_teacher.shell.worker.worker import Worker
+from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.driving import carried_over
 from creature_teacher.studio.state import State
+
+
+def _load_actions() -> None:
+    action_table()
 
 
 def _opened(source: str) -> Document:
@@ -73,6 +78,10 @@ class FileActions:
                 self._dialogue.complain(error)
 
         self.worker.run(task, arrived)
+
+    def warm_up(self) -> None:
+        """Starts the worker process, so that the first long action does not wait for that too."""
+        self.worker.run(Task("", _load_actions), lambda _: None)
 
     def stop_work(self) -> None:
         if busy := self.worker.busy:

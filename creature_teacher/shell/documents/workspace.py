@@ -27,6 +27,7 @@ class Workspace:
         self.state = replace(state, open_source=open_source)
         self.origin = origin
         self.presenter = Presenter(state)
+        state.playback.run_unseen = worker.run
         self.waiting = WaitingActions(worker)
         self.saved: Document | None = state.document
         self.recorder: Recorder | None = None

@@ -26,10 +26,10 @@ class Worker:
     @property
     def busy(self) -> tuple[str, float | None] | None:
         """What it is doing, and the share done if that is known."""
-        return (self._waiting[0][0].label, self._share) if self._waiting else None
+        return next(((task.label, self._share) for task, _ in self._waiting if task.label), None)
 
     def run(self, task: Task, then: Callable[[Outcome], None]) -> None:
-        """`then` is called from `collect`, unless the task is stopped."""
+        """`then` is called from `collect`, unless the task is stopped. One with no label then gets an empty outcome."""
         entry = (task, then)
         self._waiting.append(entry)
 
@@ -48,9 +48,12 @@ class Worker:
 
     def stop(self) -> None:
         """Calls off every task."""
-        was_busy, self._waiting = bool(self._waiting), []
-        if was_busy and (process := self._process) is not None:
+        stopped, self._waiting = self._waiting, []
+        if stopped and (process := self._process) is not None:
             process.kill()
+        for task, then in stopped:
+            if not task.label:
+                then(Outcome())
 
     def close(self) -> None:
         self.stop()

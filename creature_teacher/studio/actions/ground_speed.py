@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from creature_teacher.anatomy.rig import Rig
+from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import TINY
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS, frames_in
@@ -20,15 +20,11 @@ GROUND_SPEED_LIMITS = (1e-6, 1e6)
 _STILL = "This clip does not travel. Choose a gait first."
 
 
-def _of_gait(rig: Rig, clip: Clip, stance: Clip) -> float:
-    return drafted(expansion_of(rig, clip, stance), Travel()).ground_speed
-
-
-def ground_speed_of(state: State) -> float:
+def _speed_of(document: Document, clip: Clip) -> float:
     """In model units a second. A gait's is known without the rest of its plan."""
-    if state.clip.newest(Gait, playing=True):
-        return state.playback.remembered(_of_gait, state.rig, state.clip, state.document.stance)
-    return 0.0 if state.clip.base is None else state.plan.ground_speed
+    if clip.newest(Gait, playing=True):
+        return drafted(expansion_of(document.rig, clip, document.stance), Travel()).ground_speed
+    return document.plan(clip).ground_speed
 
 
 def _may_travel(state: State) -> None:
@@ -42,22 +38,27 @@ def ground_speed(
 ) -> State:
     """Makes the clip travel this many model units a second, to match your game. A gait's stride and tempo share the
     change, and it lasts whole frames so that its export is as fast. A clip from the file changes only its tempo."""
-    if not (now := ground_speed_of(state)):
+    return state.with_clip(state.playback.long("Setting the speed", _at_speed, state.document, speed, whole_frames))
+
+
+def _at_speed(document: Document, speed: float, whole_frames: bool) -> Clip:
+    clip = document.clip
+    if not (now := _speed_of(document, clip)):
         raise Refusal(_STILL)
-    if not (gait := state.clip.newest(Gait, playing=True)):
-        return _by_tempo(state, speed)
+    if not (gait := clip.newest(Gait, playing=True)):
+        return _by_tempo(document, clip, speed)
     gait = gait.faster(speed / now)
-    state = _by_tempo(state.with_layer(gait), speed)
+    clip = _by_tempo(document, clip.with_layer(gait), speed)
     if not whole_frames:
-        return state
-    longer = frames_in(state.clip) / DEFAULT_FPS / state.clip.duration_s
-    return _by_tempo(state.with_layer(replace(gait, stride=min(gait.stride * longer, MOST_GAIN))), speed)
+        return clip
+    longer = frames_in(clip) / DEFAULT_FPS / clip.duration_s
+    return _by_tempo(document, clip.with_layer(replace(gait, stride=min(gait.stride * longer, MOST_GAIN))), speed)
 
 
-def _by_tempo(state: State, speed: float) -> State:
-    tempo, (slowest, fastest) = state.clip.speed * speed / max(ground_speed_of(state), TINY), SPEED_LIMITS
+def _by_tempo(document: Document, clip: Clip, speed: float) -> Clip:
+    tempo, (slowest, fastest) = clip.speed * speed / max(_speed_of(document, clip), TINY), SPEED_LIMITS
     if not slowest <= tempo <= fastest:
         raise Refusal(
             f"That would play it {tempo:.3g} times as fast as it was made: it can be {slowest:g} to {fastest:g}."
         )
-    return state.with_clip(replace(state.clip, speed=tempo))
+    return replace(clip, speed=tempo)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from creature_teacher.anatomy.parts import PartTree
+from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.maths.interpolation import Method
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, SHORTEST_CLIP_S, Clip
@@ -22,6 +24,7 @@ from creature_teacher.studio.state import Refusal, State
 
 LEAST_TOLERANCE, USUAL_TOLERANCE, MOST_TOLERANCE = 0.005, 0.08, 0.5
 MOST_STORED_POSES = 64
+_CHOOSING = "Choosing key poses"
 Tolerance = Annotated[float, Within(LEAST_TOLERANCE, MOST_TOLERANCE)]
 Seconds = Annotated[float, Within(SHORTEST_CLIP_S, LONGEST_CLIP_S)]
 
@@ -57,10 +60,14 @@ def _with_spare_key(state: State, layer: int | None, key: int | None) -> Keyed:
     return keyed
 
 
-def _reduced(state: State, layer: Keyed, tolerance: float) -> State:
-    keyed = keying.reduced(state.rig.parts, layer, tolerance)
+def _reduced(tree: PartTree, layer: Keyed, tolerance: float) -> Keyed:
+    keyed = keying.reduced(tree, layer, tolerance)
     if keyed is None:
         raise Refusal(f"{layer.name} does not move.")
+    return keyed
+
+
+def _with_keys(state: State, keyed: Keyed) -> State:
     return state.with_layer(keyed).saying(f"{len(keyed.keys)} key poses. Drag them on the timeline.")
 
 
@@ -73,7 +80,8 @@ def interpolation(state: State, method: Method, layer: int | None = None) -> Sta
 @action("Reduce to key poses", "Key poses", needs=_with_take)
 def reduce_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE, layer: int | None = None) -> State:
     """Plays a layer through a few key poses, straying by at most this share of its movement. Its take is kept."""
-    return _reduced(state, _with_take(state, layer), tolerance)
+    take = _with_take(state, layer)
+    return _with_keys(state, state.playback.long(_CHOOSING, _reduced, state.rig.parts, take, tolerance))
 
 
 @action("Key the file's motion", "Key poses")
@@ -82,26 +90,27 @@ def reduce_base_to_keys(state: State, tolerance: Tolerance = USUAL_TOLERANCE) ->
     clip = playable(state)
     if clip.played_base is None:
         raise Refusal("This clip does not lie on one of the file's own.")
-    bare = Clip(
-        id=clip.id,
-        name=clip.name,
-    ).on_base(clip.played_base)
-    parts = chosen_parts(state) if state.selected else state.rig.parts.nodes
-    plan = state.playback.plan(state.document, bare)
+    layer = state.playback.long(_CHOOSING, _base_keys, state.document, chosen_parts(state), tolerance)
+    return _with_keys(state.with_clip(feet_held(state, clip, layer.parts)), layer)
+
+
+def _base_keys(document: Document, selected: tuple[int, ...], tolerance: float) -> Keyed:
+    rig, clip, parts = document.rig, document.clip, selected or document.rig.parts.nodes
+    plan = document.plan(Clip(id=clip.id, name=clip.name).on_base(clip.played_base))
     deltas = captured(plan, parts)
     loop = as_loop(plan, deltas)
     spliced = [part for old in clip.layers_of(Splice, playing=True) for part in old.parts]
-    moving = differ(deltas, deltas[0], state.rig.size).any(0) & ~np.isin(parts, spliced)
+    moving = differ(deltas, deltas[0], rig.size).any(0) & ~np.isin(parts, spliced)
     if not moving.any():
         raise Refusal("The file's clip does not move those parts.")
     layer = BaseKeys(
-        id=state.document.next_id,
-        name=f"{state.rig.parts.names[parts[0]]} keys" if state.selected else "Key poses",
+        id=document.next_id,
+        name=f"{rig.parts.names[parts[0]]} keys" if selected else "Key poses",
         moved=tuple(np.array(parts)[moving].tolist()),
         deltas=(deltas if loop is None else loop)[:, moving],
         closed=loop is not None,
     )
-    return _reduced(state.with_clip(feet_held(state, clip, layer.moved)), layer, tolerance)
+    return _reduced(rig.parts, layer, tolerance)
 
 
 @action("Move key pose", "Key poses", needs=_with_key)

@@ -1,13 +1,10 @@
 """Donor clips, the most alike first."""
 
-from dataclasses import dataclass, field
-
 from imgui_bundle import icons_fontawesome_6 as icons
-from imgui_bundle import imgui
 
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.document.document import Document
 from creature_teacher.motion.layers.pose_runs import Splice
-from creature_teacher.motion.refining.descriptors import Descriptors, descriptors_of, ranked_donors
+from creature_teacher.motion.refining.descriptors import descriptors_of, ranked_donors
 from creature_teacher.panel.sections.details import layer_details
 from creature_teacher.panel.toolkit.panes import packed
 from creature_teacher.panel.toolkit.text import note
@@ -15,30 +12,15 @@ from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button
 
 
-@dataclass
-class _Ranking:
-    """Measuring a clip takes longer than a frame should, so one is done at each rebuild."""
-
-    described: dict[Clip, Descriptors] = field(default_factory=dict)
-    host: Clip | None = None  # that the order is for
-    order: dict[int, int] = field(default_factory=dict)  # each donor's place, by its id
-
-    def advance(self, ui: Ui, clips: list[Clip]) -> None:
-        state = ui.state
-        if imgui.is_any_item_active() or (self.host is state.clip and self.described.keys() == set(clips)):
-            return
-        self.described = {clip: self.described[clip] for clip in clips if clip in self.described}
-        missing = [clip for clip in clips if clip not in self.described]
-        goes_on = state.playhead.playing or ui.shell.in_headset  # Otherwise no more rebuilds may come.
-        for clip in missing[:1] if goes_on else missing:
-            self.described[clip] = descriptors_of(state.document.plan(clip))
-        if len(self.described) == len(clips):
-            donors = ranked_donors(self.described, state.clip)
-            self.host, self.order = state.clip, {donor.clip.id: place for place, donor in enumerate(donors, 1)}
+def _places(document: Document) -> tuple[int, dict[int, int]]:
+    """The clip that the order is for, and each donor's place, by their ids."""
+    described = {clip: descriptors_of(document.plan(clip)) for clip in document.moving_clips}
+    donors = ranked_donors(described, document.clip)
+    return document.current, {donor.clip.id: place for place, donor in enumerate(donors, 1)}
 
 
 def section(ui: Ui) -> None:
-    state, ranking = ui.state, ui.kept(_Ranking)
+    state = ui.state
     clips = state.document.moving_clips
     donors = [clip for clip in clips if clip is not state.clip]
     if not donors:
@@ -47,8 +29,8 @@ def section(ui: Ui) -> None:
     note(ui, "Click a clip to take the selected parts' motion from it." if state.selected else "Select some parts.")
     order: dict[int, int] = {}
     if state.clip in clips:
-        ranking.advance(ui, clips)
-        order = ranking.order if ranking.host and ranking.host.id == state.clip.id else {}
+        host, places = state.playback.latest(_places, state.document) or (None, order)
+        order = places if host == state.clip.id else {}
         note(ui, "The nearest to this clip in energy variance come first." if order else "Ranking them…")
     in_use = {layer.donor for layer in state.clip.layers_of(Splice, playing=True)}
     with packed(1):
