@@ -42,6 +42,7 @@ class Walk:
         self._click("choosing a tool", "tab:tools", "tool:reach")
         self._perform("a reach gesture", (0, 0, -0.28), (0, 0.07, 0), 1.0)
         self._click("gait", "tab:body", "gait:walk")
+        visitor.until(lambda: not visitor.loop.files.busy)
         self._watch(2)
         self._drag("gait_stride")
         self._click("choosing a tool", "tab:tools", "tool:turn")

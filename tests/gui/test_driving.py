@@ -43,7 +43,7 @@ def test_teach_a_roach_drive_it_and_go_back_to_teaching():
     with studio_window("roach", SMALL_PX) as window:
         leg = window.state.anatomy.legs[0].parts
         window.tap(window.pixel_of(window.state.rig.parts.names[leg[1]]), times=2).key("r").key("2")
-        window.point((130, 150)).drag(window.swings((14, 0), 0.6)).key("g")
+        window.point((130, 150)).drag(window.swings((14, 0), 0.6)).key("g").until(lambda: window.state.clip.grounded)
         camera, taught = window.loop.station.camera, window.state
         view = (camera.yaw, camera.pitch, camera.distance_m)
         assert taught.clip.grounded and taught.selected >= set(leg)

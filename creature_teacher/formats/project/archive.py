@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from creature_teacher import progress
 from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.detect.build import rebuild_rig
 from creature_teacher.anatomy.rig import PartLayout, Rig
@@ -97,7 +98,8 @@ def encode_edits(document: Document) -> bytes:
     """The project without its rig. Only the layers and clips that are new since the last call cost time."""
     rig = document.rig
     stance, *clips = (
-        _clip_text(clip, rig.model.clip_indices.get(clip.base)) for clip in (document.stance, *document.clips)
+        _clip_text(clip, rig.model.clip_indices.get(clip.base))
+        for clip in progress.over((document.stance, *document.clips))
     )
     text = codec.record_text(
         document, rig=None, clips=f"[{','.join(clips)}]", stance=stance, anatomy=codec.encoded(rig.correction)

@@ -68,10 +68,10 @@ class Autosaver:
         origin = workspace.origin
         source, project = (str(path.absolute()) if path else None for path in (origin.model_path, origin.project_path))
         stamp = origin.stamps.get(origin.project_path) if origin.project_path else None
-        contents = (About(origin.title, source, project, stamp), rig, encode_edits(self._written))
+        about, document = About(origin.title, source, project, stamp), self._written
 
         def write() -> None:
-            autosave.write(*contents)
+            autosave.write(about, rig, encode_edits(document))
             if outdated is not None:
                 outdated.discard()
 

@@ -1,12 +1,20 @@
 """A thread for work that only waits: on a disk, or on the worker process."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from creature_teacher import progress
 from creature_teacher.errors import InputError
 
 Result = TypeVar("Result")
+
+
+def _with_pauses(task: Callable[[], Result]) -> Result:
+    """Wherever it reports progress, the frame loop gets its turn."""
+    with progress.heard_by(lambda _: time.sleep(0)):
+        return task()
 
 
 class Background:
@@ -26,7 +34,7 @@ class Background:
     def run(
         self, task: Callable[[], Result], done: Callable[[Result], None], failed: Callable[[InputError], None]
     ) -> None:
-        self._waiting.append((self._thread.submit(task), done, failed))
+        self._waiting.append((self._thread.submit(_with_pauses, task), done, failed))
 
     def collect(self, wait: bool = False) -> None:
         while self._waiting and (wait or self._waiting[0][0].done()):
