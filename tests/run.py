@@ -10,14 +10,23 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from app import PROJECT, PYTHON, VENV, install, say, succeeds
 
-JUDGES = ("gltf-validator", "three")
+JUDGES = (
+    "gltf-validator",
+    "three",
+    "@babylonjs/core",
+    "@babylonjs/loaders",
+    "playcanvas",
+    "@pixiv/three-vrm-animation",
+)
+AUTODESK = ("fbx2gltf", "0.9.3")  # Later releases are packed without the right to execute.
 
 
 def judges_folder():
     folder, npm = VENV / "judges", shutil.which("npm")
-    if not all((folder / "node_modules" / judge).is_dir() for judge in JUDGES):
-        say("Installing the Khronos validator and three.js, which judge our exports.")
-        if not (npm and succeeds(npm, "install", "--silent", "--no-save", "--prefix", folder, *JUDGES)):
+    if not all((folder / "node_modules" / judge).is_dir() for judge in (*JUDGES, AUTODESK[0])):
+        say("Installing the validator and the engines that judge our exports.")
+        packages = (*JUDGES, "@".join(AUTODESK))
+        if not (npm and succeeds(npm, "install", "--silent", "--no-save", "--prefix", folder, *packages)):
             say("That needs Node.js and npm, so those tests will be skipped.")
     return folder / "node_modules"
 

@@ -25,6 +25,8 @@ class Material:
     alpha_cutoff: float = 0.5
     double_sided: bool = False
     unlit: bool = False
+    normal_texture: Texture | None = None  # tangent space, +Y up
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False)

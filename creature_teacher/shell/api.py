@@ -11,7 +11,13 @@ import numpy as np
 
 from creature_teacher.controls.frame import Action, Frame, Hand
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
+from creature_teacher.formats.export import (
+    ExportOptions,
+    export_document,
+    export_warnings,
+    require_source_spared,
+    with_engine_suffix,
+)
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import save_project
 from creature_teacher.formats.sources.reading import open_source
@@ -92,13 +98,17 @@ class Studio:
         clips: Iterable[str] | None = None,
         animation_only: bool = False,
         overwrite: bool = False,
+        engine: str | None = None,
     ) -> None:
-        """As the `export` command. `overwrite` allows writing over the file that was opened."""
+        """As the `export` command, whose `--for` is `engine`. `overwrite` allows writing over the opened file."""
+        kept, document = None if clips is None else tuple(clips), self._state.document
+        options = ExportOptions(root_motion, fps=fps, clips=kept, animation_only=animation_only, engine=engine)
+        target = with_engine_suffix(Path(path), options)
         if not overwrite:
-            require_source_spared(Path(path), self._source, self._state.rig)
-        kept = None if clips is None else tuple(clips)
-        options = ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
-        export_document(self._state.document, Path(path), options)
+            require_source_spared(target, self._source, document.rig)
+        export_document(document, target, options)
+        for warning in export_warnings(document, target, options):
+            warnings.warn(f"{target}: {warning}", stacklevel=2)
 
     def _step(self, elapsed_s: float, hand: Hand | None, given: tuple[Action, ...] = ()) -> None:
         state = self._state

@@ -57,7 +57,13 @@ def _window(parser: Parser) -> None:
     parser.add_argument("--size", dest="size_px", type=_size, metavar="WxH", help="of the window")
 
 
+def _engine(parser: Parser) -> None:
+    engines = ("godot", "unity", "unreal")
+    parser.add_argument("--for", dest="engine", choices=engines, help="add a root bone, and what that engine needs")
+
+
 def _export_options(parser: Parser) -> None:
+    _engine(parser)
     parser.add_argument("--root-motion", action="store_true", help="make walking clips travel")
     parser.add_argument("--fps", type=_whole(1, 240), default=30, help="keys a second (default: 30)")
     parser.add_argument("--clip", dest="clips", action="append", metavar="NAME", help="keep only these; repeatable")
@@ -77,13 +83,13 @@ def _info(parser: Parser) -> None:
 
 def _replay(parser: Parser) -> None:
     parser.add_argument("recording", type=Path, metavar="RECORDING", help="a .jsonl or .jsonl.gz")
-    _out(parser, ".glb, .gltf, .vrm, .bvh, .fbx or .creature")
+    _out(parser, ".glb, .gltf, .vrm, .vrma, .bvh, .fbx or .creature")
     _export_options(parser)
 
 
 def _export(parser: Parser) -> None:
     parser.add_argument("project", metavar="PROJECT", help=_FILE_HELP)
-    _out(parser, ".glb, .gltf, .vrm, .bvh or .fbx")
+    _out(parser, ".glb, .gltf, .vrm, .vrma, .bvh or .fbx")
     _export_options(parser)
 
 
@@ -104,7 +110,7 @@ def _slider(text: str) -> float:
 
 def _animate(parser: Parser) -> None:
     parser.add_argument("rig", metavar="RIG", help=_FILE_HELP)
-    _out(parser, ".glb, .gltf, .vrm, .bvh, .fbx or .creature")
+    _out(parser, ".glb, .gltf, .vrm, .vrma, .bvh, .fbx or .creature")
     _export_options(parser)
     for name, opposite in (("light", "heavy"), ("lively", "calm"), ("sneaking", "proud")):
         parser.add_argument(f"--{name}", type=_slider, metavar="X", help=f"from -1, {opposite}, to 1 (default: 0)")
@@ -127,6 +133,7 @@ def _rig(parser: Parser) -> None:
     parser.add_argument("--keep-skeleton", action="store_true", help="keep its nodes and clips; make new weights")
     parser.add_argument("--up", choices=axes, help="the axis that is up in the file, if it is misjudged; as --up=-z")
     parser.add_argument("--forward", choices=axes, help="the axis that it faces in the file")
+    _engine(parser)
     parser.add_argument("--overwrite", action="store_true", help="allow writing over the source")
 
 
@@ -203,7 +210,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = words.pop(0) if words and words[0] in COMMANDS else "studio"
     arguments = vars(parser_for(command).parse_args(words))
     try:
-        if "root_motion" in arguments:
+        if "engine" in arguments:
             arguments = _with_export_options(**arguments)
         status: int = _imported(command).run(**arguments)
         sys.stdout.flush()
@@ -239,12 +246,9 @@ def _imported(command: str) -> ModuleType:
         gc.enable()
 
 
-def _with_export_options(
-    root_motion: bool, fps: int, clips: list[str] | None, animation_only: bool, **others: Any
-) -> dict[str, Any]:
-    from creature_teacher.formats.export import ExportOptions
+def _with_export_options(out: Path, clips: list[str] | None = None, **others: Any) -> dict[str, Any]:
+    from creature_teacher.formats.export import ExportOptions, with_engine_suffix
 
-    kept = None if clips is None else tuple(clips)
-    return others | {
-        "options": ExportOptions(root_motion=root_motion, fps=fps, clips=kept, animation_only=animation_only)
-    }
+    chosen = {name: others.pop(name) for name in ("engine", "root_motion", "fps", "animation_only") if name in others}
+    options = ExportOptions(clips=None if clips is None else tuple(clips), **chosen)
+    return others | {"out": with_engine_suffix(out, options), "options": options}

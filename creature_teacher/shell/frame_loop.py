@@ -12,6 +12,7 @@ from creature_teacher.devices.desktop.window import Window
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions
 from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
+from creature_teacher.formats.takes.engines import ENGINES
 from creature_teacher.panel.panel import Panel
 from creature_teacher.render.renderer import Renderer
 from creature_teacher.shell.documents.dialogue import Dialogue
@@ -177,8 +178,9 @@ class FrameLoop:
             case "export" if must_ask:
                 self.panel.ask_for("export")
             case "export":
-                options = {name: fields[name] for name in ("root_motion", "fps", "clips", "animation_only")}
-                files.export(path, f".{fields['format']}", ExportOptions(**options))
+                options = {name: fields[name] for name in ("root_motion", "fps", "clips", "animation_only", "engine")}
+                suffix = ENGINES[fields["engine"]].suffixes[0] if fields["engine"] else f".{fields['format']}"
+                files.export(path, suffix, ExportOptions(**options))
             case "lesson":
                 files.open("pendulum", (START_LESSON,))
             case "meet_a_creature":

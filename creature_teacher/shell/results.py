@@ -23,5 +23,5 @@ def write_export(document: Document, out: Path, options: ExportOptions) -> int:
     """Prints the files that were written."""
     for path in export_document(document, out, options):
         print(printable(str(path)))
-    warn(*export_warnings(document, options))
+    warn(*export_warnings(document, out, options))
     return 0

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,7 +39,7 @@ def test_each_body_gets_its_moves_and_they_meet_in_the_idle(name):
     for clip in (clip for clip in document.clips if not clip.loops):
         ends = skin(document, clip, 2)[: 1 if clip.name == "Death" else 2]
         assert np.abs(ends - idle).max() < 0.002, clip.name
-    assert export_warnings(document, ExportOptions()) == []
+    assert export_warnings(document, Path("moves.glb"), ExportOptions()) == []
 
 
 @pytest.mark.parametrize("name", ["fox", "roach", "person", "bird", "skull", "snake"])

@@ -87,11 +87,19 @@ def test_an_export_carries_its_options_and_the_next_goes_to_the_same_place(deskt
         "root_motion": True,
         "animation_only": True,
         "clips": ("Clip 2-loop",),
+        "engine": None,
     }
     desktop.click("export")
     desktop.key("Enter")
     desktop.key("Enter")
     assert desktop.requests[1] == desktop.requests[0]
+
+
+def test_an_engine_picks_the_format_and_root_motion_and_a_plain_file_gives_them_back(headset):
+    headset.click("export", "engine:unity", "ok")
+    headset.click("export", "format:bvh", "ok")
+    asked_for = [[request.fields[name] for name in ("engine", "format", "root_motion")] for request in headset.requests]
+    assert asked_for == [["unity", "fbx", True], [None, "bvh", False]]
 
 
 def test_a_headset_exports_with_no_path_but_not_with_no_clips(headset):

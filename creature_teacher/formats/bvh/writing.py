@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
+from creature_teacher.formats.files.names import UniqueNames
 from creature_teacher.formats.takes.baking import Take
-from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import Bools, Floats, Ints
-from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
+from creature_teacher.formats.takes.joints import Joints
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.maths.euler import unwrapped_angles
 
 _ANGLES = "Zrotation Xrotation Yrotation"
 _PLACES = "Xposition Yposition Zposition"
@@ -21,91 +22,59 @@ _STILL = 1e-5  # of the creature's size
 
 
 @dataclass(frozen=True, eq=False)
-class _Joints:
-    """Depth first. Where the rig has several roots, the first is an added one, at node -1."""
-
-    nodes: Ints
-    parents: Ints  # among these; -1 for the first
-    offsets: Floats  # (J, 3) from the parent at rest, model axes
+class _Joint:
+    name: str
+    parent: int  # among the file's joints
+    offset: Floats
+    keys: Floats  # (T, 3) angles, or (T, 6) with a position first
+    end: Floats | None = None  # of a leaf
 
 
 def bvh_of(rig: Rig, take: Take) -> bytes:
-    joints = _joints(rig)
-    count = take.table.frames + 1
-    places, angles = np.empty((2, count, len(joints.nodes), 3))
-    for keys in runs(count, poses_at_once(rig)):
-        places[keys], angles[keys] = _local_motion(rig, joints, take, keys)
-    for key in range(1, count):
-        angles[key] = _nearest_angles(angles[key], angles[key - 1])
-    slides = np.abs(places - joints.offsets).max((0, 2)) > _STILL * rig.size
-    slides[0] = True
+    joints = _joints(rig, take)
     digits = max(6, 6 - math.floor(math.log10(rig.size)))
-    lines = _hierarchy(rig, joints, slides, digits)
-    lines += ["MOTION", f"Frames: {count}", f"Frame Time: {1 / take.table.fps:.8f}"]
-    written = np.repeat(np.column_stack([slides, np.ones_like(slides)]), 3, axis=1)
-    for row in np.concatenate([places, np.degrees(angles)], axis=2):
-        lines.append(_numbers(row[written], digits))
+    lines = _hierarchy(joints, digits)
+    lines += ["MOTION", f"Frames: {take.table.frames + 1}", f"Frame Time: {1 / take.table.fps:.8f}"]
+    lines += [_numbers(row, digits) for row in np.hstack([joint.keys for joint in joints])]
     return "\n".join([*lines, ""]).encode()
 
 
-def _joints(rig: Rig) -> _Joints:
-    skeleton, chosen = rig.skeleton, rig.skeleton.joints | rig.parts.members
-    children: dict[int, list[int]] = {node: [] for node in (-1, *chosen)}
-    for node in sorted(chosen):
-        children[next((above for above in skeleton.lineage(node)[1:] if above in chosen), -1)].append(node)
-    order, waiting = [], [(children[-1][0] if len(children[-1]) == 1 else -1, -1)]
-    while waiting:
-        order.append(waiting.pop())
-        waiting += [(child, len(order) - 1) for child in reversed(children[order[-1][0]])]
-    nodes, parents = np.array(order).T
-    positions = np.where(nodes[:, None] < 0, 0.0, skeleton.model_from_rest_node[nodes, :3, 3])
-    # Readers differ on whether the root's position replaces its offset or adds to it, so that offset is zero.
-    return _Joints(nodes, parents, positions - positions[np.maximum(parents, 0)])
+def _joints(rig: Rig, take: Take) -> list[_Joint]:
+    """Readers differ on whether a position replaces a joint's offset or adds to it, so a joint that slides has none.
+
+    Its offset goes to a still joint above it, which keeps the rest pose.
+    """
+    tree = Joints.of(rig, rig.skeleton.joints | rig.parts.members)
+    places, turns = tree.motion(rig, take)
+    angles, offsets, inner = np.degrees(unwrapped_angles(turns, "zxy")), tree.offsets, set(tree.parents.tolist())
+    slides = np.abs(places - offsets).max((0, 2)) > _STILL * rig.size
+    names = joint_names(rig, tree.nodes.tolist())
+    unique, rows = UniqueNames(names), {-1: -1}
+    joints: list[_Joint] = []
+    for index, (node, parent) in enumerate(zip(tree.nodes.tolist(), tree.parents.tolist(), strict=True)):
+        above, offset, keys = rows[parent], offsets[index], angles[:, index]
+        if slides[index] and index:
+            joints.append(_Joint(unique.give(f"{names[index]}_at"), above, offset, np.zeros_like(keys)))
+            above = len(joints) - 1
+        if slides[index] or not index:
+            offset, keys = np.zeros(3), np.hstack([places[:, index] - offset, keys])
+        rows[index] = len(joints)
+        joints.append(_Joint(names[index], above, offset, keys, None if index in inner else _leaf_end(rig, node)))
+    return joints
 
 
-def _local_motion(rig: Rig, joints: _Joints, take: Take, keys: slice) -> tuple[Floats, Floats]:
-    """Each joint's position in its parent's frame, and its angles. At rest, every frame has the model's axes."""
-    posed = rig.skeleton.model_from_node(take.poses[keys])[:, joints.nodes]
-    posed_from_rest = posed @ transforms.invert(rig.skeleton.model_from_rest_node[joints.nodes])
-    turns, positions = transforms.decompose(posed_from_rest)[1], posed[..., :3, 3]
-    if joints.nodes[0] < 0:
-        turns[:, 0] = quat.about_y(take.table.heading_rad[keys] * take.travels)
-        positions[:, 0] = 0.0 if take.poses is take.table.poses else take.table.travel[keys]
-    to_parent, origins = quat.inverse(turns[:, joints.parents]), positions[:, joints.parents]
-    to_parent[:, 0], origins[:, 0] = quat.IDENTITY, 0.0
-    return quat.rotate(to_parent, positions - origins), _zxy_angles(quat.to_matrix(quat.mul(to_parent, turns)))
-
-
-def _zxy_angles(m: Floats) -> Floats:
-    """The angles of Rz Rx Ry. The last is found from the first, so the rotation is right even in gimbal lock."""
-    z = np.arctan2(-m[..., 0, 1], m[..., 1, 1])
-    x = np.arctan2(m[..., 2, 1], np.hypot(m[..., 0, 1], m[..., 1, 1]))
-    first_row = np.cos(z)[..., None] * m[..., 0, :] + np.sin(z)[..., None] * m[..., 1, :]
-    return np.stack([z, x, np.arctan2(first_row[..., 2], first_row[..., 0])], axis=-1)
-
-
-def _nearest_angles(angles: Floats, before: Floats) -> Floats:
-    """Of all angles that give the same rotations, those nearest the key before, so that in-betweens do not spin."""
-    both = np.stack([angles, np.pi + angles * [1, -1, 1]])
-    steps = (both - before + np.pi) % (2 * np.pi) - np.pi
-    sizes = np.abs(steps).sum(-1, keepdims=True)
-    return before + np.where(sizes[0] <= sizes[1], steps[0], steps[1])
-
-
-def _hierarchy(rig: Rig, joints: _Joints, slides: Bools, digits: int) -> list[str]:
-    lines, parents = ["HIERARCHY"], joints.parents.tolist()
-    inner = set(parents)
+def _hierarchy(joints: list[_Joint], digits: int) -> list[str]:
+    lines = ["HIERARCHY"]
     open_joints: list[int] = []
-    for index, name in enumerate(joint_names(rig, joints.nodes.tolist())):
+    for index, joint in enumerate(joints):
         pad = "\t" * len(open_joints)
-        channels = f"6 {_PLACES} {_ANGLES}" if slides[index] else f"3 {_ANGLES}"
-        lines += [f"{pad}{'JOINT' if index else 'ROOT'} {name}", pad + "{"]
-        lines += [f"{pad}\tOFFSET {_numbers(joints.offsets[index], digits)}", f"{pad}\tCHANNELS {channels}"]
-        if index not in inner:
-            end = _numbers(_leaf_end(rig, int(joints.nodes[index])), digits)
-            lines += [f"{pad}\tEnd Site", pad + "\t{", f"{pad}\t\tOFFSET {end}", pad + "\t}"]
+        channels = f"6 {_PLACES} {_ANGLES}" if joint.keys.shape[1] == 6 else f"3 {_ANGLES}"
+        lines += [f"{pad}{'JOINT' if index else 'ROOT'} {joint.name}", pad + "{"]
+        lines += [f"{pad}\tOFFSET {_numbers(joint.offset, digits)}", f"{pad}\tCHANNELS {channels}"]
+        if joint.end is not None:
+            lines += [f"{pad}\tEnd Site", pad + "\t{", f"{pad}\t\tOFFSET {_numbers(joint.end, digits)}", pad + "\t}"]
         open_joints.append(index)
-        next_parent = parents[index + 1] if index + 1 < len(parents) else -1
+        next_parent = joints[index + 1].parent if index + 1 < len(joints) else -1
         while open_joints and open_joints[-1] != next_parent:
             open_joints.pop()
             lines.append("\t" * len(open_joints) + "}")

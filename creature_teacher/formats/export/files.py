@@ -1,26 +1,21 @@
 """From a file's suffix to what is written there."""
 
-import json
-import re
-from base64 import b64encode
+from dataclasses import replace
 from pathlib import Path
 
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.bvh.writing import bvh_of
-from creature_teacher.formats.fbx import blender
+from creature_teacher.formats.export.clip_files import CLIP_WRITERS, clip_files, clips_by_file
 from creature_teacher.formats.files.writing import write_all
-from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.writing.assembly import assembled
-from creature_teacher.formats.takes.baking import baked
-from creature_teacher.formats.takes.choosing import Choice, Taught, choose_clips
+from creature_teacher.formats.takes.baking import all_baked
+from creature_teacher.formats.takes.choosing import choose_clips
+from creature_teacher.formats.takes.engines import ENGINES
 from creature_teacher.formats.takes.options import ExportOptions
-from creature_teacher.motion.clips.clip import Clip
 
-EXPORT_SUFFIXES = (".glb", ".gltf", ".vrm", ".bvh", ".fbx")
+EXPORT_SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".bvh", ".fbx")
 
 _DEFAULTS = ExportOptions()
-_LONGEST_NAME_IN_PATH = 40
 
 
 def export_document(document: Document, path: Path, options: ExportOptions = _DEFAULTS) -> list[Path]:
@@ -39,72 +34,48 @@ def exported_files(document: Document, path: Path, options: ExportOptions = _DEF
         raise InputError("there is not enough memory to export it; choose fewer or shorter clips", path) from None
 
 
-def why_not_written(suffix: str) -> str | None:
-    """What this machine lacks for a format, so that it can be told before a file is chosen."""
-    try:
-        if suffix == ".fbx":
-            blender.find_blender()
-    except InputError as error:
-        return f"{error.cause[0].upper()}{error.cause[1:]}."
-    return None
-
-
 def export_paths(document: Document, path: Path, options: ExportOptions = _DEFAULTS) -> list[Path]:
-    """Every file that the export writes, `path` first. Only BVH, which holds one clip a file, writes several."""
-    if path.suffix.lower() != ".bvh":
-        return [path]
+    """The files that the export would replace whatever they hold, `path` first.
+
+    Those for an engine, beside the model, are not among them: they keep what a person has changed.
+    """
     try:
-        return list(_bvh_files(document, path, options))
+        return list(clips_by_file(document, path, options)) if path.suffix.lower() in CLIP_WRITERS else [path]
     except InputError as error:
         raise error.about(path) from None
 
 
+def with_engine_suffix(path: Path, options: ExportOptions) -> Path:
+    """An engine picks the format where the name does not."""
+    if options.engine is None or path.suffix or path.is_dir():
+        return path
+    return path.with_name(path.name + ENGINES[options.engine].suffixes[0])
+
+
 def _files(document: Document, path: Path, options: ExportOptions) -> dict[Path, bytes]:
+    # Imported here, as the studio would otherwise wait for them at every start.
+    from creature_teacher.formats.export.engine_files import engine_files
+    from creature_teacher.formats.fbx.writing.file import fbx_of
+
     suffix = path.suffix.lower()
-    if suffix not in EXPORT_SUFFIXES:
-        raise InputError(f"an export's name must end in {', '.join(EXPORT_SUFFIXES[:-1])} or {EXPORT_SUFFIXES[-1]}")
+    if options.engine is not None:
+        engine = ENGINES[options.engine]
+        _require_suffix(suffix, engine.suffixes, f"the name of an export for {engine.label}")
+        return engine_files(document, path, options)
+    _require_suffix(suffix, EXPORT_SUFFIXES, "an export's name")
+    if suffix in CLIP_WRITERS:
+        return clip_files(document, path, options)
+    choice = choose_clips(document, options.clips)
+    takes = all_baked(document, choice.taught, options)
     if suffix == ".fbx":
-        blender.find_blender()  # so that its absence is told before any baking
-    if suffix == ".bvh":
-        files = _bvh_files(document, path, options).items()
-        return {file: bvh_of(document.rig, baked(document, entry.clip, entry.name, options)) for file, entry in files}
-    gltf = assembled(document, choose_clips(document, options.clips), options)
+        gltf = assembled(document, choice, takes, replace(options, animation_only=False))
+        return {path: fbx_of(gltf.glb(), options.fps, meshes=not options.animation_only).data}
+    gltf = assembled(document, choice, takes, options)
     if suffix == ".vrm" and {"VRM", "VRMC_vrm"}.isdisjoint(gltf.gltf_json.get("extensions", ())):
         raise InputError("only a whole VRM avatar can be exported as .vrm; choose .glb")
-    if suffix == ".fbx":
-        blender.prepare(gltf)
-        return {path: blender.converted(blender.find_blender(), gltf.glb(), options.fps)}
-    return {path: _with_data_inside(gltf) if suffix == ".gltf" else gltf.glb()}
+    return {path: gltf.as_text() if suffix == ".gltf" else gltf.glb()}
 
 
-def _with_data_inside(gltf: Appender) -> bytes:
-    """One file, so that it is written in one step and does not depend on its name."""
-    if gltf.binary:
-        gltf.gltf_json["buffers"][0]["uri"] = "data:application/octet-stream;base64," + b64encode(gltf.binary).decode()
-    return json.dumps(gltf.gltf_json, separators=(",", ":"), allow_nan=False).encode() + b"\n"
-
-
-def _bvh_files(document: Document, path: Path, options: ExportOptions) -> dict[Path, Taught]:
-    """The current clip goes to `path`, and the others beside it under their names."""
-    choice = choose_clips(document, options.clips)
-    if options.clips is None and choice.taught:
-        choice = Choice((), choice.taught)
-    entries = [*choice.taught, *(_as_it_plays(document, index) for index in choice.kept)]
-    if not entries:
-        raise InputError("a BVH file holds only motion, and there is no clip to put in it")
-    first, *others = sorted(entries, key=lambda entry: entry.clip.id != document.current)
-    files, taken = {path: first}, set()
-    for entry in others:
-        label = re.sub(r"[^\w-]+", "_", entry.name)[:_LONGEST_NAME_IN_PATH]
-        while label.casefold() in taken:
-            label += "_"
-        taken.add(label.casefold())
-        files[path.with_name(f"{path.stem}.{label}{path.suffix}")] = entry
-    return files
-
-
-def _as_it_plays(document: Document, index: int) -> Taught:
-    """One of the file's own clips, from its first key to its last."""
-    own = document.rig.model.clips[index]
-    clip_id = next((clip.id for clip in document.clips if clip.untouched and clip.base is own), document.next_id)
-    return Taught(Clip(id=clip_id, name=own.name, loops=False).on_base(own), own.name, None)
+def _require_suffix(suffix: str, known: tuple[str, ...], what: str) -> None:
+    if suffix not in known:
+        raise InputError(f"{what} must end in {', '.join(known[:-1])} or {known[-1]}")

@@ -14,6 +14,7 @@ from creature_teacher.formats.files.limits import require_file_size
 from creature_teacher.formats.gltf.container import INDEX_DATA, VERTEX_DATA, Appender
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import UP, Floats, Ints, length
+from creature_teacher.maths.colour import linear_from_srgb
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ def _read_source(
     colours = None
     if mesh.vertex_color.exists:
         srgb = np.clip(_by_corner(mesh.vertex_color, 4)[:, :3], 0, 1)
-        colours = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4) if srgb.any() else None
+        colours = linear_from_srgb(srgb) if srgb.any() else None
     return _Source(
         points=usable(transforms.apply(placed_from_geometry, points)),
         point_of_corner=point_of_corner,

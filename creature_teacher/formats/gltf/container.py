@@ -2,6 +2,7 @@
 
 import json
 import struct
+from base64 import b64encode
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,15 @@ class Appender:
         if bounds:
             accessor |= {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
         return self.add("accessors", accessor)
+
+    def as_text(self) -> bytes:
+        """A `.gltf` with its data inside, so that it is written in one step and does not depend on its name."""
+        gltf_json = self.gltf_json
+        if self.binary:
+            first, *others = gltf_json["buffers"]
+            uri = "data:application/octet-stream;base64," + b64encode(self.binary).decode()
+            gltf_json = gltf_json | {"buffers": [first | {"uri": uri}, *others]}
+        return json.dumps(gltf_json, separators=(",", ":"), allow_nan=False).encode() + b"\n"
 
     def glb(self) -> bytes:
         return pack_glb(self.gltf_json, self.binary)

@@ -12,8 +12,22 @@ _Bind = tuple[Any, Any, Any]  # a node, which of its targets, and a weight
 
 def read_expressions(gltf_json: Json, skeleton: Skeleton) -> tuple[Expression, ...]:
     """A VRM's own come first, and stand for the morph targets of the same name."""
+    return _expressions([*_vrm_1(gltf_json), *_vrm_0(gltf_json, skeleton), *_targets(gltf_json, skeleton)], skeleton)
+
+
+def vrm_expressions(gltf_json: Json, skeleton: Skeleton) -> tuple[Expression, ...]:
+    return _expressions([*_vrm_1(gltf_json), *_vrm_0(gltf_json, skeleton)], skeleton)
+
+
+def target_names(gltf_json: Json, skeleton: Skeleton) -> dict[int, str]:
+    """By each morph target's place in NodePose.morph."""
+    named = _targets(gltf_json, skeleton)
+    return {skeleton.morph_spans[node][0] + index: name for name, binds in named for node, index, _ in binds}
+
+
+def _expressions(named: list[tuple[Any, list[_Bind]]], skeleton: Skeleton) -> tuple[Expression, ...]:
     found: dict[str, dict[int, float]] = {}
-    for name, binds in (*_vrm_1(gltf_json), *_vrm_0(gltf_json, skeleton), *_targets(gltf_json, skeleton)):
+    for name, binds in named:
         weights = {}
         for node, index, weight in binds:
             start, stop = skeleton.morph_spans.get(node, (0, 0)) if type(node) is int else (0, 0)

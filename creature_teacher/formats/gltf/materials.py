@@ -73,6 +73,8 @@ class Materials:
             alpha_cutoff=_share(source.get("alphaCutoff", 0.5)),
             double_sided=bool(source.get("doubleSided")),
             unlit="KHR_materials_unlit" in extensions,
+            normal_texture=self._texture(source.get("normalTexture", {})),
+            name=source.get("name", ""),
         )
         mapped = base if texture else glow
         transform = mapped.get("extensions", {}).get("KHR_texture_transform", {})

@@ -50,7 +50,7 @@ def read_glb(data: bytes) -> Model:
             flaws.note("it relies on an extension that is kept but not shown, so it may look wrong here", extension)
     accessors = Accessors(gltf_json, binary)
     bindings = Bindings(gltf_json, accessors, flaws)
-    ours = [_our_extras(animation) for animation in original.get("animations") or ()]
+    ours = [our_extras(animation) for animation in original.get("animations") or ()]
     with np.errstate(all="ignore"):  # a damaged file may hold any bit pattern; each reader looks at what came of it
         skeleton, shown = read_skeleton(gltf_json, flaws)
         skeleton = _with_groups_as_joints(original, skeleton, shown)
@@ -65,7 +65,7 @@ def read_glb(data: bytes) -> Model:
         source_glb=data,
         forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
         warnings=_conversion_warnings(original) + flaws.warnings(),
-        fitted=isinstance(made := _our_extras(original["asset"]), dict) and made.get("fitted") is True,
+        fitted=isinstance(made := our_extras(original["asset"]), dict) and made.get("fitted") is True,
         human_bones=human_bones(original),
     )
     _require_usable_size(model)
@@ -81,7 +81,7 @@ def read_without_meshes(data: bytes) -> tuple[Model, bool]:
         raise InputError("it has no skeleton")
     with np.errstate(all="ignore"):
         skeleton, shown = read_skeleton(gltf_json, flaws, needs_mesh=False)
-        ours = [_our_extras(animation) for animation in original.get("animations") or ()]
+        ours = [our_extras(animation) for animation in original.get("animations") or ()]
         clips = read_clips(gltf_json, ours, skeleton, Accessors(gltf_json, binary), flaws)
     forward = _FORWARD["VRMC_vrm"] if ANIMATION_EXTENSION in gltf_json.get("extensions", {}) else None
     bare = Model(skeleton, (), np.zeros(0, int), np.zeros((0, 4, 4)), clips, forward_hint=forward)
@@ -180,14 +180,14 @@ def _sample(mesh: Mesh) -> Mesh:
     )
 
 
-def _our_extras(item: Json) -> Any:
+def our_extras(item: Json) -> Any:
     extras = item.get("extras")
     return extras.get(OUR_EXTRAS) if isinstance(extras, dict) else None
 
 
 def _conversion_warnings(gltf_json: Json) -> tuple[str, ...]:
     """What was wrong with the FBX or OBJ file that this document was made from."""
-    ours = _our_extras(gltf_json["asset"])
+    ours = our_extras(gltf_json["asset"])
     notes = ours.get("warnings") if isinstance(ours, dict) else None
     return (
         tuple(note for note in notes if isinstance(note, str) and note.isprintable()) if isinstance(notes, list) else ()

@@ -159,6 +159,7 @@ _MATERIAL = _lenient(
     ),
     emissiveFactor=_numbers(3, 4),
     emissiveTexture=_TEXTURE_USE,
+    normalTexture=_TEXTURE_USE,
     alphaMode=one_of("OPAQUE", "MASK", "BLEND"),
     alphaCutoff=number,
     doubleSided=flag,

@@ -55,11 +55,11 @@ class Bindings:
         if index not in self._of_skin:
             skin = self._document["skins"][index]
             require_at_most(len(skin["joints"]), MAX_JOINTS, "joints")
-            pairs = zip(skin["joints"], self._inverse_binds(skin), strict=True)
+            pairs = zip(skin["joints"], self.inverse_binds(skin), strict=True)
             self._of_skin[index] = np.array([self._number(*pair) for pair in pairs], np.int32)
         return self._of_skin[index]
 
-    def _inverse_binds(self, skin: Json) -> Floats:
+    def inverse_binds(self, skin: Json) -> Floats:
         matrices = np.tile(np.eye(4), (len(skin["joints"]), 1, 1))
         if "inverseBindMatrices" not in skin:
             return matrices

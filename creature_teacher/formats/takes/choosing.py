@@ -44,6 +44,14 @@ def choose_clips(document: Document, names: tuple[str, ...] | None) -> Choice:
     return Choice(tuple(index for index in kept if index in chosen), tuple(each for each in taught if each in chosen))
 
 
+def own_clip(document: Document, index: int) -> Clip:
+    """One of the file's own clips as the studio plays it, whether or not it has since been edited there."""
+    own = document.rig.model.clips[index]
+    listed = next((clip for clip in document.clips if clip.untouched and clip.base is own), None)
+    clip_id, loops = (document.next_id + index, own.loops) if listed is None else (listed.id, listed.loops)
+    return Clip(id=clip_id, name=own.name, loops=loops, imported=True).on_base(own)
+
+
 def _listing(names: list[str]) -> str:
     return f"the clips are {', '.join(map(quoted, names))}" if names else "it has no clips yet"
 

@@ -13,9 +13,14 @@ def without_loop_ending(name: str) -> str:
     return _LOOP_ENDING.sub("", name.strip())
 
 
+def playable_name(name: str) -> str:
+    """Without the characters that Godot would replace."""
+    return _REPLACED_BY_GODOT.sub("_", name)
+
+
 def as_played(name: str) -> str:
     """What is left to tell two names apart in the least forgiving engine."""
-    return _REPLACED_BY_GODOT.sub("_", without_loop_ending(name)).casefold()
+    return playable_name(without_loop_ending(name)).casefold()
 
 
 def matching(wanted: str, names: Sequence[str]) -> list[int]:

@@ -7,8 +7,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.document.document import Document
-from creature_teacher.formats.export.files import why_not_written
 from creature_teacher.formats.takes.choosing import choose_clips
+from creature_teacher.formats.takes.engines import ENGINES
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.clips.names import without_loop_ending
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
@@ -24,11 +24,17 @@ from creature_teacher.panel.toolkit.ui import Fields, Ui
 from creature_teacher.panel.toolkit.widgets import beside, button, caption, press, room, segments, share, switch
 from creature_teacher.studio.actions.clips import namesake_in_file
 
+_ENGINES = {
+    "godot": "A GLB with a root bone, and a scene that plays at once in Godot 4. Export into your project.",
+    "unity": "An FBX with a root bone, and its loop and event settings. Export into your Assets folder.",
+    "unreal": "An FBX in centimetres, with one root bone. Drag it into the Content Browser.",
+}
 _FORMATS = {
-    "glb": ("GLB", "One file with the model and its clips. For Godot, Unity, Unreal, three.js and Blender."),
+    "glb": ("GLB", "Your model as it came, with its clips. For three.js, Babylon.js, PlayCanvas and Blender."),
     "gltf": ("glTF", "The same as GLB, as text."),
-    "fbx": ("FBX", "Converted by Blender, which must be installed."),
+    "fbx": ("FBX", "The model, its textures and a take for each clip."),
     "bvh": ("BVH", "The skeleton's motion alone, one file for each clip."),
+    "vrma": ("VRMA", "A VRM animation for each clip, which plays on any VRM avatar."),
 }
 _RATES = {rate: f"{rate} fps" for rate in (24, 30, 60, 120)}
 _RENAME = "Renames the clip. Your game finds it by this name."
@@ -39,17 +45,21 @@ _ANIMATION_ONLY = "Leaves out the meshes and textures, for a model that your eng
 
 @dataclass
 class ExportSettings:
-    format: str = "glb"
+    target: str = "glb"  # an engine or a format
     fps: int = DEFAULT_FPS
     root_motion: bool = False
     animation_only: bool = False
     left_out: set[str] = field(default_factory=set)
-    fault: str | None = None  # why that format cannot be written here
     rig: Rig | None = None  # whose clips those are
+
+    @property
+    def format(self) -> str:
+        return ENGINES[self.target].suffixes[0].removeprefix(".") if self.target in ENGINES else self.target
 
     def fields(self, names: list[str]) -> Fields:
         clips = [name for name in names if name not in self.left_out]
         options = {name: getattr(self, name) for name in ("format", "fps", "root_motion", "animation_only")}
+        options |= {"engine": self.target} if self.target in ENGINES else {}
         return options if clips == names else {**options, "clips": clips}
 
 
@@ -65,13 +75,15 @@ def export_dialog(ui: Ui) -> None:
     settings, offered = ui.kept(ExportSettings), _offered(ui.state.document)
     if settings.rig is not ui.state.rig:
         settings.rig, settings.left_out = ui.state.rig, set()
+        if settings.target not in (*ENGINES, *_formats(ui.state.rig)):
+            settings.target = "glb"
     with modal(ui, "export", "Export", 520):
         _options(ui, settings)
         _clips(ui, settings, offered)
         choices = [("ok", "Export" if ui.shell.in_headset else "Export…"), ("dismiss", "Cancel")]
         if ui.shell.in_headset:
             choices.insert(1, ("export_to", "Export to…"))
-        ready = not (settings.fault or settings.left_out.issuperset(offered))
+        ready = not settings.left_out.issuperset(offered)
         answer = answered(ui, choices, ready=ready)
         if answer == len(choices) - 1:
             ui.memory.dialog = None
@@ -82,11 +94,20 @@ def export_dialog(ui: Ui) -> None:
             files.choose(ui, FileRequest.exporting(ui, f".{settings.format}", settings.fields(list(offered))))
 
 
+def _formats(rig: Rig) -> dict[str, str]:
+    return {name: words[0] for name, words in _FORMATS.items() if name != "vrma" or rig.model.human_bones}
+
+
 def _options(ui: Ui, settings: ExportSettings) -> None:
-    caption(ui, "Format")
-    for name in segments(ui, "format", settings.format, {name: words[0] for name, words in _FORMATS.items()}):
-        settings.format, settings.fault = name, why_not_written(f".{name}")
-    note(ui, settings.fault or _FORMATS[settings.format][1], theme.ORANGE if settings.fault else theme.DIM)
+    caption(ui, "For an engine")
+    for name in segments(ui, "engine", settings.target, {name: engine.label for name, engine in ENGINES.items()}):
+        settings.root_motion |= settings.target not in ENGINES
+        settings.target = name
+    caption(ui, "Or as a plain file")
+    for name in segments(ui, "format", settings.target, _formats(ui.state.rig)):
+        settings.root_motion &= settings.target not in ENGINES
+        settings.target = name
+    note(ui, _ENGINES.get(settings.target) or _FORMATS[settings.target][1])
     caption(ui, "Frame rate")
     for fps in segments(ui, "fps", settings.fps, _RATES):
         settings.fps = fps
@@ -109,7 +130,7 @@ def _clips(ui: Ui, settings: ExportSettings, offered: dict[str, Clip | None]) ->
         if press(ui, f"clips:{label.lower()}", label, width=width):
             settings.left_out = set(left_out)
     row = ui.sizes.row + 1
-    height = min(min(len(names), 6.5) * row + 8, ui.height - 11 * row - 24)
+    height = min(min(len(names), 6.5) * row + 8, ui.height - 13 * row - 24)
     with scrolling(ui, "clips", max(height, row), theme.WELL), packed(1):
         for name in (names[index] for index in visible_rows(len(names), row)):
             _clip_line(ui, settings, name, offered[name])

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from creature_teacher.document.borrowing import clips_named, with_borrowed
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_document, require_source_spared
-from creature_teacher.formats.opening import is_project, open_file
-from creature_teacher.formats.project.archive import save_project
+from creature_teacher.formats.export import ExportOptions, require_source_spared
+from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.sources.reading import open_source
 from creature_teacher.motion.retarget.matching import match_bodies
-from creature_teacher.shell.terminal import printable, tell, warn
+from creature_teacher.shell.results import write_result
+from creature_teacher.shell.terminal import tell, warn
 
 
 def run(source: str, onto: str, out: Path, options: ExportOptions, overwrite: bool) -> int:
@@ -27,11 +27,4 @@ def run(source: str, onto: str, out: Path, options: ExportOptions, overwrite: bo
         raise error.about(source) from None
     if unpaired := [match.target.label(limb).lower() for limb in match.unpaired if limb.kind != "other"]:
         tell(f"Nothing in {source} matches the {', '.join(unpaired)}.")
-    if is_project(out):
-        save_project(out, document)
-        written = [out]
-    else:
-        written = export_document(document, out, replace(options, clips=None, keyed_travel=True))
-    for path in written:
-        print(printable(str(path)))
-    return 0
+    return write_result(document, out, replace(options, clips=None, keyed_travel=True))

@@ -6,19 +6,26 @@ import numpy as np
 
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import export_document, require_source_spared
+from creature_teacher.formats.export import ExportOptions, require_source_spared
 from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.reading import read_model, rig_from_glb
-from creature_teacher.formats.opening import is_project
-from creature_teacher.formats.project.archive import save_project
 from creature_teacher.maths.arrays import UP, Floats
 from creature_teacher.rigging.binding import with_fitted_skeleton
 from creature_teacher.rigging.findings import findings
 from creature_teacher.rigging.reweighting import with_new_weights
-from creature_teacher.shell.terminal import printable, tell, warn
+from creature_teacher.shell.results import write_result
+from creature_teacher.shell.terminal import tell, warn
 
 
-def run(mesh: str, out: Path, keep_skeleton: bool, up: str | None, forward: str | None, overwrite: bool) -> int:
+def run(
+    mesh: str,
+    out: Path,
+    keep_skeleton: bool,
+    up: str | None,
+    forward: str | None,
+    options: ExportOptions,
+    overwrite: bool,
+) -> int:
     """Prints the file that was written, and tells what was found."""
     if keep_skeleton and (up or forward):
         raise InputError("--up and --forward are for fitting a skeleton, so they do not go with --keep-skeleton")
@@ -33,12 +40,8 @@ def run(mesh: str, out: Path, keep_skeleton: bool, up: str | None, forward: str 
     except InputError as error:
         raise error.about(mesh) from None
     document = Document.for_rig(rig_from_glb(current_glb(model), mesh))
-    if is_project(out):
-        save_project(out, document)
-    else:
-        export_document(document, out)
+    write_result(document, out, options)
     tell(f"{len(model.skeleton.joints)} joints: {findings(document.rig.anatomy)}")
-    print(printable(str(out)))
     return 0
 
 

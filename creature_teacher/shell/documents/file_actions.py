@@ -7,7 +7,7 @@ from typing import Any
 from creature_teacher.controls.frame import Action, Side
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, exported_files, overwrites
+from creature_teacher.formats.export import ExportOptions, export_paths, exported_files, overwrites
 from creature_teacher.formats.export.warnings import export_warnings
 from creature_teacher.formats.files.stamps import stamp_of
 from creature_teacher.formats.files.writing import free_path, write_all
@@ -40,7 +40,7 @@ def _opened(source: str) -> Document:
 
 
 def _exported(document: Document, path: Path, options: ExportOptions) -> tuple[dict[Path, bytes], list[str]]:
-    return exported_files(document, path, options), export_warnings(document, options)
+    return exported_files(document, path, options), export_warnings(document, path, options)
 
 
 class FileActions:
@@ -141,7 +141,7 @@ class FileActions:
 
         def baked(result: tuple[dict[Path, bytes], list[str]]) -> None:
             self._exporting, (files, warnings) = False, result
-            self._write(origin, list(files), lambda: files, lambda: written(warnings), None)
+            self._write(origin, export_paths(document, target, options), lambda: files, lambda: written(warnings), None)
 
         self._exporting = True
         self.in_worker(Task(f"Exporting {target.name}", _exported, (document, target, options)), baked)

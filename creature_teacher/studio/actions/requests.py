@@ -27,13 +27,14 @@ def save_as() -> None:
 @action("Export", "File", "Ctrl+E", request=True)
 def export(
     path: FilePath | None = None,
-    format: Literal["glb", "gltf", "bvh", "fbx"] = "glb",
+    format: Literal["glb", "gltf", "bvh", "fbx", "vrma"] = "glb",
     root_motion: bool = False,
     fps: Annotated[int, Within(1, 240)] = 30,
     clips: tuple[str, ...] | None = None,
     animation_only: bool = False,
+    engine: Literal["godot", "unity", "unreal"] | None = None,
 ) -> None:
-    """Writes your model with its clips, for your engine."""
+    """Writes your model with its clips, for your engine. An `engine` picks the format, unless the path does."""
 
 
 @action("Answer", "File", request=True)

@@ -31,6 +31,7 @@ class Bvh:
             elif word == "CHANNELS":
                 values = np.column_stack([next(columns) for _ in rest[1:]])
                 origin, turn = stack[-1]
+                assert rest[0] == "3" or not offset.any(), "readers differ on what a position does to an offset"
                 self.positions[name] = origin + turn.apply(values[:, :3] if rest[0] == "6" else offset)
                 self.turns[name] = turn * Rotation.from_euler("".join(c[0] for c in rest[-3:]), values[:, -3:], True)
                 stack.append((self.positions[name], self.turns[name]))
@@ -66,7 +67,7 @@ def test_a_sliding_joint_and_a_second_root_keep_their_places(tmp_path):
     arm.clip([[0, 1, 0], [0.5, 1, 0]], path="translation", name="Slide")
     rig = arm_rig(arm)
     bvh = exported(Document.for_rig(rig), tmp_path / "a.bvh")
-    assert list(bvh.positions) == ["Origin", "Shoulder", "Elbow", "Pole"]
+    assert list(bvh.positions) == ["Origin", "Shoulder", "Elbow_at", "Elbow", "Pole"]
     assert np.allclose(bvh.positions["Elbow"][[0, 15, 30]], [[0, 1, 0], [0.25, 1, 0], [0.5, 1, 0]])
     assert np.allclose(bvh.positions["Pole"], [1, 0, 0])
 

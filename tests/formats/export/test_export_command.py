@@ -1,17 +1,14 @@
-"""The export command, its guard, and finding Blender."""
-
-import sys
+"""The export command and its guard."""
 
 import pytest
 
 from creature_teacher.errors import InputError
-from creature_teacher.formats.export import ExportOptions, export_document
-from creature_teacher.formats.fbx.blender import BLENDER_VARIABLE, find_blender
+from creature_teacher.formats.export import ExportOptions
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.project.archive import save_project
 from creature_teacher.shell.commands.export import run
 from tests.support.gltf_builder import Arm
-from tests.support.taught import arm_rig, taught
+from tests.support.taught import taught
 
 
 @pytest.fixture
@@ -22,13 +19,6 @@ def saved(tmp_path):
     rig = open_file(model).rig
     save_project(project, taught(rig))
     return model, project
-
-
-@pytest.fixture
-def no_blender(tmp_path, monkeypatch):
-    monkeypatch.delenv(BLENDER_VARIABLE, raising=False)
-    for variable in ("PATH", "HOME", "ProgramFiles", "ProgramFiles(x86)"):
-        monkeypatch.setenv(variable, str(tmp_path))
 
 
 def test_it_prints_what_it_wrote_and_may_replace_an_earlier_export(saved, tmp_path, capsys):
@@ -49,30 +39,8 @@ def test_the_source_is_replaced_only_when_asked(saved, opened):
     assert model.read_bytes() != Arm().gltf()
 
 
-def test_without_blender_fbx_says_what_to_do(no_blender, tmp_path, monkeypatch):
-    rig = arm_rig()
-    with pytest.raises(InputError, match=r"a\.fbx.*needs Blender.*blender\.org"):
-        export_document(taught(rig), tmp_path / "a.fbx")
-    monkeypatch.setenv(BLENDER_VARIABLE, str(tmp_path / "gone"))
-    with pytest.raises(InputError, match="gone, and there is no such program"):
-        export_document(taught(rig), tmp_path / "a.fbx")
-
-
-def test_the_newest_installed_blender_is_found(no_blender, tmp_path):
-    programs = [tmp_path / "Blender Foundation" / f"Blender {v}" / "blender.exe" for v in ("4.2", "4.10", "3.6")]
-    for program in programs:
-        program.parent.mkdir(parents=True)
-        program.touch()
-    assert find_blender() == programs[1]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Blender is a shell script")
-def test_a_blender_that_fails_leaves_the_older_file(no_blender, tmp_path):
-    program, out = tmp_path / "blender", tmp_path / "a.fbx"
-    program.write_text('#!/bin/sh\necho "creature-teacher: started with $1"\nexit 1\n')
-    program.chmod(0o755)
-    out.write_bytes(b"older")
-    rig = arm_rig()
-    with pytest.raises(InputError, match=r"a\.fbx.*could not convert it: started with --background"):
-        export_document(taught(rig), out)
-    assert out.read_bytes() == b"older"
+def test_fbx_needs_no_other_program_and_ignores_the_variable_that_once_named_one(saved, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("CREATURE_TEACHER_BLENDER", str(tmp_path / "gone"))
+    run(str(saved[1]), tmp_path / "game.fbx", ExportOptions(), overwrite=False)
+    assert [clip.name for clip in open_file(tmp_path / "game.fbx").rig.model.clips] == ["Clip-loop"]

@@ -243,7 +243,7 @@ def test_a_long_export_plays_as_it_was_taught_to_its_last_frame(tmp_path):
         ("a.obj", {}, {}, "must end in .glb"),
         ("a.glb", {"clips": ("Flap",)}, {}, "no clip called .Flap.*Clip-loop"),
         ("a.bvh", {"clips": ()}, {}, "no clip to put in it"),
-        ("a.glb", {"fps": 240}, {"cycle_s": 14000.0}, "too long to export"),
+        ("a.glb", {"fps": 240}, {"cycle_s": 28000.0}, "too long to export"),
     ],
 )
 def test_a_refusal_names_the_file_and_leaves_the_older_one(tmp_path, name, options, fields, cause):

@@ -1,5 +1,5 @@
 """Reads a JSON list of {path, clip, times, fps} on standard input, and writes to the file named by the argument
-where Blender puts each bone and object, turned back to +Y up."""
+where Blender puts each bone and object and some vertices, turned back to +Y up."""
 
 import json
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+MOST_POINTS = 1000
 Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 
@@ -59,7 +60,7 @@ def joints():
     return {name: (Y_UP @ place).tolist() for name, place in places.items()}
 
 
-def bounds():
+def vertices():
     clouds = []
     for thing in bpy.context.evaluated_depsgraph_get().objects:
         if thing.type == "MESH" and not thing.hide_render:
@@ -67,8 +68,13 @@ def bounds():
             thing.data.vertices.foreach_get("co", points.ravel())
             matrix = Y_UP @ np.array(thing.matrix_world)[:3]
             clouds.append(points @ matrix[:, :3].T + matrix[:, 3])
-    points = np.concatenate(clouds or [np.zeros((1, 3))])
-    return [points.min(0).tolist(), points.max(0).tolist()]
+    return np.concatenate(clouds or [np.zeros((0, 3))])
+
+
+def some(points):
+    """The outermost, and others spread through the list."""
+    outermost = [*points.argmin(0), *points.argmax(0)] if len(points) else []
+    return points[[*outermost, *range(0, len(points), 1 + len(points) // MOST_POINTS)]].tolist()
 
 
 def posed(path, clip, times, fps):
@@ -76,14 +82,14 @@ def posed(path, clip, times, fps):
     scene = bpy.context.scene
     scene.render.fps = fps
     clips = {".fbx": open_fbx, ".bvh": open_bvh}.get(Path(path).suffix.lower(), open_gltf)(path, clip)
-    answer = {"joints": {}, "bounds": [], "clips": clips, "images": sum(i.size[0] > 0 for i in bpy.data.images)}
+    answer = {"joints": {}, "points": [], "clips": clips, "images": sum(i.size[0] > 0 for i in bpy.data.images)}
     first_frame = 1 if path.lower().endswith(".bvh") else 0
     for time in times:
         frame = first_frame + round(time * scene.render.fps / scene.render.fps_base, 4)
         scene.frame_set(int(frame), subframe=frame % 1)
         for name, place in joints().items():
             answer["joints"].setdefault(name, []).append(place)
-        answer["bounds"].append(bounds())
+        answer["points"].append(some(vertices()))
     return answer
 
 

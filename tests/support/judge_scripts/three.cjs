@@ -1,23 +1,14 @@
-// Reads a JSON list of {path, clip, times} on standard input, and writes to the file named by the argument where
-// three.js puts each node and each vertex.
-const fs = require("fs");
-const path = require("path");
-const { pathToFileURL } = require("url");
-
-// `import` does not look on NODE_PATH, and `require.resolve` does.
-const home = path.dirname(path.dirname(require.resolve("three")));
-const load = (file) => import(pathToFileURL(path.join(home, file)));
-globalThis.self = globalThis;
-globalThis.ProgressEvent ??= class {};
+// For each {path, clip, times} of a glTF file: where three.js puts each node and each vertex.
+const { answerAll, bytesOf, load } = require("./asking.cjs");
 
 async function open(file) {
-  const { GLTFLoader } = await load("examples/jsm/loaders/GLTFLoader.js");
-  const { MeshoptDecoder } = await load("examples/jsm/libs/meshopt_decoder.module.js");
+  const { GLTFLoader } = await load("three/examples/jsm/loaders/GLTFLoader.js");
+  const { MeshoptDecoder } = await load("three/examples/jsm/libs/meshopt_decoder.module.js");
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register((parser) => {
     parser.assignTexture = async () => null; // Node has no image decoder.
     return { name: "no_textures" };
   });
-  return loader.parseAsync(new Uint8Array(fs.readFileSync(file)).buffer, "");
+  return loader.parseAsync(bytesOf(file).buffer, "");
 }
 
 function meshesOf(node, nodes) {
@@ -31,7 +22,7 @@ function usedVertices({ geometry }) {
 }
 
 async function posed({ path: file, clip, times }) {
-  const THREE = await load("build/three.module.js");
+  const THREE = await load("three/build/three.module.js");
   const gltf = await open(file);
   const nodes = await gltf.parser.getDependencies("node");
   const meshes = nodes.flatMap((node) => meshesOf(node, new Set(nodes)));
@@ -55,8 +46,4 @@ async function posed({ path: file, clip, times }) {
   return answer;
 }
 
-(async () => {
-  const answers = [];
-  for (const question of JSON.parse(fs.readFileSync(0, "utf8"))) answers.push(await posed(question));
-  fs.writeFileSync(process.argv[2], JSON.stringify(answers));
-})();
+answerAll(posed);

@@ -1,17 +1,17 @@
 """The source's own glTF document, with the chosen clips."""
 
-from creature_teacher import progress
 from creature_teacher.document.document import Document
 from creature_teacher.formats.gltf.container import Appender, unpack_glb
 from creature_teacher.formats.gltf.writing import animations, ball, pointers, pruning
 from creature_teacher.formats.gltf.writing.skeleton import current_glb
-from creature_teacher.formats.takes.baking import baked
+from creature_teacher.formats.takes.baking import Take
 from creature_teacher.formats.takes.choosing import Choice
 from creature_teacher.formats.takes.options import ExportOptions
 from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 
-def assembled(document: Document, choice: Choice, options: ExportOptions) -> Appender:
+def assembled(document: Document, choice: Choice, takes: list[Take], options: ExportOptions) -> Appender:
+    """`takes` are those of the taught clips."""
     rig = document.rig
     # Every taught clip keys all that any clip keys, so that switching to it leaves nothing stale.
     channels: set[animations.Channel] = {(rig.parts.root, "rotation")}
@@ -20,12 +20,9 @@ def assembled(document: Document, choice: Choice, options: ExportOptions) -> App
         *(entry.clip.played_base for entry in choice.taught),
     ):
         channels |= {(track.node, track.path) for track in (clip.tracks if clip else ())}
-    takes = []
-    for number, entry in enumerate(choice.taught):
-        with progress.part(number / len(choice.taught), (number + 1) / len(choice.taught)):
-            takes.append(baked(document, entry.clip, entry.name, options))
-        for keys in runs(takes[-1].table.frames + 1, poses_at_once(rig)):
-            channels |= animations.changed_channels(rig, takes[-1].poses[keys])
+    for take in takes:
+        for keys in runs(take.table.frames + 1, poses_at_once(rig)):
+            channels |= animations.changed_channels(rig, take.poses[keys])
     keyed = sorted(channel for channel in channels if not (options.animation_only and channel[1] == "weights"))
 
     gltf_json, binary = unpack_glb(current_glb(rig.model))

@@ -56,6 +56,19 @@ def keep_only_motion(gltf_json: Json, binary: bytes, animations: dict[int, Json]
     return _sweep(gltf_json, binary, used, set(), set())
 
 
+def used_views(gltf_json: Json) -> set[int]:
+    """Those that hold an accessor or an image."""
+    images = _references(gltf_json.get("images", ()), ["bufferView"], len(gltf_json.get("bufferViews", ())))
+    return _indices(_view_references(gltf_json, range(len(gltf_json.get("accessors", ())))) + images)
+
+
+def free_views(gltf_json: Json, binary: bytes, views: set[int]) -> bytes:
+    """Empties those of the views that are no longer used, and returns the binary that is left."""
+    for view in views - used_views(gltf_json):
+        gltf_json["bufferViews"][view] = dict(_EMPTY_VIEW)
+    return _repacked(gltf_json, binary)
+
+
 def _keep_node_channels(animation: Json) -> None:
     samplers = animation.get("samplers") or []
     kept: list[Json] = []
@@ -101,8 +114,8 @@ def _view_references(gltf_json: Json, accessors: Iterable[int]) -> list[_Referen
 
 def _sweep(gltf_json: Json, binary: bytes, used: list[_Reference], fixed: set[int], fixed_views: set[int]) -> bytes:
     _compact(gltf_json, "accessors", used, fixed, _EMPTY_ACCESSOR)
-    used_views = _view_references(gltf_json, range(len(gltf_json.get("accessors", ()))))
-    _compact(gltf_json, "bufferViews", used_views, fixed_views, _EMPTY_VIEW)
+    alive_views = _view_references(gltf_json, range(len(gltf_json.get("accessors", ()))))
+    _compact(gltf_json, "bufferViews", alive_views, fixed_views, _EMPTY_VIEW)
     return _repacked(gltf_json, binary)
 
 

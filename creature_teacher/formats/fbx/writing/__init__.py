@@ -1,0 +1,1 @@
+"""Binary FBX 7.4, made from a finished glTF document."""

@@ -1,0 +1,1 @@
+"""Unity's import settings for an FBX file."""
