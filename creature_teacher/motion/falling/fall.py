@@ -39,6 +39,7 @@ class Fall:
     # A fall can be directed: the trunk is steered to turn by this rotation vector, and the joints are sprung towards
     # this pose (N, ...), no less firmly than `slump_rad_s`.
     turn: Floats | None = None
+    steering: float = 1.0  # how firmly
     slump: PartPose | None = None
     slump_rad_s: float = 0.0
 
@@ -126,10 +127,10 @@ def _simulated(rig: Rig, ragdoll: Ragdoll, fall: Fall, solver: Solver, guides: F
 def _steering(fall: Fall, rotation: Floats, spin: Floats, time_s: float) -> Floats:
     if fall.turn is None or (time_s > _STEERS_FOR_S and not fall.in_water):
         return np.zeros(3)
-    rate_rad_s = _STEERING_RAD_S * (0.45 if fall.in_water else 1.0)
+    rate_rad_s = _STEERING_RAD_S * fall.steering * (0.45 if fall.in_water else 1.0)
     miss = quat.to_rotvec(quat.mul(quat.from_rotvec(fall.turn), quat.inverse(rotation)))
     urge = rate_rad_s**2 * miss - 0.9 * rate_rad_s * spin
-    return urge * min(1.0, _MOST_STEERING_RAD_S2 / max(float(np.linalg.norm(urge)), 1e-9))
+    return urge * min(1.0, fall.steering * _MOST_STEERING_RAD_S2 / max(float(np.linalg.norm(urge)), 1e-9))
 
 
 def _eased_out(poses: PartPose) -> PartPose:

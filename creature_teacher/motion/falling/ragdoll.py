@@ -15,6 +15,7 @@ from creature_teacher.motion.ik.legs import legs_of
 # this many links: more would cost time and show no difference.
 _LEAST_SPACING, _ENOUGH_LINKS = 0.025, 48
 _THINNEST = 0.008  # of the size: a link's least radius
+_FEELER_SLENDERNESS = 4.0  # its length over its radius
 _CLEARLY_BENT_RAD, _FOLDED_ELBOW_RAD, _FOLDED_KNEE_RAD = 0.12, 2.3, 2.2
 
 
@@ -87,9 +88,21 @@ def _joints(rig: Rig, posed: Floats) -> dict[int, Joint]:
         *((past_collar_bone(tree, anatomy, wing), 3.0, 0.9, 1.6) for wing in anatomy.wings),
     ]:
         joints |= {part: _ball(min(max(whole_rad / len(chain), 0.3), most_rad), tone) for part in chain}
+    joints |= {part: _ball(1.3, 2.0) for part in _feelers(rig)}
     for arm in anatomy.arms:
         joints |= _arm_joints(rig, posed, past_collar_bone(tree, anatomy, arm))
     return joints | _leg_joints(rig, posed)
+
+
+def _feelers(rig: Rig) -> list[int]:
+    """What is long and thin on the head would otherwise prop the whole body up."""
+    tree, head = rig.parts, rig.anatomy.head
+    on_head = [] if head is None else tree.carried_by(head)[1:]
+    return [
+        part
+        for part in on_head
+        if rig.measures.reaches[part] > _FEELER_SLENDERNESS * tree.radii[part] and part != rig.anatomy.jaw
+    ]
 
 
 def _arm_joints(rig: Rig, posed: Floats, arm: tuple[int, ...]) -> dict[int, Joint]:

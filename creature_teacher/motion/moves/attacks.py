@@ -54,6 +54,7 @@ def _gather(draft: Draft, wound: Floats, pitch: float, yaw: float = 0.0) -> None
     body, wound = draft.body, wound * draft.style.vigour
     with draft.layer("Wind-up"):
         draft.shift(forward=-0.2 * body.stride * wound, up=-0.55 * body.crouch * draft.style.heft * wound)
+        draft.shift(up=0.3 * body.stride * max(pitch, 0) * wound * body.sprawls)  # or its abdomen would be in the floor
         draft.tilt(pitch=pitch * wound, yaw=0.4 * yaw * wound, about=body.hips)
         draft.bend(body.spine, 0.6 * pitch * wound, 0.6 * yaw * wound, lag_s=0.02)
 
@@ -88,7 +89,7 @@ def _step_in(draft: Draft, far: float, struck: Floats, busy: tuple[int, ...] = (
 def _answer(draft: Draft, wound: Floats, struck: Floats) -> None:
     trimmings.tail(draft, 0.55 * struck - 0.15 * wound, 0.5 * draft.wobble(_STRIKES_S, 0.55, 0.4))
     trimmings.ears(draft, 0.6 * np.clip(wound + struck, 0, 1))
-    trimmings.wings(draft, 0.6 * np.clip(wound + 0.8 * struck, 0, 1), 0.7 * wound + 0.1 * struck)
+    trimmings.wings(draft, draft.keys((0.3, 0.9), (0.75, 0.85), (1.15, 0)), 0.95 * wound + 0.45 * struck)
 
 
 def _bite(draft: Draft, wound: Floats, struck: Floats) -> None:
@@ -100,12 +101,23 @@ def _bite(draft: Draft, wound: Floats, struck: Floats) -> None:
         for part in () if body.upright else body.neck[:-1]:
             draft.aim(part, draft.way(1, -0.05), 0.7 * struck)
         gape = draft.keys((0.3, 0), (0.45, 1), (0.53, 0))
-        draft.face(pitch=0.3 * gape - 0.15 * (wound + struck), roll=0.3 * struck, share=np.clip(wound + struck, 0, 1))
+        pitch = 0.3 * gape - 0.15 * (wound + struck) + 0.7 * _nose_down_rad(body) * struck
+        draft.face(pitch, roll=0.3 * struck, share=np.clip(wound + struck, 0, 1))
         trimmings.look(draft, yaw=0.35 * draft.style.vigour * draft.wobble(0.54, 0.22, 0.16))
     trimmings.jaw(draft, 0.7 * draft.keys((0.25, 0.3), (0.45, 1), (0.52, 0)))
     _step_in(draft, far, struck)
     trimmings.arms(draft, 0.4 * wound - 0.5 * struck, 0.3 * struck, 0.6 * (wound + struck))
     _answer(draft, wound, struck)
+
+
+def _nose_down_rad(body: Physique) -> float:
+    """How far below the level its muzzle points, as a horse's does."""
+    if not body.neck:
+        return 0.0
+    skin, head = body.rig.skin, body.neck[-1]
+    points = skin.positions[np.isin(skin.parts[:, 0], body.tree.carried_by(head))] - body.tree.anchors[head]
+    ahead, up, _ = body.axes @ points[(points @ body.axes[0]).argmax()] if len(points) else (1, 0, 0)
+    return max(float(np.arctan2(-up, ahead)) - 0.15, 0.0)
 
 
 def _gore(draft: Draft, wound: Floats, struck: Floats) -> None:
@@ -140,8 +152,8 @@ def _claw(draft: Draft, wound: Floats, struck: Floats) -> None:
     assert legs is not None
     if body.plan == "biped":
         return _kick(draft, wound, struck)
-    _gather(draft, wound, 0.4 if body.plan == "crawler" else 0.3)
-    far = _lunge(draft, struck, 0.3, -0.1)
+    _gather(draft, wound, 0.6 if body.plan == "crawler" else 0.35)
+    far = _lunge(draft, struck, 0.38, -0.1)
     with draft.layer("Head", body.neck):
         draft.face(pitch=0.1 * wound - 0.2 * struck, share=0.7 * np.clip(wound + struck, 0, 1))
     trimmings.jaw(draft, 0.5 * draft.keys((0.3, 1), (0.55, 0.8), (0.8, 0)))
@@ -155,7 +167,9 @@ def _claw(draft: Draft, wound: Floats, struck: Floats) -> None:
         span, hip = legs.lengths[leg], legs.hips[leg] - legs.soles[leg]
         ahead = hip @ body.axes[0] + far + 0.85 * np.sqrt(max(span**2 - (hip[1] - body.crouch) ** 2, 0))
         inwards = 0.6 * hip @ body.axes[2]
-        way = draft.way(ahead * reached, span * (0.7 * raised + 0.12 * returning), inwards * reached)
+        way = draft.way(
+            ahead * reached, span * ((0.9 if body.sprawls else 0.7) * raised + 0.12 * returning), inwards * reached
+        )
         draft.foot(leg, way, 0.5 * returning - 0.5 * raised)
     _step_in(draft, 0.6 * far, struck, striking)
     return _answer(draft, wound, struck)
@@ -234,19 +248,19 @@ def _strike(draft: Draft, wound: Floats, struck: Floats) -> None:
     body = draft.body
     arm = max(body.arms, key=lambda arm: (_reach_of_prop(body, arm), -body.side(arm[-1])))
     side, armed = body.side(arm[-1]), _reach_of_prop(body, arm) > 0
-    _gather(draft, wound, 0.1, 0.7 * side)
-    far = _lunge(draft, struck, 0.34, -0.35, -0.75 * side)
+    _gather(draft, wound, 0.0 if armed else -0.15, 0.7 * side)
+    far = _lunge(draft, struck, 0.34, -0.35 if armed else -0.5, -0.75 * side)
     with draft.layer("Head", body.neck):
         draft.face(pitch=-0.08 * struck, share=0.8 * np.clip(wound + struck, 0, 1))
     # The directions are the chest's, which is itself turned by now.
     if armed:
         back = _arm_pose(body, arm, (-0.1, 0.25, 1), (0.1, 1, 0.6), (-0.75, 0.7, 0.35))
         through = _arm_pose(body, arm, (0.75, 0.2, 0.75), (0.8, 0.3, 0.5), (0.6, 0.8, 0.55))
-        out = _arm_pose(body, arm, (0.8, -0.15, 0.5), (0.9, -0.05, 0.3), (0.9, 0.12, 0.1))
+        out = _arm_pose(body, arm, (0.8, -0.05, 0.55), (0.9, 0.1, 0.35), (0.9, 0.3, 0.1))
     else:
-        back = _arm_pose(body, arm, (-0.7, -0.55, 0.45), (1, 0.25, -0.1))
+        back = _arm_pose(body, arm, (-0.75, -0.45, 0.5), (1, 0.45, -0.1))
         through = _arm_pose(body, arm, (0.35, -0.45, 0.75), (1, 0.25, 0.2))
-        out = _arm_pose(body, arm, (0.75, 0.3, 0.6), (0.8, 0.35, 0.5))
+        out = _arm_pose(body, arm, (0.7, 0.4, 0.6), (0.72, 0.48, 0.5))
     passing = draft.keys((_STRIKES_S + 0.02, 0), (0.455, 1), (_LANDS_S + 0.01, 0))
     with draft.layer("Swing" if armed else "Punch", arm, "reach"):
         draft.blend((back, wound * (1 - passing)), (through, passing), (out, struck * (1 - passing)))
@@ -254,8 +268,9 @@ def _strike(draft: Draft, wound: Floats, struck: Floats) -> None:
     with draft.layer("Other arm", tuple(other[0] for other in others)):
         for other in others:
             gain = 0.4 if len(body.held_in(other)) else 1.0
-            draft.bend(other[:1], gain * (0.6 * wound - 0.35 * struck), roll=0.25 * side * (wound + struck))
-            draft.bend(other[1:2], pitch=gain * (1.4 * wound + 1.6 * struck))
+            draft.bend(other[:1], gain * (0.7 * wound - 0.1 * struck), roll=0.25 * side * (wound + struck))
+            draft.bend(other[1:2], pitch=gain * (1.6 * wound + 1.9 * struck))
+    trimmings.fists(draft, draft.keys((0.2, 1), (0.85, 1), (1.15, 0)))
     legs = body.legs
     assert legs is not None
     _step_in(draft, far, struck, tuple(np.flatnonzero(legs.sides == side).tolist()) if body.plan == "biped" else ())

@@ -87,7 +87,7 @@ class Draft(Poser):
     def foot(self, leg: int, offset: Floats | None = None, heel_rad: Amount = 0.0, carried: Amount = 0.0) -> None:
         """Moves it from where it stands; while it is `carried`, from where the body takes it."""
         self._feet[:, leg, OFFSET] += 0 if offset is None else offset
-        self._feet[:, leg, HEEL_RAISE] += heel_rad
+        self._feet[:, leg, HEEL_RAISE] += heel_rad * self._heel_gain(leg)
         self._feet[:, leg, CARRIED] = np.maximum(self._feet[:, leg, CARRIED], carried)
 
     def step(self, leg: int, offset: Floats, start_s: float, stop_s: float) -> None:
@@ -95,7 +95,9 @@ class Draft(Poser):
         assert self.body.legs is not None
         share = np.clip((self.times_s - start_s) / (stop_s - start_s), 0, 1)
         arc = np.sin(np.pi * share**0.8) ** 1.5 * (share < 1)
-        height = min(0.4 * float(np.linalg.norm(offset)), 0.2 * self.body.legs.lengths[leg])
+        height = min(
+            0.4 * float(np.linalg.norm(offset)), (0.09 if self.body.upright else 0.2) * self.body.legs.lengths[leg]
+        )
         self.foot(leg, smoothstep(share)[:, None] * offset + self.way(up=height * arc), 0.5 * arc)
 
     def leave_the_ground(self) -> Floats:
@@ -128,6 +130,13 @@ class Draft(Poser):
     def travel(self, distance: float) -> None:
         """Forwards, in each cycle of the clip."""
         self.layers.append(Cruising(id=0, name="Travel", distance=distance))
+
+    def _heel_gain(self, leg: int) -> float:
+        """A foot that is long for its leg tips less, or its heel would rise past the hip."""
+        legs = self.body.legs
+        assert legs is not None
+        foot = np.linalg.norm(legs.ankles[leg] - legs.soles[leg]) + legs.toe_tips[leg]
+        return float(np.clip(0.45 * self.body.hip_heights[leg] / max(foot, 1e-9), 0.2, 1.0))
 
     def _tight(self, samples: Floats) -> tuple[Floats, Once | None]:
         """Without the stillness before and after, so that its bar on the timeline shows when it acts."""

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
-from creature_teacher.maths.arrays import Floats
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import UP, Floats, unit
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.falling.fall import USUAL_SIZE_M, Fall
@@ -16,11 +17,13 @@ from creature_teacher.motion.moves.physique import Physique
 from creature_teacher.motion.moves.posing import Poser
 from creature_teacher.motion.moves.style import MoveStyle
 
-_DOWN = 0.62  # of the height at which its skin stands on average: any higher, and it does not read as dead
+_DOWN = 0.66  # of the height at which its skin stands on average: any higher, and it hardly reads as dead
+_CLEARLY_LOWER = 0.9
+_WEIGHED_VERTICES = 2000
 
 
 def with_fall(body: Physique, style: MoveStyle, clip: Clip, stance: Clip, at_beats: float) -> Clip:
-    """The first of the ways to fall that leaves it lying low, or else the lowest."""
+    """The first of the ways to fall that leaves it lying low, or else about as low as any."""
     rig, tried = body.modelled, []
     standing = _mean_height(body, plan_of(rig, clip, stance).parts_at(np.zeros(1)))
     for fall in _falls(body, style):
@@ -30,16 +33,20 @@ def with_fall(body: Physique, style: MoveStyle, clip: Clip, stance: Clip, at_bea
         if height <= _DOWN * standing:
             return dead
         tried.append((height, dead))
-    return min(tried, key=lambda attempt: attempt[0])[1]
+    lowest = min(height for height, _ in tried)
+    return next(dead for height, dead in tried if height - lowest <= (1 - _CLEARLY_LOWER) * abs(lowest))
 
 
 def _mean_height(body: Physique, pose: PartPose) -> float:
-    rig = body.modelled
-    return float(rig.outer_skin.heights(posed_from_rest(rig.parts, pose)).mean() - rig.floor_y)
+    rig, skin = body.modelled, body.modelled.skin
+    some = slice(None, None, len(skin.positions) // _WEIGHED_VERTICES + 1)
+    points = transforms.apply(posed_from_rest(rig.parts, pose)[0, skin.parts[some, 0]], skin.positions[some])
+    return float(points[:, 1].mean() - rig.floor_y)
 
 
 def _falls(body: Physique, style: MoveStyle) -> Iterator[Fall]:
-    axes, size = Poser(body), body.modelled.size * style.vigour
+    """The best-looking first."""
+    axes, size = Poser(body), body.rig.size * style.vigour
     fall = Fall(frozenset([body.tree.root]), size_m=USUAL_SIZE_M * 2**-style.light * body.modelled.size / body.rig.size)
     if body.plan == "swimmer":
         yield replace(fall, in_water=True, turn=axes.rotvec(roll=-2.75), slump=_slump(body), slump_rad_s=4.0)
@@ -48,17 +55,19 @@ def _falls(body: Physique, style: MoveStyle) -> Iterator[Fall]:
     elif body.legs is None:
         yield replace(fall, push=size * axes.way(-0.3, 0.1, -0.15), turn=axes.rotvec(pitch=1.2))
     elif body.upright:
-        backwards = replace(fall, push=size * axes.way(-0.45, 0.1, -0.04), slump=_slump(body), slump_rad_s=7.0)
-        yield replace(backwards, turn=axes.rotvec(pitch=1.5))
+        backwards = replace(fall, push=size * axes.way(-0.3, 0, -0.04), slump=_slump(body), slump_rad_s=5.0)
+        yield replace(backwards, turn=axes.rotvec(pitch=1.2), steering=0.5)
+        yield replace(backwards, turn=axes.rotvec(pitch=1.4))
         yield replace(backwards, push=size * axes.way(0.5), turn=axes.rotvec(pitch=-1.5))
     else:
-        if body.sprawls:
-            flipped = replace(fall, push=size * axes.way(0, 1.0, -0.1), turn=axes.rotvec(roll=-3.0))
+        aside = replace(fall, push=size * axes.way(-0.05, 0, 0.3), turn=axes.rotvec(roll=1.45))
+        aside = replace(aside, slump=_slump(body), slump_rad_s=6.0)
+        flat = replace(fall, slump=_splayed(body, 0.0, 0.97), slump_rad_s=9.0)
+        if body.squats and not (body.wings and body.plan != "crawler"):
+            flipped = replace(fall, push=size * axes.way(0, 0.95, -0.1), turn=axes.rotvec(roll=-3.0), steering=1.2)
             yield replace(flipped, slump=_curled(body), slump_rad_s=14.0)
-        else:
-            aside = replace(fall, push=size * axes.way(-0.05, 0, -0.3), turn=axes.rotvec(roll=-1.45))
-            yield replace(aside, slump=_slump(body), slump_rad_s=6.0)
-        yield replace(fall, slump=_splayed(body), slump_rad_s=9.0)
+            yield replace(flipped, slump=_splayed(body, -0.2, 0.85), slump_rad_s=9.0)
+        yield from (flat, aside) if body.wings or body.squats else (aside, flat)
 
 
 def _slump(body: Physique) -> PartPose:
@@ -88,18 +97,18 @@ def _curled(body: Physique) -> PartPose:
     return _as_modelled(poser)
 
 
-def _splayed(body: Physique) -> PartPose:
-    """Flat on its belly, with its legs and wings out."""
+def _splayed(body: Physique, raised: float, reach: float) -> PartPose:
+    """Flat, with its wings out, and its legs too: this share of their length, `raised` at a slope towards its back."""
     poser, legs = Poser(body), body.legs
     assert legs is not None
     outward: Floats = (legs.soles - legs.hips) * (1, 0, 1) / legs.lengths[:, None]
-    if not body.sprawls:
+    if not body.squats:
         outward = poser.way(np.where(legs.rows < legs.rows.max(), 0.7, -0.7), 0, 0.6 * legs.sides)
-    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
-    ankles = legs.hips + 0.97 * legs.chains.full_lengths[:, None] * outward
+    outward = unit(unit(outward) + raised * UP)
+    ankles = legs.hips + reach * legs.chains.full_lengths[:, None] * outward
     legs.chains.solve(poser.pose, posed_from_rest(body.tree, poser.pose), Aim(ankles[None]), np.ones(len(ankles), bool))
     if body.wings:
-        poser.spread_wings(0.85)
+        poser.spread_wings(0.9)
     for part in body.neck:
         poser.aim(part, poser.way(1, -0.2, -0.4), 0.8)
     return _as_modelled(poser)

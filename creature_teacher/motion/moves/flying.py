@@ -166,7 +166,7 @@ def _flap(draft: Draft, beats: int, gain: float, folds: float = 1.0) -> None:
             turns = turns + 0.2 * (np.cos(turns) - 1) * (not _buzzes(body))
             folded = folds * (len(wing) > 1) * np.maximum(-np.sin(turns + 0.3), 0) ** 2
             hand = smoothstep((along - 0.3) / 0.3)
-            raised = 0.12 + gain * (0.6 + 0.3 * along) * np.cos(turns) - 0.35 * folded * hand
+            raised = 0.08 + gain * (0.72 + 0.4 * along) * np.cos(turns) - 0.35 * folded * hand
             swept = folded * (0.95 * hand - 0.15) - 0.15 * gain * np.sin(turns - 0.7)
             twist = -0.22 * gain * (0.3 + along) * np.sin(turns)
             flat = quat.mul(*(quat.from_rotvec(each) for each in (draft.rotvec(yaw=side * swept), draft.rotvec(twist))))
@@ -204,7 +204,7 @@ def _under_way(draft: Draft, sizes_a_second: float) -> Draft:
 def _clear_the_floor(draft: Draft, clearance: float) -> None:
     """By the reach of its wings, so that flapping and gliding are at one height."""
     body = draft.body
-    lowest = min(body.tree.anchors[wing[0], 1] - 0.85 * body.bars(wing).sum() for wing in body.wings)
+    lowest = min(body.tree.anchors[wing[0], 1] - 0.9 * body.bars(wing).sum() for wing in body.wings)
     lowest = min(lowest, body.rig.bounds[0, 1])
     with draft.layer("Altitude"):
         draft.shift(up=max(body.modelled.floor_y + clearance * body.size - lowest, 0.0))

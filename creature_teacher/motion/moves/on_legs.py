@@ -84,10 +84,13 @@ def jump(body: Physique, style: MoveStyle) -> Draft:
         draft.face(pitch=0.25 * climb - 0.12 * draft.delayed(dip, 0.08), share=0.75 * draft.keys((0.2, 1), (1.25, 1)))
     _legs_in_the_air(draft, share)
     fling = draft.keys(
-        (0.27, -0.8), (up_s + 0.06, 1.5), (0.7, 1.0), (down_s, 0.5), (down_s + 0.15, 0.35), (1.35, -0.06)
+        (0.27, -0.8), (up_s + 0.04, 1.7), (0.72, 0.6), (down_s, 0.1), (down_s + 0.15, 0.35), (1.35, -0.06)
     )
     trimmings.arms(
-        draft, fling, 0.7 * draft.keys((up_s, 0), (0.85, 1), (1.2, 0.1)), draft.keys((0.3, 0.3), (0.6, 0.7), (1.1, 0.6))
+        draft,
+        fling,
+        0.95 * draft.keys((up_s, 0), (0.85, 1), (1.2, 0.1)),
+        draft.keys((0.3, 0.3), (0.6, 0.7), (1.1, 0.6)),
     )
     trimmings.tail(
         draft, draft.keys((0.28, 0.3), (up_s + 0.1, -0.35), (down_s, 1.0), (down_s + 0.2, -0.15), (1.35, 0.08))
@@ -113,22 +116,22 @@ def _legs_in_the_air(draft: Draft, share: np.ndarray) -> None:
     body, legs = draft.body, draft.body.legs
     assert legs is not None
     carried, tuck = draft.leave_the_ground(), np.sin(np.pi * share) ** 2
-    trail = draft.keys((0.33, 0), (_TAKE_OFF_S + 0.06, 1), (0.72, 0))
+    trail = draft.keys((0.33, 0), (_TAKE_OFF_S + 0.08, 1), (0.76, 0))
     reach = draft.keys((0.66, 0), (_LANDING_S - 0.08, 1), (_LANDING_S + 0.03, 0))
     early = draft.keys((0.3, 0), (0.52, 1), (0.68, 0.9), (0.87, 0))
-    for leg, span in enumerate(legs.lengths.tolist()):
-        if body.sprawls:
-            inwards = (legs.hips - legs.soles)[leg] * (1, 0, 1)
-            offset, heel = (
-                np.outer(0.25 * (trail + tuck), inwards) + draft.way(up=span * (0.1 * tuck - 0.25 * trail)),
-                0 * tuck,
-            )
+    slack = legs.easy_reaches - np.linalg.norm(legs.hips - legs.ankles, axis=1)
+    for leg, height in enumerate(body.hip_heights.tolist()):
+        if body.sprawls and body.plan == "crawler":
+            offset, heel = np.outer(0.25 * (trail + tuck), (legs.hips - legs.soles)[leg] * (1, 0, 1)), 0 * tuck
+            offset += draft.way(up=legs.lengths[leg] * (0.1 * tuck - 0.25 * trail))
         elif body.plan != "biped" and legs.rows[leg] == 0:
-            offset, heel = span * draft.way(0.08 * early + 0.22 * reach, 0.42 * early + 0.04 * reach), 1.3 * early
+            offset, heel = height * draft.way(0.08 * early + 0.22 * reach, 0.42 * early + 0.04 * reach), 1.3 * early
+            offset += np.outer(0.6 * early, (legs.hips - legs.soles)[leg] * (1, 0, 1))
         else:
-            lead = 0.1 * legs.sides[leg] * body.upright
-            offset = span * draft.way((0.05 + lead) * tuck - 0.2 * trail * (not body.upright), (0.3 + lead) * tuck)
-            heel = 0.9 * trail + 0.4 * tuck
+            lead, tucked = (0.1 * legs.sides[leg], 0.2) if body.upright else (0.0, 0.3)
+            offset, heel = height * draft.way((0.05 + lead) * tuck, (tucked + lead) * tuck), 0.9 * trail + 0.4 * tuck
+            if not body.upright:  # A leg that stands folded, as a frog's does, shoots out behind.
+                offset += np.outer(trail, draft.way(-0.2 * height - 0.9 * slack[leg], -0.3 * slack[leg]))
         draft.foot(leg, offset * carried[:, leg, None], heel * np.maximum(carried[:, leg], 0.6 * trail))
     draft.keep_feet("Legs")
 
@@ -147,8 +150,11 @@ def hit(body: Physique, style: MoveStyle) -> Draft:
         draft.tilt(pitch=(0.2 if body.plan == "crawler" else 0.06) * jolt, about=body.hips)
         draft.tilt(yaw=-0.14 * jolt, roll=-0.08 * jolt)
         draft.bend(body.spine, (0.3 if body.upright else 0.06) * jolt, -0.25 * jolt, lag_s=0.03)
+        hunch = force * draft.keys((0.14, 0), (0.34, 1), (0.72, 0)) * body.upright
+        draft.tilt(pitch=-0.18 * hunch)
+        draft.bend(body.spine, pitch=-0.35 * hunch, lag_s=0.04)
     with draft.layer("Head", body.neck):
-        draft.bend(body.neck, (0.3 if body.upright else 0.5) * jolt, -0.5 * jolt, -0.15 * jolt, lag_s=0.04)
+        draft.bend(body.neck, 0.3 * jolt, -0.5 * jolt, -0.15 * jolt, lag_s=0.04)
         draft.bend(body.neck[-1:], pitch=-0.3 * draft.keys((0.12, 0), (0.32, 1), (0.65, 0)))
     trimmings.jaw(draft, 0.4 * draft.keys((0.08, 1), (0.3, 0.7), (0.55, 0)))
     back = draft.way(-0.3 * force * body.stride, 0, -0.05 * body.stride)
@@ -158,12 +164,13 @@ def hit(body: Physique, style: MoveStyle) -> Draft:
         draft.step(stagger, -back, 0.48, 0.74)
     if body.plan != "biped":
         flinch = draft.keys((0.12, 1), (0.26, 0.8), (0.5, 0))
-        draft.foot(0, legs.lengths[0] * np.outer(flinch, draft.way(-0.12, 0.25)), 0.8 * flinch)
+        draft.foot(0, body.hip_heights[0] * np.outer(flinch, draft.way(-0.12, 0.25)), 0.8 * flinch)
     draft.keep_feet()
-    trimmings.arms(draft, 0.55 * jolt, 0.4 * jolt, 0.8 * thrown, lag_s=0.03)
+    trimmings.arms(draft, 0.15 * thrown, 0.5 * jolt, 1.35 * thrown, lag_s=0.02)
+    trimmings.fists(draft, 0.7 * np.clip(thrown, 0, 1))
     trimmings.tail(draft, -0.35 * thrown + 0.5 * draft.wobble(0, 0.5, 0.15), 0.7 * draft.wobble(0, 0.55, 0.3), 0.1)
     trimmings.ears(draft, 0.7 * thrown)
-    trimmings.wings(draft, 0.35 * np.clip(thrown, 0, 1), 0.4 * jolt)
+    trimmings.wings(draft, 0.7 * np.clip(thrown, 0, 1), 0.7 * thrown)
     return draft
 
 
@@ -177,11 +184,12 @@ def mortal_blow(body: Physique, style: MoveStyle) -> Draft:
         draft.shift(
             forward=-0.14 * body.stride * (jolt + reel * body.upright), up=-0.45 * body.crouch * (0.5 * jolt + reel)
         )
-        draft.tilt(pitch=(0.08 if body.upright else 0.24) * jolt, about=body.hips)
-        draft.tilt(yaw=-0.1 * jolt, roll=-0.12 * reel * (not body.upright))
+        draft.tilt(pitch=(0.08 if body.upright else 0.45 if body.sprawls else 0.24) * jolt, about=body.hips)
+        draft.shift(up=0.15 * body.stride * jolt * body.sprawls)
+        draft.tilt(yaw=-0.1 * jolt, roll=0.12 * reel * (not body.upright))
         draft.bend(body.spine, (0.35 if body.upright else 0.12) * jolt, -0.2 * jolt, lag_s=0.04)
     with draft.layer("Head", body.neck):
-        draft.bend(body.neck, (0.4 if body.upright else 0.6) * jolt, -0.35 * jolt, lag_s=0.06)
+        draft.bend(body.neck, 0.4 * jolt, -0.35 * jolt, lag_s=0.06)
     trimmings.jaw(draft, 0.5 * draft.keys((0.12, 1), (0.3, 0.9), (0.42, 0.5), (0.9, 0.5)))
     if body.plan == "biped":
         draft.step(len(legs.rows) - 1, draft.way(-0.3 * body.stride), 0.08, 0.3)
@@ -189,10 +197,10 @@ def mortal_blow(body: Physique, style: MoveStyle) -> Draft:
         carried = draft.leave_the_ground()
         for leg in np.flatnonzero(legs.rows == 0).tolist():
             paw = carried[:, leg] * jolt
-            draft.foot(leg, legs.lengths[leg] * np.outer(paw, draft.way(0.1, 0.2 + 0.08 * legs.sides[leg])), paw)
+            draft.foot(leg, body.hip_heights[leg] * np.outer(paw, draft.way(0.1, 0.2 + 0.08 * legs.sides[leg])), paw)
     draft.keep_feet()
-    trimmings.arms(draft, 0.7 * jolt, 0.6 * jolt, 0.8 * jolt, lag_s=0.04)
+    trimmings.arms(draft, 0.15 * jolt, 0.75 * jolt, 1.0 * jolt, lag_s=0.04)
     trimmings.tail(draft, 0.6 * jolt, 0.4 * jolt, 0.1)
     trimmings.ears(draft, 0.6 * draft.keys((0.12, 1), (0.9, 1)))
-    trimmings.wings(draft, 0.55 * draft.keys((0.25, 1), (0.9, 0.6)), 0.6 * jolt)
+    trimmings.wings(draft, draft.keys((0.25, 0.9), (0.9, 0.9)), 0.8 * jolt)
     return draft

@@ -21,6 +21,7 @@ Parts = tuple[int, ...]
 _SERPENT_SLENDERNESS, _SERPENT_PARTS = 7.0, 6  # its length over its girth; and the joints it needs to wind
 _SWIMMER_SLENDERNESS = 1.5  # its length over its width, for one with no fins to go by
 _UPRIGHT = 0.75  # the sine of the trunk's slope
+_SQUAT = 2.0  # the width of its track over the height of its hips
 _SPRAWLING = 0.5  # the hips' height as a share of the legs' length
 
 
@@ -158,7 +159,20 @@ class Physique:
     @cached_property
     def sprawls(self) -> bool:
         legs = self.legs
-        return legs is not None and (legs.hips - legs.soles)[:, 1].mean() < _SPRAWLING * legs.lengths.mean()
+        return legs is not None and self.hip_heights.mean() < _SPRAWLING * legs.lengths.mean()
+
+    @cached_property
+    def squats(self) -> bool:
+        """Whether its feet are so far apart for its height that it could not lie on its side."""
+        legs = self.legs
+        if legs is None or self.plan == "biped":
+            return False
+        return self.plan == "crawler" or np.ptp(legs.soles @ self.axes[2]) > _SQUAT * self.hip_heights.mean()
+
+    @cached_property
+    def hip_heights(self) -> Floats:
+        """For each leg."""
+        return np.zeros(0) if self.legs is None else (self.legs.hips - self.legs.soles)[:, 1]
 
     @cached_property
     def stride(self) -> float:

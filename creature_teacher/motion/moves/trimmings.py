@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP
 from creature_teacher.motion.moves.draft import Draft
 from creature_teacher.motion.moves.posing import Amount
 
 _TAIL_LAG_S = 0.16
+_FIST_RAD = 3.0  # how much further a relaxed finger curls
 
 
 def bearing(draft: Draft) -> None:
@@ -74,6 +76,18 @@ def arms(draft: Draft, forward: Amount = 0.0, out: Amount = 0.0, elbows: Amount 
             draft.bend(arm[1:2], pitch=bent, lag_s=2 * lag_s)
             if gain < 1:
                 draft.bend(arm[2:], pitch=-0.6 * (swung + bent), lag_s=2 * lag_s)
+
+
+def fists(draft: Draft, clenched: Amount) -> None:
+    """Fingers go on closing the way that they are curled."""
+    body, tree = draft.body, draft.body.tree
+    with draft.layer("Fists", tuple(arm[-1] for arm in body.arms)):
+        for hand in (arm[-1] for arm in body.arms if not len(body.held_in(arm))):
+            for finger in (body.rig.measures.longest_way(first) for first in tree.children[hand]):
+                curl = quat.to_rotvec(quat.between(body.direction(finger[0]), body.direction(finger[-1])))
+                curl *= min(3.5, _FIST_RAD / max(float(np.linalg.norm(curl)), 1e-6))
+                for part in finger[-3:]:
+                    draft.turn(part, np.asarray(clenched)[..., None] * curl / 3)
 
 
 def look(draft: Draft, pitch: Amount = 0.0, yaw: Amount = 0.0, roll: Amount = 0.0) -> None:
