@@ -12,7 +12,6 @@ from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.names import LOOP_SUFFIX, as_played, free_name
 from creature_teacher.motion.gaits.gait import Gait
-from creature_teacher.motion.layers.limp import Limp
 from creature_teacher.motion.moves.catalogue import made, moves_of, why_not
 from creature_teacher.motion.moves.physique import Physique
 from creature_teacher.motion.moves.style import MadeMove, MoveName, MoveStyle
@@ -191,7 +190,7 @@ def _merged(document: Document, move: MadeMove, fresh: Clip, style: MoveStyle) -
             ids[new.name], next_id = next_id, next_id + 1
             layers.append(replace(new, id=ids[new.name]))
         elif old := present.pop(ids[new.name], None):
-            layers.append(_renewed(old, new, before, style, rearmed))
+            layers.append(_renewed(old, new, before, style, rearmed or move.name == "Death"))
         noted.append((ids[new.name], new.name))
     # What is left was added by the person, or made for a style that needed it; a hand's retake of that stays too.
     layers += [layer for layer in present.values() if layer.id not in ids.values() or not layer.is_generated]
@@ -203,12 +202,13 @@ def _merged(document: Document, move: MadeMove, fresh: Clip, style: MoveStyle) -
     return _noted(document.with_clip(clip), move.name, clip.id, noted)
 
 
-def _renewed(old: Layer, new: Layer, before: MoveStyle, after: MoveStyle, rearmed: bool) -> Layer:
+def _renewed(old: Layer, new: Layer, before: MoveStyle, after: MoveStyle, afresh: bool) -> Layer:
+    """One that is made `afresh` may be another movement altogether, so it does not keep its place in time."""
     if isinstance(old, Gait):
         return restyled_gait(old, before, after)
     if not old.is_generated:
         return old
-    keeps_its_bar = old.once and new.once and not rearmed and new.kind != Limp.kind
+    keeps_its_bar = old.once and new.once and not afresh
     return replace(
         new, once=old.once if keeps_its_bar else new.once, **{key: getattr(old, key) for key in _KEPT_SETTINGS}
     )

@@ -182,7 +182,7 @@ class Plan:
         if self.springs is not None:
             self.springs.apply(pose, beats)
         if support:
-            support.drape(pose)
+            support.drape(pose, self.footing.pinned if self.footing else None)
         for limpness in self.of_kind(Limpness):
             limpness.apply(self.rig, pose, beats, self.effects[self.effects.index(limpness) + 1 :])
         return base, pose

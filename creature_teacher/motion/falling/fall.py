@@ -23,8 +23,9 @@ _LIMP_RAD_S, _TENSE_RAD_S, _SLACKENS_S = 2.6, 16.0, 0.14
 _DAMPING_PER_S, _WATER_DRAG_PER_S = 2.0, 2.5
 _CALMED_FROM_S, _CALMED_BY_S, _CALMING_PER_S = 0.9, 2.4, 25.0  # Nothing that is limp swings or rocks for ever.
 _LONGEST_SETTLING_S, _EASES_OUT_S = 4.0, 0.2
-_AT_REST = 0.04  # sizes a second, of the fastest link
+_AT_REST = 0.04  # sizes a second, of the fastest link; the longer it has lain, the more is put down to jitter
 _STILL_FRAMES = 4
+_PRESSES_IN = 0.012  # of the size
 _STEERS_FOR_S, _STEERING_RAD_S, _MOST_STEERING_RAD_S2 = 0.9, 7.0, 70.0
 
 
@@ -66,7 +67,11 @@ def fallen(rig: Rig, fall: Fall, poses_at: Callable[[Floats], PartPose], moves_f
         solver.draw_towards(_joint_turns(ragdoll, posed_from_rest(tree, fall.slump) @ transforms.invert(start)))
     guides = None if whole else (led[1:] @ transforms.invert(start))[:, link_parts]
     moved = _simulated(rig, ragdoll, fall, solver, guides)
-    return _eased_out(part_pose_of(tree, moved[:, ragdoll.link_of] @ start))
+    poses = _eased_out(part_pose_of(tree, moved[:, ragdoll.link_of] @ start))
+    if whole and floor_y is not None:  # The solver's contacts give a little, and its links do not bend the skin.
+        lowest = rig.outer_skin.heights(posed_from_rest(tree, poses)).min(1)
+        poses.shift[:, tree.root, 1] += np.maximum(min(floor_y - _PRESSES_IN * rig.size, lowest[0]) - lowest, 0)
+    return poses
 
 
 def _velocities(rig: Rig, ragdoll: Ragdoll, fall: Fall, last_frame: Floats) -> tuple[Floats, Floats]:
@@ -120,7 +125,12 @@ def _simulated(rig: Rig, ragdoll: Ragdoll, fall: Fall, solver: Solver, guides: F
             raise InputError("its fall could not be worked out. Try a gentler push, or another moment")
         frames.append(solver.moved())
         speed = length(transforms.apply((frames[-1] - frames[-2])[:, None], ends)).max() * FPS
-        still = still + 1 if speed < _AT_REST * rig.size and time_s > max(led_s, 3 * _SLACKENS_S) else 0
+        still = (
+            still + 1
+            if speed < _AT_REST * rig.size * (1 + (max(time_s - led_s, 0) / _CALMED_FROM_S) ** 2) / 2
+            and time_s > max(led_s, 3 * _SLACKENS_S)
+            else 0
+        )
     return np.array(frames)
 
 

@@ -11,10 +11,13 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import UP, Bools, Floats, cross, dot, smoothstep, unit
+from creature_teacher.motion.ik.chains import Aim
+from creature_teacher.motion.ik.legs import legs_of
 
 # The feet let go between these sines of the trunk's roll. It may pitch much farther, in a bow or to rear up.
 _ROLLED = (0.5, 0.9)
 _PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
+_PRESSES_IN = 0.008  # of the size: a sole that flattens by this much looks better than one that hovers
 _MOST_DRAPE_RAD = 1.0  # at one joint
 _PASSES = 3  # A thick part cannot lift its own root end, so those before it come back for more.
 _SHARED = 0.3  # of what the rest of its limb needs, a joint takes this much, so that the limb curves
@@ -35,6 +38,8 @@ class Floor:
     skin: OuterSkin
     in_legs: Bools  # (H,)
     in_trunk: Bools
+    in_feet: Bools  # (G, H) for each leg, what rises with its ankle
+    in_knees: Bools  # and what rises only with the body
     limbs: tuple[_Limb, ...]
 
     def tipped(self, posed: Floats, standing: Floats) -> Floats:
@@ -69,6 +74,21 @@ class Floor:
             for limb in sunk:
                 self._lay(limb, pose, posed, levels[:, limb.rows])
         pose.shift[:, tree.root, 1] += tipped * np.maximum(depths.max(1), 0)
+
+    def clear_legs(self, pose: PartPose, standing: Floats, pinned: Bools) -> None:
+        """A foot that cannot stay flat rides up on its edge, and a knee in the floor raises the body."""
+        tree, legs = self.rig.parts, legs_of(self.rig)
+        assert legs is not None
+        for _ in range(_PASSES):
+            posed = posed_from_rest(tree, pose)
+            depths = np.maximum(self._levels(standing) - self.skin.heights(posed) - _PRESSES_IN * self.rig.size, 0)
+            feet, knees = ((depths[:, None] * rows).max(2) * pinned for rows in (self.in_feet, self.in_knees))
+            if max(feet.max(), knees.max()) <= 1e-6 * self.rig.size:
+                return
+            goals, lift = legs.feet_in(posed).moved(feet[..., None] * UP), knees.max(1)
+            pose.shift[:, tree.root, 1] += lift
+            posed[..., 1, 3] += lift[:, None]
+            legs.solve(pose, posed, Aim(goals.ankles), goals.rotations, pinned & ~legs.kneeless)
 
     def _levels(self, standing: Floats) -> Floats:
         return np.minimum(self.skin.heights(standing), self.rig.floor_y)
@@ -109,7 +129,19 @@ def floor_of(rig: Rig) -> Floor:
         rows = (joints >= 0) & ~taken
         limbs.append(_Limb(parts, rows, joints[rows]))
         taken |= rows
-    return Floor(rig, skin, in_legs, ~taken, tuple(limbs))
+    return Floor(rig, skin, in_legs, ~taken, *_feet_and_knees(rig), tuple(limbs))
+
+
+def _feet_and_knees(rig: Rig) -> tuple[Bools, Bools]:
+    legs, owners = legs_of(rig), rig.outer_skin.owners
+    if legs is None:
+        return np.zeros((0, len(owners)), bool), np.zeros((0, len(owners)), bool)
+    whole, ends = (
+        np.array([np.isin(owners, rig.parts.carried_by(top)) for top in tops.tolist()])
+        for tops in (legs.chains.bones[:, 0], legs.chains.bones[:, -1])
+    )
+    feet = ends & ~legs.kneeless[:, None]
+    return feet, whole & ~feet
 
 
 def _raising(offsets: Floats, levels: Floats, shares: Floats, lean: Floats) -> Floats:

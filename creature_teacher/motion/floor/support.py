@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.maths.arrays import Floats
+from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.floor.foot_paths import CARRIED, FootPaths, summed, with_feet_moved
 from creature_teacher.motion.floor.holding import floor_of
 from creature_teacher.motion.ik.legs import legs_of
@@ -39,6 +39,9 @@ class Support:
         feet[..., CARRIED] = np.maximum(feet[..., CARRIED], 0 if tipped is None else tipped[:, None])
         return Support(rig, standing, with_feet_moved(legs, standing, posed, feet, rig.floor_y), tipped)
 
-    def drape(self, pose: PartPose) -> None:
+    def drape(self, pose: PartPose, pinned: Bools | None) -> None:
+        """`pinned` has a row for each leg, if there are any."""
         if self.tipped is not None:
+            if pinned is not None and pinned.any():
+                floor_of(self.rig).clear_legs(pose, self.standing, pinned)
             floor_of(self.rig).drape(pose, self.standing, self.tipped)

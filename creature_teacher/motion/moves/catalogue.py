@@ -89,20 +89,8 @@ def made(body: Physique, style: MoveStyle, name: MoveName, stance: Clip, step: T
     if name in GAITS:
         return gait_clip(body, style, name, step)
     draft = _drafters(body)[name](body, style)
-    on_the_ground = body.plan not in ("flyer", "swimmer") and name not in _ON_WINGS
-    clip = Clip(
-        id=-1,
-        name=name,
-        layers=tuple(replace(layer, id=number) for number, layer in enumerate(draft.layers, 1)),
-        loops=draft.loops,
-        cycle_s=draft.duration_s * style.slowness,
-        set_beats=1,
-        grounded=on_the_ground,
-        floor_holds=True,
-    )
-    if draft.impact_s is None:
-        return clip
-    beats = draft.impact_s / draft.duration_s
     if name == "Death":
-        return dying.with_fall(body, style, clip, stance, beats)
-    return replace(clip, markers=(Marker(IMPACT_MARKER, beats),))
+        return dying.death(draft, stance)
+    clip = draft.clip(name, grounded=body.is_grounded and name not in _ON_WINGS)
+    markers = () if draft.impact_s is None else (Marker(IMPACT_MARKER, draft.impact_s / draft.duration_s),)
+    return replace(clip, markers=markers)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, smoothstep
-from creature_teacher.motion.clips.clip import Layer
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import deltas_of
 from creature_teacher.motion.clips.once import Once
@@ -32,7 +33,7 @@ class Draft(Poser):
         self.style, self.duration_s, self.loops = style, duration_s, loops
         self.times_s = np.linspace(0, duration_s, count)
         self.layers: list[Layer] = []
-        self.impact_s: float | None = None  # when an attack lands
+        self.impact_s: float | None = None  # when an attack lands, or a dying body goes limp
         self._feet = np.zeros((count, len(body.anatomy.legs), FOOT_PATH_WIDTH))
 
     def keys(self, *keys: tuple[float, float]) -> Floats:
@@ -70,19 +71,26 @@ class Draft(Poser):
     def layer(self, name: str, handles: Parts = (), tool: Tool = "turn") -> Iterator[None]:
         """What is done to the pose meanwhile becomes a layer, if anything is. A hand retakes it with this tool, by
         the `handles` or else by the whole body."""
-        before = self.body.standing.to_rest(self.pose.copy())
+        parts = list(self.body.tree.nodes)
+        before = self._rows(parts)
         yield
-        after = self.body.standing.to_rest(self.pose)
+        after = self._rows(parts)
         turns = quat.mul(after.rotation, quat.inverse(before.rotation))
-        deltas = deltas_of(PartPose(turns, after.shift - before.shift, after.scale / before.scale))
-        sizes = np.abs(deltas) / (1, 1, 1, *[self.body.size] * 3, 1)
-        moved = [part for part in self.body.tree.nodes if sizes[:, part].max() > _STILL]
-        if moved:
-            samples, once = self._tight(deltas[:, moved])
-            handles = handles or (self.body.tree.root,)
+        change = PartPose(turns, after.shift - before.shift, after.scale / before.scale)
+        deltas = deltas_of(self.body.standing.change_to_rest(parts, change))
+        changed = (np.abs(deltas) / (1, 1, 1, *[self.body.size] * 3, 1)).max((0, 2)) > _STILL
+        if changed.any():
+            samples, once = self._tight(deltas[:, changed])
+            moved, handles = tuple(np.array(parts)[changed].tolist()), handles or (self.body.tree.root,)
             self.layers.append(
-                Bending(id=0, name=name, once=once, samples=samples, handles=handles, tool=tool, moved=tuple(moved))
+                Bending(id=0, name=name, once=once, samples=samples, handles=handles, tool=tool, moved=moved)
             )
+
+    def clip(self, name: str, grounded: bool) -> Clip:
+        """Its layers are numbered from 1, and it has no id of its own yet."""
+        layers = tuple(replace(layer, id=number) for number, layer in enumerate(self.layers, 1))
+        clip = Clip(id=-1, name=name, layers=layers, loops=self.loops, grounded=grounded, floor_holds=True)
+        return replace(clip, cycle_s=self.duration_s * self.style.slowness, set_beats=1)
 
     def foot(self, leg: int, offset: Floats | None = None, heel_rad: Amount = 0.0, carried: Amount = 0.0) -> None:
         """Moves it from where it stands; while it is `carried`, from where the body takes it."""
@@ -130,6 +138,10 @@ class Draft(Poser):
     def travel(self, distance: float) -> None:
         """Forwards, in each cycle of the clip."""
         self.layers.append(Cruising(id=0, name="Travel", distance=distance))
+
+    def _rows(self, parts: list[int]) -> PartPose:
+        """A file may have a hundred nodes for each part."""
+        return PartPose(self.pose.rotation[:, parts], self.pose.shift[:, parts], self.pose.scale[:, parts])
 
     def _heel_gain(self, leg: int) -> float:
         """A foot that is long for its leg tips less, or its heel would rise past the hip."""

@@ -13,28 +13,32 @@ from creature_teacher.motion.evaluation.plan import plan_of
 from creature_teacher.motion.falling.fall import USUAL_SIZE_M, Fall
 from creature_teacher.motion.falling.limping import limp_layer
 from creature_teacher.motion.ik.chains import Aim
+from creature_teacher.motion.moves import on_legs
+from creature_teacher.motion.moves.draft import Draft
 from creature_teacher.motion.moves.physique import Physique
 from creature_teacher.motion.moves.posing import Poser
 from creature_teacher.motion.moves.style import MoveStyle
 
 _DOWN = 0.66  # of the height at which its skin stands on average: any higher, and it hardly reads as dead
-_CLEARLY_LOWER = 0.9
+_ABOUT_AS_LOW = 0.1
 _WEIGHED_VERTICES = 2000
 
 
-def with_fall(body: Physique, style: MoveStyle, clip: Clip, stance: Clip, at_beats: float) -> Clip:
+def death(blow: Draft, stance: Clip) -> Clip:
     """The first of the ways to fall that leaves it lying low, or else about as low as any."""
-    rig, tried = body.modelled, []
-    standing = _mean_height(body, plan_of(rig, clip, stance).parts_at(np.zeros(1)))
-    for fall in _falls(body, style):
-        layer = replace(limp_layer(rig, clip, stance, at_beats, fall), id=max(each.id for each in clip.layers) + 1)
-        dead = clip.with_layer(layer)
+    body, rig, tried = blow.body, blow.body.modelled, []
+    if blow.impact_s is None:
+        return blow.clip("Death", body.is_grounded)
+    standing = _mean_height(body, body.standing.to_rest(blow.pose[:1]))
+    for draft, fall in (*_flips(body, blow.style), *((blow, fall) for fall in _falls(body, blow.style))):
+        clip, at_beats = draft.clip("Death", body.is_grounded), (draft.impact_s or 0.0) / draft.duration_s
+        dead = clip.with_layer(replace(limp_layer(rig, clip, stance, at_beats, fall), id=len(clip.layers) + 1))
         height = _mean_height(body, plan_of(rig, dead, stance).parts_at(np.array([dead.duration_s])))
         if height <= _DOWN * standing:
             return dead
         tried.append((height, dead))
     lowest = min(height for height, _ in tried)
-    return next(dead for height, dead in tried if height - lowest <= (1 - _CLEARLY_LOWER) * abs(lowest))
+    return next(dead for height, dead in tried if height - lowest <= _ABOUT_AS_LOW * abs(lowest))
 
 
 def _mean_height(body: Physique, pose: PartPose) -> float:
@@ -44,10 +48,25 @@ def _mean_height(body: Physique, pose: PartPose) -> float:
     return float(points[:, 1].mean() - rig.floor_y)
 
 
+def _whole(body: Physique, style: MoveStyle) -> Fall:
+    size_m = USUAL_SIZE_M * 2**-style.light * body.modelled.size / body.rig.size  # Folded wings make it no smaller.
+    return Fall(frozenset([body.tree.root]), size_m=size_m)
+
+
+def _flips(body: Physique, style: MoveStyle) -> Iterator[tuple[Draft, Fall]]:
+    """What is too broad to lie on its side ends on its back, its legs as curled as its height allows."""
+    if body.squats and (body.plan == "crawler" or not body.wings):
+        flip = on_legs.flip(body, style)
+        fall = replace(_whole(body, style), turn=Poser(body).rotvec(roll=0.15))
+        yield flip, replace(fall, slump=_curled(body), slump_rad_s=14.0)
+        yield flip, replace(fall, slump=_splayed(body, -0.3, 0.75), slump_rad_s=9.0)
+        yield flip, replace(fall, slump=_splayed(body, -0.15, 0.88), slump_rad_s=7.0)
+
+
 def _falls(body: Physique, style: MoveStyle) -> Iterator[Fall]:
     """The best-looking first."""
     axes, size = Poser(body), body.rig.size * style.vigour
-    fall = Fall(frozenset([body.tree.root]), size_m=USUAL_SIZE_M * 2**-style.light * body.modelled.size / body.rig.size)
+    fall = _whole(body, style)
     if body.plan == "swimmer":
         yield replace(fall, in_water=True, turn=axes.rotvec(roll=-2.75), slump=_slump(body), slump_rad_s=4.0)
     elif body.plan == "serpent":
@@ -63,10 +82,6 @@ def _falls(body: Physique, style: MoveStyle) -> Iterator[Fall]:
         aside = replace(fall, push=size * axes.way(-0.05, 0, 0.3), turn=axes.rotvec(roll=1.45))
         aside = replace(aside, slump=_slump(body), slump_rad_s=6.0)
         flat = replace(fall, slump=_splayed(body, 0.0, 0.97), slump_rad_s=9.0)
-        if body.squats and not (body.wings and body.plan != "crawler"):
-            flipped = replace(fall, push=size * axes.way(0, 0.95, -0.1), turn=axes.rotvec(roll=-3.0), steering=1.2)
-            yield replace(flipped, slump=_curled(body), slump_rad_s=14.0)
-            yield replace(flipped, slump=_splayed(body, -0.2, 0.85), slump_rad_s=9.0)
         yield from (flat, aside) if body.wings or body.squats else (aside, flat)
 
 

@@ -204,3 +204,29 @@ def mortal_blow(body: Physique, style: MoveStyle) -> Draft:
     trimmings.ears(draft, 0.6 * draft.keys((0.12, 1), (0.9, 1)))
     trimmings.wings(draft, draft.keys((0.25, 0.9), (0.9, 0.9)), 0.8 * jolt)
     return draft
+
+
+def flip(body: Physique, style: MoveStyle) -> Draft:
+    """It jerks, and throws itself over onto its back. The fall takes over as it comes down."""
+    draft, legs = standing(body, style, 0.9), body.legs
+    assert legs is not None
+    up_s, down_s, draft.impact_s = 0.26, 0.78, 0.68
+    jolt, share = draft.keys((0.08, 1), (0.2, 0.6), (0.34, 0)), np.clip((draft.times_s - up_s) / (down_s - up_s), 0, 1)
+    with draft.layer("Recoil"):
+        draft.shift(
+            forward=-0.14 * body.stride * draft.ramp(0, 0.12), up=-0.7 * body.crouch * draft.delayed(jolt, 0.08)
+        )
+        draft.tilt(pitch=0.25 * jolt, about=body.hips)
+        draft.bend(body.neck, pitch=0.4 * jolt, lag_s=0.04)
+    with draft.layer("Flip"):
+        height = 0.3 * float(body.extents[2]) + 0.3 * float(body.extents[1])
+        draft.shift(up=4 * height * share * (1 - share), left=0.15 * body.stride * share)
+        draft.tilt(roll=3.05 * draft.ramp(up_s - 0.02, 0.74))
+    trimmings.jaw(draft, 0.5 * draft.ramp(0, 0.1))
+    drawn_in = draft.ramp(up_s, 0.5)
+    for leg, inwards in enumerate((legs.hips - legs.soles) * (1, 0, 1)):
+        kicking = 0.08 * np.sin(30 * draft.times_s + 2.4 * leg)
+        draft.foot(leg, np.outer(drawn_in * (0.45 + kicking), inwards), carried=draft.ramp(up_s - 0.02, up_s + 0.1))
+    draft.keep_feet("Legs")
+    trimmings.ears(draft, 0.6 * draft.ramp(0, 0.12))
+    return draft

@@ -91,6 +91,10 @@ class Physique:
         slender = self.extents[0] > _SWIMMER_SLENDERNESS * min(self.extents[1:])
         return "swimmer" if anatomy.tails and (anatomy.fins or slender) else "blob"
 
+    @property
+    def is_grounded(self) -> bool:
+        return self.plan not in ("flyer", "swimmer")
+
     @cached_property
     def spine(self) -> Parts:
         """What bends between the main body and the neck."""

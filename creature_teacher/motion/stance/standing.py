@@ -36,6 +36,12 @@ class Standing:
         shift = self.stance.shift + quat.rotate(back, pose.shift) / self._scales
         return PartPose(rotation, shift, pose.scale * self.stance.scale)
 
+    def change_to_rest(self, parts: list[int], change: PartPose) -> PartPose:
+        """What is added to these parts (..., P) of `self.rig`, as what must be added to those of the modelled rig."""
+        turns, back = self._turns[parts], quat.inverse(self._turns[parts])
+        rotation = quat.mul(back, quat.mul(change.rotation, turns))
+        return PartPose(rotation, quat.rotate(back, change.shift) / self._scales[parts], change.scale)
+
     def from_rest(self, pose: PartPose) -> PartPose:
         """The inverse of `to_rest`."""
         added = quat.mul(pose.rotation, quat.inverse(self.stance.rotation))
