@@ -94,17 +94,17 @@ def restyled(document: Document, style: MoveStyle) -> Document:
 
 def has_step_to_share(document: Document) -> bool:
     others = [move for move in _still_made(document) if move.name in GAITS and move.clip != document.current]
-    return bool(others) and step_in(document.rig, [document.clip]) is not None
+    return bool(others) and step_in(document.rig, document.clip) is not None
 
 
 def with_step_shared(document: Document) -> Document:
     """Every other gait of the set takes the step that the current clip was taught, in place of its own."""
-    step, body = step_in(document.rig, [document.clip]), physique_of(document)
+    step, body = _taught_step(document), physique_of(document)
     for move in _still_made(document):
         clip = document.clip_by_id(move.clip)
         if step and move.name in GAITS and move.clip != document.current and (gait := clip.newest(Gait)):
             fresh = made(body, document.move_set.style, move.name, document.stance, step)
-            old = step_in(document.rig, [clip])
+            old = step_in(document.rig, clip)
             gone = {layer.id for layer in old.layers} if old else set()
             gait = replace(gait, source=None, step_pattern=step.pattern)
             layers = [gait if layer.id == gait.id else layer for layer in clip.layers]
@@ -153,7 +153,14 @@ def _clip_for(document: Document, name: MoveName) -> Clip | None:
 
 
 def _taught_step(document: Document) -> TaughtStep | None:
-    return step_in(document.rig, [document.clip, *document.clips[::-1]])
+    """The current clip's, or else the newest. One that was drawn in a move has the style's tempo in it already."""
+    in_set = {move.clip for move in document.move_set.made}
+    for clip in (document.clip, *document.clips[::-1]):
+        if step := step_in(document.rig, clip):
+            return (
+                replace(step, period_s=step.period_s / document.move_set.style.slowness) if clip.id in in_set else step
+            )
+    return None
 
 
 def _with_move(document: Document, body: Physique, name: MoveName) -> Document:

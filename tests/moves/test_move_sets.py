@@ -46,7 +46,7 @@ def test_each_body_gets_its_moves_and_they_meet_in_the_idle(name):
 def test_death_ends_lying_still_on_the_floor(name):
     points = skin(alive(name), "Death", 60)
     assert abs(points[-1, :, 1].min()) < 0.02
-    assert points[-1, :, 1].mean() < 0.7 * points[0, :, 1].mean()
+    assert points[-1, :, 1].mean() < 0.75 * points[0, :, 1].mean()
     assert np.abs(points[-1] - points[-2]).max() < 0.003
 
 

@@ -10,7 +10,7 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest, rotations
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import UP, Bools, Floats, cross, dot, smoothstep, unit
+from creature_teacher.maths.arrays import UP, Bools, Floats, cross, dot, length, smoothstep, unit
 from creature_teacher.motion.ik.chains import Aim
 from creature_teacher.motion.ik.legs import legs_of
 
@@ -18,7 +18,8 @@ from creature_teacher.motion.ik.legs import legs_of
 _ROLLED = (0.5, 0.9)
 _PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
 _PRESSES_IN = 0.008  # of the size: a sole that flattens by this much looks better than one that hovers
-_MOST_DRAPE_RAD = 1.0  # at one joint
+_MOST_DRAPE_RAD = 0.6  # at one joint, in one pass
+_STEEPEST = 0.15  # the sine of the slope up to which a point is lifted: a joint that is itself sunk must not flip
 _PASSES = 3  # A thick part cannot lift its own root end, so those before it come back for more.
 _SHARED = 0.3  # of what the rest of its limb needs, a joint takes this much, so that the limb curves
 
@@ -103,7 +104,10 @@ class Floor:
         )
         for index, part in enumerate(parts):
             beyond, anchor = limb.joints >= index, anchors[:, index, None]
-            shares = np.where(limb.joints[beyond] == index, 1.0, _SHARED)
+            # The joints farther out can do little for a point that is close to them.
+            onward = anchors[:, min(index + 1, len(parts) - 1), None]
+            levers = length(points[:, beyond] - onward) / np.maximum(length(points[:, beyond] - anchor), 1e-12)
+            shares = np.where(limb.joints[beyond] == index, 1.0, 1 - (1 - _SHARED) * np.minimum(levers[..., 0], 1))
             rotvec = _raising(points[:, beyond] - anchor, levels[:, beyond] - anchor[..., 1], shares, lean)
             own = quat.from_rotvec(quat.rotate(quat.inverse(carriers[:, index]), rotvec))
             pose.rotation[:, part] = quat.mul(own, pose.rotation[:, part])
@@ -151,7 +155,7 @@ def _raising(offsets: Floats, levels: Floats, shares: Floats, lean: Floats) -> F
     outward = unit(deepest * (1, 0, 1) + 0.15 * lean)
     out = dot(offsets, outward[:, None])[..., 0]
     radii = np.maximum(np.hypot(out, offsets[..., 1]), 1e-12)
-    angles = np.arcsin(np.clip(levels / radii, -1, 1)) - np.arctan2(offsets[..., 1], out)
+    angles = np.arcsin(np.clip(levels / radii, -1, _STEEPEST)) - np.arctan2(offsets[..., 1], out)
     # A point that lies the other way would have to swing right through, so it counts only as much as it has sunk.
-    angles = np.clip(angles, 0, 2 * np.sqrt(depths / radii)) * smoothstep(1 + 3 * out / radii)
+    angles = np.clip(angles, 0, 2 * depths / radii) * smoothstep(0.6 + 1.5 * out / radii)
     return cross(outward, UP) * np.minimum((angles * shares).max(1, initial=0), _MOST_DRAPE_RAD)[:, None]

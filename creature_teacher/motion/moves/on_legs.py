@@ -53,7 +53,7 @@ def _wag(draft: Draft) -> None:
     with draft.layer("Tail sway", body.tail, "wave"):
         swell = np.sin(np.pi * draft.times_s / draft.duration_s) ** 0.75
         for tail in body.anatomy.tails:
-            gain = float(np.clip(body.bars(tail).sum() / body.tree.radii[list(tail)].max() / 8, 0.2, 1.0))
+            gain = body.suppleness(tail)
             for index, part in enumerate(tail):
                 swing = swell * draft.wave(3, 0.35 * index / len(tail))
                 draft.swing((part,), draft.way(left=1), 0.55 * gain * draft.style.vigour * swing / len(tail))
@@ -115,15 +115,16 @@ def _legs_in_the_air(draft: Draft, share: np.ndarray) -> None:
     """They trail from the push, tuck at the top and reach for the ground."""
     body, legs = draft.body, draft.body.legs
     assert legs is not None
-    carried, tuck = draft.leave_the_ground(), np.sin(np.pi * share) ** 2
+    draft.leave_the_ground()
+    tuck, kick = np.sin(np.pi * share) ** 2, draft.keys((_TAKE_OFF_S + 0.02, 0), (0.56, 1), (0.8, 0))
     trail = draft.keys((0.33, 0), (_TAKE_OFF_S + 0.08, 1), (0.76, 0))
-    reach = draft.keys((0.66, 0), (_LANDING_S - 0.08, 1), (_LANDING_S + 0.03, 0))
-    early = draft.keys((0.3, 0), (0.52, 1), (0.68, 0.9), (0.87, 0))
+    reach = draft.keys((0.66, 0), (_LANDING_S - 0.14, 1), (_LANDING_S - 0.02, 0))
+    early = draft.keys((0.34, 0), (0.56, 1), (0.68, 0.9), (0.87, 0))
     slack = legs.easy_reaches - np.linalg.norm(legs.hips - legs.ankles, axis=1)
     for leg, height in enumerate(body.hip_heights.tolist()):
         if body.sprawls and body.plan == "crawler":
-            offset, heel = np.outer(0.25 * (trail + tuck), (legs.hips - legs.soles)[leg] * (1, 0, 1)), 0 * tuck
-            offset += draft.way(up=legs.lengths[leg] * (0.1 * tuck - 0.25 * trail))
+            offset, heel = np.outer(0.25 * (kick + tuck), (legs.hips - legs.soles)[leg] * (1, 0, 1)), 0 * tuck
+            offset += draft.way(up=legs.lengths[leg] * (0.1 * tuck - 0.25 * kick))
         elif body.plan != "biped" and legs.rows[leg] == 0:
             offset, heel = height * draft.way(0.08 * early + 0.22 * reach, 0.42 * early + 0.04 * reach), 1.3 * early
             offset += np.outer(0.6 * early, (legs.hips - legs.soles)[leg] * (1, 0, 1))
@@ -131,8 +132,8 @@ def _legs_in_the_air(draft: Draft, share: np.ndarray) -> None:
             lead, tucked = (0.1 * legs.sides[leg], 0.2) if body.upright else (0.0, 0.3)
             offset, heel = height * draft.way((0.05 + lead) * tuck, (tucked + lead) * tuck), 0.9 * trail + 0.4 * tuck
             if not body.upright:  # A leg that stands folded, as a frog's does, shoots out behind.
-                offset += np.outer(trail, draft.way(-0.2 * height - 0.9 * slack[leg], -0.3 * slack[leg]))
-        draft.foot(leg, offset * carried[:, leg, None], heel * np.maximum(carried[:, leg], 0.6 * trail))
+                offset += np.outer(kick, draft.way(-0.2 * height - 0.9 * slack[leg], -0.3 * slack[leg]))
+        draft.foot(leg, offset, heel)
     draft.keep_feet("Legs")
 
 
@@ -179,7 +180,7 @@ def mortal_blow(body: Physique, style: MoveStyle) -> Draft:
     draft, legs = standing(body, style, 0.9), body.legs
     assert legs is not None
     draft.impact_s = 0.42
-    jolt, reel = style.vigour * draft.keys((0.1, 0.8), (0.28, 1), (0.7, 0)), draft.keys((0.2, 0.15), (0.9, 2.5))
+    jolt, reel = style.vigour * draft.keys((0.13, 0.8), (0.28, 1), (0.7, 0)), draft.keys((0.2, 0.15), (0.9, 2.5))
     with draft.layer("Recoil"):
         draft.shift(
             forward=-0.14 * body.stride * (jolt + reel * body.upright), up=-0.45 * body.crouch * (0.5 * jolt + reel)
@@ -194,9 +195,9 @@ def mortal_blow(body: Physique, style: MoveStyle) -> Draft:
     if body.plan == "biped":
         draft.step(len(legs.rows) - 1, draft.way(-0.3 * body.stride), 0.08, 0.3)
     else:
-        carried = draft.leave_the_ground()
+        draft.leave_the_ground()
         for leg in np.flatnonzero(legs.rows == 0).tolist():
-            paw = carried[:, leg] * jolt
+            paw = draft.keys((0.22, 1), (0.3, 1), (0.6, 0))
             draft.foot(leg, body.hip_heights[leg] * np.outer(paw, draft.way(0.1, 0.2 + 0.08 * legs.sides[leg])), paw)
     draft.keep_feet()
     trimmings.arms(draft, 0.15 * jolt, 0.75 * jolt, 1.0 * jolt, lag_s=0.04)
@@ -228,5 +229,6 @@ def flip(body: Physique, style: MoveStyle) -> Draft:
         kicking = 0.08 * np.sin(30 * draft.times_s + 2.4 * leg)
         draft.foot(leg, np.outer(drawn_in * (0.45 + kicking), inwards), carried=draft.ramp(up_s - 0.02, up_s + 0.1))
     draft.keep_feet("Legs")
+    trimmings.tail(draft, 0.5 * jolt)
     trimmings.ears(draft, 0.6 * draft.ramp(0, 0.12))
     return draft

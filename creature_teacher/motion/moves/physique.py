@@ -200,6 +200,10 @@ class Physique:
         """The length of each."""
         return length(self.tree.tips[list(parts)] - self.tree.anchors[list(parts)])[:, 0]
 
+    def suppleness(self, parts: Parts) -> float:
+        """From 1 for a whip, down to 0.25 for a stump."""
+        return float(np.clip(self.bars(parts).sum() / self.tree.radii[list(parts)].max() / 8, 0.25, 1.0))
+
     def direction(self, part: int) -> Floats:
         return unit(self.tree.tips[part] - self.tree.anchors[part])
 
@@ -218,4 +222,4 @@ class Physique:
 
 
 _HORN_WORDS = ("horn", "antler", "tusk")
-_STIFF_WORDS = (*_HORN_WORDS, "eye", "brow", "lid", "cheek", "lip")
+_STIFF_WORDS = (*_HORN_WORDS, "eye", "brow", "lid", "cheek", "lip", "teeth", "tooth", "fang")

@@ -59,7 +59,7 @@ def swimming(body: Physique, style: MoveStyle, duration_s: float, beats: int, ef
     """A wave runs down the body and grows as it goes."""
     draft = Draft(body, style, duration_s, loops)
     line = Midline(draft)
-    bends = effort * (0.07 + 0.75 * line.along**2) * draft.wave(beats, 0.8 * line.along)
+    bends = effort * (0.08 + 0.85 * line.along**1.7) * draft.wave(beats, 0.65 * line.along)
     with draft.layer("Body wave", body.axis, "wave"):
         line.shape(line.masses, **{"pitch" if beats_up_and_down(body) else "yaw": bends})
     with draft.layer("Fins", tuple(fin[0] for fin in body.anatomy.fins)):
@@ -71,7 +71,14 @@ def swimming(body: Physique, style: MoveStyle, duration_s: float, beats: int, ef
 
 
 def swim(body: Physique, style: MoveStyle) -> Draft:
-    draft = swimming(body, style, 2.0 if beats_up_and_down(body) else 1.1, 1, style.vigour, loops=True)
+    draft = swimming(
+        body,
+        style,
+        2.0 if beats_up_and_down(body) else 1.2,
+        1,
+        style.vigour * (0.8 if beats_up_and_down(body) else 1),
+        loops=True,
+    )
     draft.travel(0.75 * float(body.extents[0]))
     return draft
 

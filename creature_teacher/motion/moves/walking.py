@@ -1,6 +1,5 @@
 """The gaits of a move set, in its style, and with the person's own step if they have taught one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from creature_teacher.anatomy.rig import Rig
@@ -25,19 +24,17 @@ class TaughtStep:
     pattern: Pattern  # that it was drawn for
 
 
-def step_in(rig: Rig, clips: Sequence[Clip]) -> TaughtStep | None:
-    """That of the first of these clips in which a leg has been taught one."""
+def step_in(rig: Rig, clip: Clip) -> TaughtStep | None:
     legs = legs_of(rig)
-    for clip in clips if legs else ():
-        steps = [layer for layer in clip.layers if legs and not layer.muted and stepping_legs(legs, layer)]
-        if steps and clip.loops and clip.base is None:
-            gait, period_s = clip.newest(Gait), steps[-1].period_beats * clip.beat_s
-            layers = tuple(replace(layer, repeats=1, cycles=1, solo=False) for layer in steps)
-            if gait is None:
-                return TaughtStep(layers, period_s, "walk")
-            as_drawn = with_pattern(rig, replace(clip, cycle_s=period_s), gait, gait.drawn_for(True))
-            return TaughtStep(layers, as_drawn.cycle_s, gait.drawn_for(True))
-    return None
+    steps = [layer for layer in clip.layers if legs and not layer.muted and stepping_legs(legs, layer)]
+    if not steps or not clip.loops or clip.base is not None:
+        return None
+    gait, period_s = clip.newest(Gait), steps[-1].period_beats * clip.beat_s
+    layers = tuple(replace(layer, repeats=1, cycles=1, solo=False) for layer in steps)
+    if gait is None:
+        return TaughtStep(layers, period_s, "walk")
+    as_drawn = with_pattern(rig, replace(clip, cycle_s=period_s), gait, gait.drawn_for(True))
+    return TaughtStep(layers, as_drawn.cycle_s, gait.drawn_for(True))
 
 
 def gait_clip(body: Physique, style: MoveStyle, name: MoveName, step: TaughtStep | None) -> Clip:
