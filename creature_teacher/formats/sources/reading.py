@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
+import numpy as np
+
 from creature_teacher.anatomy.detect.build import build_rig
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.borrowing import Source
@@ -16,9 +18,11 @@ from creature_teacher.formats.opening import is_project, read_bytes
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX, decode_project
 from creature_teacher.formats.sources.capture import stood_up
 from creature_teacher.formats.sources.stick_figure import stick_figure
-from creature_teacher.model.clips import SampledClip
+from creature_teacher.maths import quat
+from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.model.cycles import with_cycle
 from creature_teacher.model.model import Model
+from creature_teacher.model.skeleton import Skeleton
 
 MOTION_SUFFIXES = (".bvh", ".vrma")  # these hold no creature
 SOURCE_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", *MOTION_SUFFIXES, PROJECT_SUFFIX)
@@ -42,9 +46,8 @@ def source_from(path: str, file: bytes) -> Source:
             document = decode_project(file, path)
         else:
             rig = _capture(file, name) if _is_capture(path) else _rig_in(file, name)
-            document = Document.for_rig(
-                replace(rig, model=replace(rig.model, clips=tuple(map(_whole, rig.model.clips))))
-            )
+            clips = tuple(_whole(rig.skeleton, clip) for clip in rig.model.clips)
+            document = Document.for_rig(replace(rig, model=replace(rig.model, clips=clips)))
         if not document.moving_clips:
             raise InputError(_NO_CLIPS)
     except InputError as error:
@@ -54,10 +57,16 @@ def source_from(path: str, file: bytes) -> Source:
     return Source(path, file, document)
 
 
-def _whole(clip: SampledClip) -> SampledClip:
-    """A borrowed clip keeps its length, so a loop keeps the frames that only repeat an end."""
-    every_key = with_cycle(clip, loops=False).span
-    return replace(clip, span=every_key and replace(every_key, closing_s=clip.span.closing_s)) if clip.span else clip
+def _whole(skeleton: Skeleton, clip: SampledClip) -> SampledClip:
+    """A borrowed clip is its maker's key for key, so a loop keeps the frames that only repeat an end."""
+    span, keyed = clip.span, with_cycle(clip, loops=False).span
+    if span is None or keyed is None:
+        return clip
+    turns = sample_clip(skeleton, clip, np.array([keyed.start_s, span.end_s, keyed.end_s])).rotation
+    from_first, from_end = np.abs(quat.nearest(turns[:2], turns[2]) - turns[2]).sum((1, 2))
+    return replace(
+        clip, span=replace(span, start_s=keyed.start_s, end_s=keyed.end_s if from_end < from_first else span.end_s)
+    )
 
 
 def _is_capture(path: str) -> bool:

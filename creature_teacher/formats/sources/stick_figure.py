@@ -7,7 +7,7 @@ import numpy as np
 from creature_teacher.anatomy.names import named_helper
 from creature_teacher.errors import InputError
 from creature_teacher.maths import transforms
-from creature_teacher.maths.arrays import UP, Bools, Floats, cross, length, perpendicular, unit
+from creature_teacher.maths.arrays import UP, Bools, Floats, Ints, cross, length, perpendicular, unit
 from creature_teacher.model.clips import SampledClip
 from creature_teacher.model.hierarchy import top_down, total_below
 from creature_teacher.model.meshes import Material, Mesh
@@ -19,7 +19,7 @@ _STOUTEST = 0.25  # of its own length: a short one's
 _SHORTEST = 1e-3  # of the skeleton's size: joints nearer than this are in one place
 _STUB = 15  # times that: the stick of a bone that has no length
 _END_LENGTH = 0.6  # of the bone before it: the last bone of a limb, whose end the file does not give
-_NEARLY_ALL = 0.85  # of the length of all bones
+_ON_FLOOR = 0.1  # of the skeleton's height
 _MATERIAL = Material(colour=(0.62, 0.5, 0.34, 1.0), roughness=0.8)
 # A box along Z, as shares of its radius and length.
 _CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))], float)
@@ -46,21 +46,25 @@ def body_bones(skeleton: Skeleton, clips: tuple[SampledClip, ...]) -> Bools:
     parents, places = skeleton.parents, skeleton.model_from_rest_node[:, :3, 3]
     listed = skeleton.joints or {track.node for clip in clips for track in clip.tracks if track.path != "weights"}
     bones = np.isin(np.arange(len(parents)), list(listed))
-    if not skeleton.joints:  # A joint that no clip moves is still a bone, if it hangs from one.
+    if not skeleton.joints:  # A joint that no clip moves is still a bone, if it hangs from one and is no end.
         for node in top_down(parents):
-            bones[node] |= parents[node] >= 0 and bones[parents[node]]
+            bones[node] |= parents[node] >= 0 and bones[parents[node]] and node in parents
     bones &= total_below(parents, bones & ~np.array([named_helper(name) for name in skeleton.names])) > 0
-    steps = length(places - places[parents])[:, 0] * (bones & bones[parents] & (parents >= 0))
-    below = total_below(parents, steps) - steps
-    for node in top_down(parents):
+    counts = total_below(parents, bones)
+    is_forked = np.bincount(parents[bones & (parents >= 0)], minlength=1).max() > 2  # A snake's first bone is no root.
+    for node in top_down(parents) if is_forked else ():
         if bones[node] and (parents[node] < 0 or not bones[parents[node]]):
-            children = np.flatnonzero(bones & (parents == node))
-            on_floor = places[node, 1] - places[bones, 1].min() < 0.1 * np.ptp(places[bones, 1])
-            bears_all = len(children) and (below + steps)[children].max() > _NEARLY_ALL * below[node]
-            # The top of a tail or a snake is a bone like the rest. A root is one with a forked body on it.
-            forks = np.bincount(parents[bones & (parents >= 0)], minlength=len(parents))
-            bones[node] = not (below[node] > 0.5 * below.max() and (on_floor or bears_all) and forks.max() > 2)
+            bones[node] = not _is_root(node, np.flatnonzero(bones & (parents == node)), counts, places[:, 1], bones)
     return bones
+
+
+def _is_root(node: int, children: Ints, counts: Floats, heights: Floats, bones: Bools) -> bool:
+    """Whether one child bears the body, and the others are either few bones or, like this one, far below it."""
+    if not len(children) or counts[children].max() < counts.max() / 2:
+        return False
+    body, height = children[counts[children].argmax()], np.ptp(heights[bones])
+    on_floor = heights[node] - heights[bones].min() < _ON_FLOOR * height < (heights[body] - heights[node]) / 2
+    return bool(on_floor or (counts[children] > 1).sum() == 1)
 
 
 def _sticks(skeleton: Skeleton, bones: Bools, shortest: float) -> list[tuple[int, Floats]]:
@@ -93,7 +97,7 @@ def _guessed_end(skeleton: Skeleton, node: int, shortest: float) -> list[Floats]
     return [end] if np.linalg.norm(end - frames[node, :3, 3]) > shortest else []
 
 
-def _mesh(nodes: np.ndarray, starts: Floats, ends: Floats, size: float) -> Mesh:
+def _mesh(nodes: Ints, starts: Floats, ends: Floats, size: float) -> Mesh:
     along = ends - starts
     radii = np.minimum(_THICKNESS * size, _STOUTEST * length(along))
     # The same way across for a left stick and a right one, so that they mirror each other.

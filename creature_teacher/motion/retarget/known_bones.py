@@ -26,14 +26,18 @@ def nodes_by_name(source: Rig, target: Rig) -> dict[int, int]:
     """The source's node for each of the target's that has its name. Empty unless most of the parts have one."""
     wanted = plain_names(target.skeleton, target.skeleton.joints | target.parts.members)
     meshes = {mesh.node for mesh in source.model.meshes} - source.skeleton.joints - source.parts.members
+    keyed = {track.node for clip in source.model.clips for track in clip.tracks if track.path != "weights"}
+    # A bone may share its name with the mesh on it, and the bone is the one with keys.
     given = plain_names(source.skeleton, set(range(len(source.skeleton.names))) - meshes)
+    given |= plain_names(source.skeleton, keyed - meshes)
     best: dict[int, int] = {}
     for theirs in _prefixes(given):
         for ours in _prefixes(wanted):
             names = {name: theirs + name.removeprefix(ours) for name in wanted}
             found = {wanted[name]: given[other] for name, other in names.items() if other in given}
             best = max(best, found, key=len)
-    return best if len(target.parts.members & best.keys()) >= _MOST_NAMES * len(target.parts.nodes) else {}
+    has_legs = all(part in best for leg in target.anatomy.legs for part in leg.parts[:3])
+    return best if has_legs and len(target.parts.members & best.keys()) >= _MOST_NAMES * len(target.parts.nodes) else {}
 
 
 def _prefixes(names: Iterable[str]) -> list[str]:

@@ -19,7 +19,7 @@ from creature_teacher.motion.retarget.turning import Turning, aligned
 # Lengths are shares of a leg's.
 _AIRBORNE = 0.35  # from this height on, a foot keeps to its hip and not to the floor
 _BEARING = 0.1  # up to this height, the body comes down for a foot that it cannot reach
-_LYING = (0.25, 0.6)  # the trunk's clearance, as a share of what it is when standing: on the floor, and well off it
+_UNSEEN = 0.005
 _MOST_PITCH_RAD = 0.35
 _LONGEST_REACH = 0.99
 _SMOOTHING_FRAMES = FRAME_RATE_HZ // 10
@@ -91,11 +91,23 @@ class Planting:
         ankles[:, self.ours] = self._ankles(placed, shift)
         shift[:, 1] -= self._lowering(self.target.hips(placed) + shift[:, None], ankles)
         pose.shift[:, rig.parts.root] += shift
-        active, feet = np.isin(np.arange(len(legs.soles)), self.ours), placed.turns[:, legs.chains.point_parts[:, -1]]
+        feet = placed.turns[:, legs.chains.point_parts[:, -1]]
+        self._solve(pose, ankles, feet)
+        # A leg that cannot fold far enough has pushed its foot into the floor, or one that can, its knee.
+        solved, chains = Placed.of_pose(rig, pose), legs.chains
+        joints = solved.points(chains.bones[self.ours].ravel(), chains.points[self.ours, :-1].reshape(-1, 3))
+        sunk = rig.anatomy.ground_y - np.hstack([self.target.undersides(solved)[:, self.ours], joints[..., 1]]).min(1)
+        if sunk.max() > _UNSEEN * self.target.lengths.mean():
+            pose.shift[:, rig.parts.root, 1] += self._enveloped(np.maximum(sunk, 0))
+            self._solve(pose, ankles, feet)
+
+    def _solve(self, pose: PartPose, ankles: Floats, feet: Floats) -> None:
+        legs = self.target.legs
+        active = np.isin(np.arange(len(legs.soles)), self.ours)
         sinks = (legs.kneeless * legs.lengths)[:, None] / 2  # A leg with no knee has no other way to lift its foot.
-        for run in in_runs(len(shift)):
+        for run in in_runs(len(ankles)):
             aim = Aim(ankles[run], sink=sinks, eased=False)
-            legs.solve(pose[run], posed_from_rest(rig.parts, pose[run]), aim, feet[run], active)
+            legs.solve(pose[run], posed_from_rest(legs.tree, pose[run]), aim, feet[run], active)
 
     def _bone_turns(self, turning: Turning, ours: int, theirs: int) -> dict[int, Floats]:
         own, given = self.target.legs.chains, self.source.legs.chains
@@ -138,8 +150,7 @@ class Planting:
     def _onto_floor(self, placed: Placed, rise: Floats, trunk: Trunk) -> Floats:
         """(T,) how much higher the body must be to lie on the floor when the source does, however thick either is."""
         spine, head = (heights + rise for heights in trunk.clearances(placed))
-        lying = 1 - smoothstep((trunk.source_clearance - _LYING[0]) / (_LYING[1] - _LYING[0]))
-        lift = lying * (self.scale * np.maximum(trunk.source_height, 0) / 2 - spine)
+        lift = trunk.lying * (self.scale * np.maximum(trunk.source_height, 0) / 2 - spine)
         return lift + self._enveloped(np.maximum(min(trunk.standing, 0.0) - np.minimum(spine, head) - lift, 0))
 
     def _ankles(self, placed: Placed, shift: Floats) -> Floats:

@@ -16,6 +16,7 @@ from creature_teacher.motion.retarget.known_bones import plain_names
 _SAME_PLACE = 0.005  # of the skeleton's size
 _SAME_BONE = 0.02  # of its length
 _MOST_BONES = 0.9
+_FEWEST_BONES = 0.6  # of the parts: a few bones of any two skeletons may well be alike
 _SAME_TIME_S = 1e-3
 _DENSEST_KEYS_HZ = 3 * FRAME_RATE_HZ
 
@@ -136,13 +137,15 @@ def _at_rest_alike(source: Rig, target: Rig, theirs: Ints, ours: Ints, placement
 
 def _with_bones_alike(source: Rig, target: Rig, theirs: Ints, ours: Ints) -> SameSkeleton | None:
     """If each joint sits in the same place on its parent, in that one's own axes."""
-    inner = np.isin(target.skeleton.parents[ours], ours) & np.isin(source.skeleton.parents[theirs], theirs)
-    inner &= np.isin(ours, target.parts.nodes) & np.isin(target.skeleton.parents[ours], target.parts.nodes)
+    partners = np.full(len(target.skeleton.parents) + 1, -2)
+    partners[ours] = theirs
+    inner = partners[target.skeleton.parents[ours]] == source.skeleton.parents[theirs]
+    inner &= np.isin(ours, target.parts.nodes) & (ours != target.parts.root)
     frames = source.skeleton.model_from_rest_node, target.skeleton.model_from_rest_node
     scales = [length(frame[:, :3, 0]) for frame in frames]
     given = (source.skeleton.rest.translation * scales[0][source.skeleton.parents])[theirs[inner]]
     wanted = (target.skeleton.rest.translation * scales[1][target.skeleton.parents])[ours[inner]]
-    if not given.any() or not wanted.any():
+    if not given.any() or not wanted.any() or inner.sum() < _FEWEST_BONES * len(target.parts.nodes):
         return None
     scale = float(np.median((length(wanted) / np.maximum(length(given), 1e-12))[length(wanted) > 0]))
     alike = length(scale * given - wanted)[:, 0] <= _SAME_BONE * np.maximum(length(wanted)[:, 0], length(wanted).mean())

@@ -79,7 +79,7 @@ class Strides:
     def of(build: Build, placed: Placed, facing: Floats, frame_s: float) -> "Strides":
         heights = build.undersides(placed) - build.rig.anatomy.ground_y
         # Artists' and captured feet stand a little above the floor or in it, each by an amount of its own.
-        errors = np.quantile(heights, 0.1, axis=0)
+        errors = np.array([_standing_height(*each) for each in zip(heights.T, build.lengths, strict=True)])
         standing = np.abs(errors) < _FLOOR_ERROR * build.lengths
         floor = build.rig.anatomy.ground_y + (errors[standing].mean() if standing.any() else 0.0)
         clearances = np.maximum(heights - errors * standing, 0.0)
@@ -87,6 +87,13 @@ class Strides:
             quat.rotate(facing, points(placed) - floor * UP) for points in (build.hips, build.ankles, build.soles)
         )
         return Strides(hips, ankles, soles, clearances, _planted(build, soles, clearances, frame_s))
+
+
+def _standing_height(heights: Floats, leg_length: float) -> float:
+    """Where a low foot stays. It is not its lowest, as a toe may well dip through the floor in its swing."""
+    low = np.flatnonzero(heights <= np.quantile(heights, 0.1) + _FLOOR_ERROR * leg_length)
+    calmest = low[np.abs(np.gradient(heights))[low].argsort(kind="stable")[: len(low) // 3 + 1]]
+    return float(np.quantile(heights[calmest], 0.3))
 
 
 def _planted(build: Build, soles: Floats, clearances: Floats, frame_s: float) -> Bools:

@@ -12,14 +12,15 @@ from creature_teacher.motion.retarget.body import Body
 from creature_teacher.motion.retarget.placed import Placed
 
 _TIPPED = 0.5  # a cosine
-_LOW_BELLY = 0.2  # of a leg's length: a trunk that stands lower than this is near the floor whatever it does
+_LOW_BELLY = 0.2  # of a leg's length: a belly or a cape that hangs lower than this is near the floor anyway
+_LYING = (0.25, 0.6)  # the trunk's height, as a share of what it is when standing: on the floor, and well off it
 
 
 @dataclass(frozen=True, eq=False)
 class Trunk:
     target: Body
     source_height: Floats  # (T,) of its lowest skin above the floor
-    source_clearance: Floats  # (T,) the same as a share of what it is when it stands
+    lying: Floats  # (T,) 1 while the source rests on its trunk, and 0 while it is well off the floor
 
     @staticmethod
     def of(source: Body, target: Body, placed: Placed, leg_length: float) -> "Trunk":
@@ -27,7 +28,9 @@ class Trunk:
         tipped = 1 - smoothstep(quat.rotate(placed.turns[:, source.spine.key], UP)[:, 1] / _TIPPED)
         height = spine + tipped * np.minimum(head - spine, 0)  # A body that has tipped over may lie on a large head.
         standing = _standing(source)
-        return Trunk(target, height, height / standing if standing > _LOW_BELLY * leg_length else np.ones(len(height)))
+        if standing > _LOW_BELLY * leg_length:
+            return Trunk(target, height, 1 - smoothstep((height / standing - _LYING[0]) / (_LYING[1] - _LYING[0])))
+        return Trunk(target, height, tipped * (1 - smoothstep(height / (_LYING[1] * leg_length))))
 
     @cached_property
     def standing(self) -> float:

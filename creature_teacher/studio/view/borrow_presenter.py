@@ -84,6 +84,8 @@ def _tints(borrowing: Borrowing) -> tuple[Floats, Floats]:
     match, rigs = borrowing.match, (borrowing.source.document.rig, borrowing.match.target.rig)
     theirs, ours = (np.tile(_LEFT_OUT, (len(body.rig.parts.carriers), 1)) for body in (match.source, match.target))
     for part, limb in match.target.limb_of.items():
+        while limb.kind == "other" and limb not in match.pairs:  # It only rides, so it shows as what it rides on.
+            limb = match.target.limb_of[match.target.mount(limb)]
         if limb in match.pairs:
             ours[part] = limb_colour(match, match.pairs[limb])
     for part, limb in match.source.limb_of.items():
