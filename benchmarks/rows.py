@@ -17,6 +17,7 @@ ROWS = {
     "start": "Start to first frame, beside a bare window",
     "loading": "Opening a large rig",
     "growth": "Exporting and saving ten times as much",
+    "borrowing": "Putting a capture on another creature",
     "stereo": "Drawing both eyes on a GPU",
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.names import named_role
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import UP, Floats, length, unit
+from creature_teacher.maths.arrays import UP, Floats, Ints, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.model.hierarchy import total_below
 from creature_teacher.model.skeleton import NodePose, Skeleton
@@ -111,7 +111,7 @@ def _rest_pose(skeleton: Skeleton, poses: NodePose, frames: Floats) -> NodePose:
     return _squared_up(skeleton, pose)
 
 
-def _twins(skeleton: Skeleton) -> np.ndarray:
+def _twins(skeleton: Skeleton) -> Ints:
     """(P, 2) joints that are alike in length and in all that hangs from them, as left and right ones are."""
     steps = _bone_lengths(skeleton)
     reaches, counts = total_below(skeleton.parents, steps), total_below(skeleton.parents, np.ones(len(steps)))
@@ -125,10 +125,12 @@ def _twins(skeleton: Skeleton) -> np.ndarray:
 
 
 def _across(skeleton: Skeleton, places: Floats) -> tuple[Floats, Floats]:
-    """From each twin to the other (T, P, 3), and the level line (T, 3) along which they mostly lie."""
+    """From each twin to the other (T, P, 3), and the level line (T, 3) along which hips and shoulders lie."""
     twins = _twins(skeleton)
     gaps = places[:, twins[:, 0]] - places[:, twins[:, 1]]
-    level = unit(gaps * (1, 0, 1))
+    above = places[:, skeleton.parents[twins]]
+    forks = length(above[:, :, 0] - above[:, :, 1]) < 0.1 * length(gaps)  # Knees and hands may be anywhere.
+    level = unit(gaps * (1, 0, 1)) * forks
     return gaps, np.linalg.eigh(level.swapaxes(1, 2) @ level + np.diag([1e-9, 0, 0]))[1][..., -1]
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from creature_teacher.anatomy.outer_skin import outermost
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest, rotations_of
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, Ints
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.retarget.keys import in_runs
-
-_OUTWARD = np.array([(x, y, z) for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if x or y or z], float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +51,6 @@ class Placed:
         lows = []
         for part in parts:
             skin = np.vstack([rig.skin.held_by(part), rig.parts.anchors[part]])
-            outermost = skin[np.unique((skin @ _OUTWARD.T).argmax(0))]
-            lows.append((quat.to_matrix(self.turns[:, part])[:, 1] @ outermost.T).min(1) + self.shifts[:, part, 1])
+            outer = skin[outermost(skin)]
+            lows.append((quat.to_matrix(self.turns[:, part])[:, 1] @ outer.T).min(1) + self.shifts[:, part, 1])
         return np.min(lows, axis=0)

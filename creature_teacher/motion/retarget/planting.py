@@ -150,7 +150,7 @@ class Planting:
     def _onto_floor(self, placed: Placed, rise: Floats, trunk: Trunk) -> Floats:
         """(T,) how much higher the body must be to lie on the floor when the source does, however thick either is."""
         spine, head = (heights + rise for heights in trunk.clearances(placed))
-        lift = trunk.lying * (self.scale * np.maximum(trunk.source_height, 0) / 2 - spine)
+        lift = trunk.lying * (self.scale * trunk.source_height - spine)
         return lift + self._enveloped(np.maximum(min(trunk.standing, 0.0) - np.minimum(spine, head) - lift, 0))
 
     def _ankles(self, placed: Placed, shift: Floats) -> Floats:

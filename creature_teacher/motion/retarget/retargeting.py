@@ -13,6 +13,7 @@ from creature_teacher.model.clips import SampledClip, rest_poses
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.nodes import node_pose
+from creature_teacher.motion.floor.holding import floor_of
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.retarget.body import Body, BodyLimb
 from creature_teacher.motion.retarget.keys import frame_times, in_runs, tracks_of
@@ -56,9 +57,7 @@ class Retargeting:
 
     @cached_property
     def _natural(self) -> tuple[PartPose, PartPose]:
-        source, target = self.match.source.rig, self.match.target.rig
-        at_rest = PartPose.at_rest(len(source.parts.carriers))
-        return at_rest if source.model.is_sticks else natural_pose(source), natural_pose(target)
+        return natural_pose(self.match.source.rig), natural_pose(self.match.target.rig)
 
     @cached_property
     def _splays(self) -> dict[BodyLimb, tuple[float, float]]:
@@ -113,6 +112,8 @@ def _posed(match: Match, placed: Placed, frame_s: float, splays: dict[BodyLimb, 
     planting.turn_legs(turning, match.legs)
     pose = _with_limbs(match, turning, splays)
     planting.plant(pose, trunk)
+    if planting.strides.planted.any():  # A flier on the spot beats its wings below where its floor would be.
+        _drape(target.rig, pose)
     return pose
 
 
@@ -138,6 +139,13 @@ def _planting(match: Match, placed: Placed, frame_s: float) -> Planting | None:
     closes = bool(length(quat.to_rotvec(quat.mul(quat.inverse(ends[0]), ends[1]))).mean() < _CLOSED_RAD)
     strides = Strides.of(build, placed, facing, frame_s)
     return Planting(build, Build.of(target, ours), strides, rows[:, 0], rows[:, 1], facing, closes)
+
+
+def _drape(rig: Rig, pose: PartPose) -> None:
+    """A longer tail, neck or arm than the source's is laid along the floor."""
+    standing = posed_from_rest(rig.parts, PartPose.at_rest(1, len(rig.parts.carriers)))
+    for run in in_runs(len(pose.shift)):
+        floor_of(rig).drape(pose[run], standing, np.zeros(1))
 
 
 def _drift(source: Body, target: Body, placed: Placed, pose: PartPose) -> Floats:

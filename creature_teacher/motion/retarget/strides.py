@@ -11,7 +11,7 @@ from creature_teacher.motion.ik.legs import Legs
 from creature_teacher.motion.retarget.placed import Placed
 
 # Lengths are shares of a leg's.
-_STRAIGHT = 0.9  # of its full length: a two-legged creature's leg that rests longer than this is a person's
+_STRAIGHT = 0.85  # of its full length: a leg of a pair that reaches this far down at rest is a person's
 _SPRAWLING = 0.6  # the hip's height
 _SPRAWLING_STRIDE = 0.7  # a leg that reaches out sideways has less of its length left to step with
 _FLOOR_ERROR = 0.12  # a foot that never comes nearer the floor than this is meant to be off it
@@ -34,7 +34,8 @@ class Build:
     @staticmethod
     def of(rig: Rig, legs: Legs) -> "Build":
         down, full = legs.ankles - legs.hips, legs.chains.full_lengths
-        straight = legs.biped & (length(down)[:, 0] > _STRAIGHT * full) & (-down[:, 1] > 0.8 * full) & legs.has_foot
+        has_knee = np.array([leg.knee_towards for leg in rig.anatomy.legs]) @ rig.anatomy.forward > 0
+        straight = legs.biped & legs.has_foot & has_knee & (-down[:, 1] > _STRAIGHT * full)
         down = np.where(straight[:, None], -UP * full[:, None], down)
         heights = (legs.ankles - legs.soles - down)[:, 1]
         sprawls = heights < _SPRAWLING * legs.lengths

@@ -11,7 +11,7 @@ from creature_teacher.maths.arrays import UP, Floats, smoothstep
 from creature_teacher.motion.retarget.body import Body
 from creature_teacher.motion.retarget.placed import Placed
 
-_TIPPED = 0.5  # a cosine
+_TIPPED = (0.4, 0.7)  # cosines of the trunk's tilt: it has fallen over, and it is still up
 _LOW_BELLY = 0.2  # of a leg's length: a belly or a cape that hangs lower than this is near the floor anyway
 _LYING = (0.25, 0.6)  # the trunk's height, as a share of what it is when standing: on the floor, and well off it
 
@@ -19,15 +19,17 @@ _LYING = (0.25, 0.6)  # the trunk's height, as a share of what it is when standi
 @dataclass(frozen=True, eq=False)
 class Trunk:
     target: Body
-    source_height: Floats  # (T,) of its lowest skin above the floor
+    source_height: Floats  # (T,) of its lowest skin above the floor, never negative
     lying: Floats  # (T,) 1 while the source rests on its trunk, and 0 while it is well off the floor
 
     @staticmethod
     def of(source: Body, target: Body, placed: Placed, leg_length: float) -> "Trunk":
         spine, head = _clearances(source, placed)
-        tipped = 1 - smoothstep(quat.rotate(placed.turns[:, source.spine.key], UP)[:, 1] / _TIPPED)
+        upright = quat.rotate(placed.turns[:, source.spine.parts], UP)[..., 1].mean(1)
+        tipped = 1 - smoothstep((upright - _TIPPED[0]) / (_TIPPED[1] - _TIPPED[0]))
         height = spine + tipped * np.minimum(head - spine, 0)  # A body that has tipped over may lie on a large head.
         standing = _standing(source)
+        height -= min(height.min(), 0.0)  # Artists let a fallen body sink in, and where it ends is its floor.
         if standing > _LOW_BELLY * leg_length:
             return Trunk(target, height, 1 - smoothstep((height / standing - _LYING[0]) / (_LYING[1] - _LYING[0])))
         return Trunk(target, height, tipped * (1 - smoothstep(height / (_LYING[1] * leg_length))))
