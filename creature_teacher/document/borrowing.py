@@ -1,7 +1,7 @@
 """Adds the clips of one document to another, whatever their creatures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,15 +29,6 @@ _MOST_ASTRAY_RAD = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A file that motion is borrowed from."""
-
-    path: str
-    file: bytes  # all that was read, side files included, for a recording to hold
-    document: Document
-
-
 def clips_named(source: Document, names: Sequence[str] | None) -> tuple[Clip, ...]:
     """All that have motion, unless some are named."""
     offered = source.moving_clips
@@ -59,8 +50,9 @@ def with_borrowed(document: Document, source: Document, match: Match, clips: Seq
             raise InputError(f"the clip {clip.name!r} lasts {lasts_s:,.0f} s, and the limit is {LONGEST_CLIP_S:,.0f} s")
     stance = document.plan(document.stance).parts_at(np.zeros(1))[0] if document.stance.layers else None
     retargeting, first = Retargeting(match, stance), None
-    for clip in progress.over(clips):
-        document, borrowed = _borrowed(document, source, retargeting, clip)
+    for number, clip in enumerate(clips):
+        with progress.part(number / len(clips), (number + 1) / len(clips)):
+            document, borrowed = _borrowed(document, source, retargeting, clip)
         name = without_loop_ending(clip.name.rpartition("|")[2]) or "Clip"
         borrowed = replace(
             borrowed, id=document.next_id, name=free_name(name, _names(document)), imported=False, replaces=None

@@ -1,14 +1,18 @@
 """A borrowing in progress: the source, its pairs, the ticked clips and the one on show. None of it is saved."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from creature_teacher.document.borrowing import Source, as_sampled, with_borrowed
-from creature_teacher.document.document import Document
+from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
 from creature_teacher.model.clips import SampledClip
-from creature_teacher.motion.retarget.matching import Match, match_bodies
+
+if TYPE_CHECKING:  # Retargeting is loaded when something is first borrowed.
+    from creature_teacher.motion.retarget.matching import Match
 
 Corrections = tuple[tuple[int, int | None], ...]
 SourceOpener = Callable[[str], Source]  # from a path. The shell gives the studio one, as the studio reads no files.
@@ -40,24 +44,6 @@ class Borrowing:
 
 def no_files(path: str) -> Source:
     raise InputError("no file can be read here", path)
-
-
-def begun(document: Document, source: Source) -> Borrowing:
-    """It shows the clip that was last worked on, or else the first. A lone clip is ticked."""
-    match, clips = match_bodies(source.document.rig, document.rig), source.document.moving_clips
-    shown = source.document.clip if source.document.clip in clips else clips[0]
-    preview = previewed(document, source, match, (), shown.id)
-    return Borrowing(source, match, shown.id, preview, frozenset({shown.id} if len(clips) == 1 else ()))
-
-
-def previewed(document: Document, source: Source, found: Match, corrections: Corrections, clip_id: int) -> Preview:
-    clip = source.document.clip_by_id(clip_id)
-    theirs = as_sampled(source.document, clip)
-    try:
-        borrowed = with_borrowed(document, source.document, found.corrected(corrections), [clip])
-    except InputError as error:
-        return Preview(theirs, None, error.cause)
-    return Preview(theirs, as_sampled(borrowed, borrowed.clip))
 
 
 def with_correction(borrowing: Borrowing, limb: int, follows: int | None) -> Borrowing:

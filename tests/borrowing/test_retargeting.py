@@ -7,12 +7,14 @@ from creature_teacher.anatomy.detect.build import build_rig
 from creature_teacher.document.borrowing import with_loop_of
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
+from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.sources.reading import open_source, source_from
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import length
 from creature_teacher.model.clips import sample_clip
 from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.retarget.matching import match_bodies
+from tests.samples.write_project import box_dog
 from tests.support import sketches
 from tests.support.animated import Animated, animated_fox, fox_file, sway
 from tests.support.borrowing import Played, borrowed, capture, edited, walker, without_mesh
@@ -152,9 +154,7 @@ def test_bodies_that_cannot_be_matched_are_told_what_did_not():
 
 
 def test_a_vrma_goes_through_the_humanoid_map():
-    """Its skeleton has no names, and the map has left and right the other way round from what shape would say."""
-    from creature_teacher.formats.gltf.container import Appender
-
+    """Its nodes have no names, and its map leaves out the toes."""
     figure = capture(seconds=CYCLE_S).rig
     skeleton, gltf = figure.skeleton, Appender({"asset": {"version": "2.0"}})
     for node, place in enumerate(skeleton.rest.translation.tolist()):
@@ -230,3 +230,22 @@ def test_a_real_capture_keeps_a_downloaded_humanoid_out_of_the_floor():
     feet = played.placed.lowest(played.rig, [part for leg in played.rig.anatomy.legs for part in leg.parts[2:]])
     assert played.sampled.duration_s == pytest.approx(22.925, abs=0.01)
     assert feet.min() > -0.005 and np.median(feet) < 0.01 and feet.max() > 0.15
+
+
+def test_a_move_arrives_as_layers_only_where_the_legs_are_alike():
+    source = Walker("fox").act("add_move", move="Jump").state.document
+    dog = build_rig(sketches.dog()[0].model(scale=3.0))
+    document = borrowed(source, dog, "Jump")
+    assert [layer.kind for layer in document.clip.layers] == [layer.kind for layer in source.clip.layers]
+    leaps = [
+        Played(each, "Jump").soles()[..., 1].min(1).max() / each.rig.parts.anchors[each.rig.anatomy.legs[0].parts[0], 1]
+        for each in (source, document)
+    ]
+    assert leaps[0] > 0.3 and leaps[1] == pytest.approx(leaps[0], rel=0.35)
+    assert borrowed(source, rig_named("roach"), "Jump").clip.base is not None
+
+
+def test_a_face_that_the_creature_lacks_does_nothing():
+    teacher = Walker(box_dog()).act("select_morph", name="Head 1").perform(ellipse((0, 0, 0), (0, 0.1, 0), 1.0))
+    played = Played(borrowed(teacher.act("rename_clip", name="Snarl").state.document, rig_named("fox"), "Snarl"))
+    assert np.ptp(played.anchors(), axis=0).max() < 1e-6

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterator
 from pathlib import Path
 
-from creature_teacher.document.borrowing import Source
+from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
 from creature_teacher.formats.files.json_text import Json

@@ -7,16 +7,14 @@ import numpy as np
 
 from creature_teacher.anatomy.detect.build import build_rig
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.document.borrowing import Source
 from creature_teacher.document.document import Document
+from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
-from creature_teacher.formats.bvh.reading import read_bvh
 from creature_teacher.formats.files.text import decode_text
 from creature_teacher.formats.gltf.reader import read_glb, read_without_meshes
 from creature_teacher.formats.models.reading import glb_of
 from creature_teacher.formats.opening import is_project, read_bytes
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX, decode_project
-from creature_teacher.formats.sources.capture import stood_up
 from creature_teacher.formats.sources.stick_figure import stick_figure
 from creature_teacher.maths import quat
 from creature_teacher.model.clips import SampledClip, sample_clip
@@ -74,6 +72,9 @@ def _is_capture(path: str) -> bool:
 
 
 def _capture(file: bytes, name: str) -> Rig:
+    from creature_teacher.formats.bvh.reading import read_bvh
+    from creature_teacher.formats.sources.capture import stood_up
+
     skeleton, clip = stood_up(*read_bvh(decode_text(file), name))
     # A long capture starts and ends with a person standing still, and is no loop for that.
     clip = with_cycle(clip) if clip.duration_s <= _LONGEST_LOOP_S else replace(clip, loops=False)

@@ -13,7 +13,8 @@ from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Cruise, Effect, Turn
-from creature_teacher.motion.floor.foot_paths import CARRIED, FOOT_PATH_WIDTH, FootPaths
+from creature_teacher.motion.clips.transfer import Transfer
+from creature_teacher.motion.floor.foot_paths import CARRIED, FOOT_PATH_WIDTH, OFFSET, FootPaths
 from creature_teacher.motion.floor.squash import Squash
 
 Tool = Literal["turn", "reach", "wave"]
@@ -87,6 +88,10 @@ class Bending(Generated):
             replace(self, moved=moved, samples=samples, handles=self._handles_without(gone, moved)) if moved else None
         )
 
+    def transferred(self, transfer: Transfer) -> Layer | None:
+        moved, samples = transfer.deltas(self.moved, self.samples)
+        return replace(self, moved=moved, samples=samples, handles=transfer.parts(self.handles)) if moved else None
+
     def moved_parts(self, clip: Clip, anatomy: Anatomy) -> frozenset[int]:
         return frozenset(self.moved)
 
@@ -109,6 +114,14 @@ class Footwork(Generated):
     def without_parts(self, gone: frozenset[int]) -> Layer | None:
         feet, samples = without_columns(self.feet, self.samples, gone)
         return replace(self, feet=feet, samples=samples, handles=self._handles_without(gone, feet)) if feet else None
+
+    def transferred(self, transfer: Transfer) -> Layer | None:
+        if not transfer.legs_alike:
+            return None
+        samples = self.samples.copy()
+        samples[..., OFFSET] = samples[..., OFFSET] @ transfer.facing.T * transfer.ratio(self.feet)
+        feet = tuple(transfer.parts((foot,))[-1] for foot in self.feet)
+        return replace(self, feet=feet, samples=samples, handles=transfer.parts(self.handles))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         def paths_at(beats: Floats) -> Floats:
@@ -144,6 +157,9 @@ class Cruising(Layer):
     @property
     def is_generated(self) -> bool:
         return True
+
+    def transferred(self, transfer: Transfer) -> Layer:
+        return replace(self, distance=self.distance * transfer.scale)
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Cruise(self.distance * self.strength * np.array(expansion.anatomy.forward))

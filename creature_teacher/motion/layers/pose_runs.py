@@ -14,6 +14,7 @@ from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import pose_of, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.clips.once import RETURN_SHARE, Once
+from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.gaits.footprints import Footprints, FootTracks
 from creature_teacher.motion.layers.keyed import Keyed
 
@@ -96,6 +97,11 @@ class PoseToPose(PoseRun):
     """A cycle or a transition through stored poses, each a move from the stance."""
 
     kind = "poses"
+
+    def transferred(self, transfer: Transfer) -> "PoseToPose":
+        moved, deltas = transfer.deltas(self.moved, self.deltas)
+        return replace(self, moved=moved, deltas=deltas)
+
     can_mirror = True
     has_take = False
 

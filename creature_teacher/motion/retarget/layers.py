@@ -10,8 +10,8 @@ from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.retarget.body import Body, BodyLimb
+from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.motion.retarget.matching import Match
-from creature_teacher.motion.retarget.same_skeleton import facing_turn
 from creature_teacher.motion.retarget.turning import middles
 
 _SLENDER = 5.0  # times its own radius: a shorter ear or horn is too stiff to trail
@@ -65,14 +65,19 @@ def _transfer(match: Match) -> Transfer:
     root, tree = source.rig.parts.root, target.rig.parts
     counterparts[root] = tuple(tree.lineage(counterparts.get(root, (tree.root,))[-1])[::-1])
     ratios[root] = _size_ratio(match)
+    legs_alike = len({other for _, other in match.legs}) == len(target.of_kind("leg")) == len(source.of_kind("leg"))
     if same is None:
-        return Transfer(tree, counterparts, ratios, quat.to_matrix(quat.about_y(facing_turn(source.rig, target.rig))))
+        return Transfer(
+            tree, counterparts, ratios, quat.to_matrix(quat.about_y(facing_turn(source.rig, target.rig))), legs_alike
+        )
     scale, nodes = (
         float(np.linalg.norm(same.target_from_source[:3, 0])),
         zip(same.source_nodes.tolist(), same.target_nodes.tolist(), strict=True),
     )
     counterparts = {theirs: counterparts[ours] for theirs, ours in nodes if ours in counterparts}
-    return Transfer(tree, counterparts, dict.fromkeys(counterparts, scale), same.target_from_source[:3, :3] / scale)
+    return Transfer(
+        tree, counterparts, dict.fromkeys(counterparts, scale), same.target_from_source[:3, :3] / scale, legs_alike
+    )
 
 
 def _size_ratio(match: Match) -> float:

@@ -11,8 +11,9 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.motion.retarget.body import Body, BodyLimb, LimbKind
+from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.motion.retarget.known_bones import nodes_by_name, with_anatomy_of, with_humanoid_anatomy
-from creature_teacher.motion.retarget.same_skeleton import SameSkeleton, facing_turn
+from creature_teacher.motion.retarget.same_skeleton import SameSkeleton
 from creature_teacher.motion.retarget.turning import arm_alignment
 
 Basis = Literal["names", "shape", "humanoid map", "anatomy"]

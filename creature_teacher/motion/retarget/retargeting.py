@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from creature_teacher import progress
 from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat, transforms
@@ -16,11 +17,11 @@ from creature_teacher.motion.evaluation.nodes import node_pose
 from creature_teacher.motion.floor.holding import floor_of
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.retarget.body import Body, BodyLimb
+from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.motion.retarget.keys import frame_times, in_runs, tracks_of
 from creature_teacher.motion.retarget.matching import Match
 from creature_teacher.motion.retarget.placed import Placed
 from creature_teacher.motion.retarget.planting import Planting
-from creature_teacher.motion.retarget.same_skeleton import facing_turn
 from creature_teacher.motion.retarget.strides import Build, Strides, with_level_feet
 from creature_teacher.motion.retarget.trunk import Trunk
 from creature_teacher.motion.retarget.turning import Turning
@@ -51,7 +52,9 @@ class Retargeting:
             match, source=replace(match.source, rig=source.rig), target=replace(match.target, rig=target.rig)
         )
         placed = Placed.of_clip(source.rig, clip, times_s, posed_from_rest(match.source.rig.parts, source.stance))
+        progress.report(0.2)
         pose = _posed(standing, placed, float(times_s[1]), self._splays)
+        progress.report(0.75)
         poses = [_nodes(match.target.rig, target.to_rest(pose[run])) for run in in_runs(len(times_s))]
         return SampledClip(clip.name, clip.duration_s, tracks_of(match.target.rig, times_s, poses), loops=clip.loops)
 

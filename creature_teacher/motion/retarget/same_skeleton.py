@@ -10,6 +10,7 @@ from creature_teacher.maths.arrays import Floats, Ints, length
 from creature_teacher.model.clips import SampledClip, Track, rest_poses, sample_clip
 from creature_teacher.model.hierarchy import nearest_above, total_below
 from creature_teacher.model.skeleton import NodePose
+from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.motion.retarget.keys import FRAME_RATE_HZ, frame_times, in_runs, tracks_of
 from creature_teacher.motion.retarget.known_bones import plain_names
 
@@ -85,12 +86,6 @@ class SameSkeleton:
             if track.path == "weights" and track.node in nodes
             if track.values.shape[-1] == np.ptp(target.morph_spans[nodes[track.node]])
         )
-
-
-def facing_turn(source: Rig, target: Rig) -> float:
-    """The angle about +Y that makes the source face as the target does."""
-    (x, _, z), (to_x, _, to_z) = source.anatomy.forward, target.anatomy.forward
-    return float(np.arctan2(to_x, to_z) - np.arctan2(x, z))
 
 
 def _places(rig: Rig, nodes: Ints) -> Floats:

@@ -14,7 +14,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, cross, length, smoothstep, unit
 from creature_teacher.motion.clips.effects import reflection_of
 from creature_teacher.motion.retarget.body import Body, BodyLimb
-from creature_teacher.motion.retarget.same_skeleton import facing_turn
+from creature_teacher.motion.retarget.facing import facing_turn
 
 _HAND_SHARE = 0.22  # of an arm's length
 _UPPER_TO_LOWER = 1.1

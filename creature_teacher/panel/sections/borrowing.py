@@ -1,13 +1,14 @@
 """The page that takes the tabs' place while borrowing, and the fold that makes a loop of a take."""
 
+from __future__ import annotations
+
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from creature_teacher.motion.clips.clip import Clip
-from creature_teacher.motion.retarget.body import BodyLimb
-from creature_teacher.motion.retarget.matching import Basis, Match
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import pick
 from creature_teacher.panel.toolkit.panes import pane
@@ -16,6 +17,10 @@ from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, fill, fold, press, room, share
 from creature_teacher.studio.borrowing import Borrowing
 from creature_teacher.studio.view.borrow_presenter import limb_colour
+
+if TYPE_CHECKING:  # Retargeting is loaded when something is first borrowed.
+    from creature_teacher.motion.retarget.body import BodyLimb
+    from creature_teacher.motion.retarget.matching import Basis, Match
 
 _BASES: dict[Basis, str] = {
     "names": "Matched by the names of the bones.",

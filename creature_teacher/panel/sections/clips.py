@@ -121,8 +121,11 @@ def _details(ui: Ui, clip: Clip) -> None:
         toggle(ui, "looping", clip.loops)
         slider(ui, "set_speed", "speed", clip.speed, _SPEED)
         slider(ui, "length", "seconds", clip.duration_s, _LENGTH)
-    if ui.state.rig.model.clips:
-        dropdown(ui, "base", "source", ui.state.rig.model.clip_indices.get(clip.base), _bases(ui.state.rig))
+    own = ui.state.rig.model.clip_indices
+    if clip.base is not None and clip.base not in own:
+        note(ui, f"Its base is the borrowed {clip.base.name.rpartition('|')[2]}.")
+    elif own:
+        dropdown(ui, "base", "source", own.get(clip.base), _bases(ui.state.rig))
     width = (room() - ui.sizes.row - 2 * theme.GAP) / 2
     _rename_button(ui, clip, "Rename", width)
     beside()

@@ -6,7 +6,6 @@ from typing import Literal
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.formats.sources.reading import MOTION_SUFFIXES, SOURCE_SUFFIXES, open_source
-from creature_teacher.motion.retarget.matching import match_bodies
 from creature_teacher.playback.tasks import Task
 from creature_teacher.shell.documents.dialogue import Dialogue
 from creature_teacher.shell.documents.file_actions import FileActions
@@ -33,6 +32,8 @@ def offer_dropped(path: str, files: FileActions, dialogue: Dialogue) -> None:
 
 
 def _use_of(path: str, rig: Rig) -> Use:
+    from creature_teacher.motion.retarget.matching import match_bodies
+
     try:
         source = open_source(path).document.rig
         if source.model.is_sticks:

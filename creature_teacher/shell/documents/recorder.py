@@ -5,7 +5,7 @@ import gzip
 from pathlib import Path
 from typing import Any
 
-from creature_teacher.document.borrowing import Source
+from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.limits import MAX_RECORDING_S

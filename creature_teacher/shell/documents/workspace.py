@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 
 from creature_teacher.controls.frame import Frame
-from creature_teacher.document.borrowing import Source
 from creature_teacher.document.document import Document
+from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
 from creature_teacher.formats.recording.frames import frame_from_json, frame_to_json
 from creature_teacher.formats.sources.reading import open_source

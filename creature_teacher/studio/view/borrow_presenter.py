@@ -1,6 +1,9 @@
 """The scene while borrowing: the source and the creature side by side, playing one clip in step."""
 
+from __future__ import annotations
+
 import colorsys
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +13,14 @@ from creature_teacher.derived import derived
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import UP, Floats, vec3
 from creature_teacher.model.clips import SampledClip, sample_clip
-from creature_teacher.motion.retarget.body import BodyLimb
-from creature_teacher.motion.retarget.matching import Match
-from creature_teacher.motion.retarget.same_skeleton import facing_turn
+from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.studio.borrowing import Borrowing
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.scene import Colour, Figure, Ground, Label, Scene
+
+if TYPE_CHECKING:  # Retargeting is loaded when something is first borrowed.
+    from creature_teacher.motion.retarget.body import BodyLimb
+    from creature_teacher.motion.retarget.matching import Match
 
 _SHRUNK = 0.72  # so that both fit where the one stood
 _APART = 0.3  # of the creature's size in the room, to each side
