@@ -11,9 +11,11 @@ import numpy as np
 from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.models.reading import rig_from_glb
 from creature_teacher.formats.project.archive import VERSION, save_project
+from creature_teacher.formats.sources.reading import source_from
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.motion.layers.generated import Cruising, Squashing
+from tests.support.animated import fox_file
 from tests.support.performer import Performer, ellipse, stroke
 from tests.support.sketches import Sketch
 
@@ -66,6 +68,8 @@ def teach(person):
     person.select("Head").perform(stroke((0.05, 0, 0))).act("hide_mesh", node=person.part("Tail2"))
     person.act("export_own_as", source=0, name="Yes")
     person.act("add_move", move="Attack").act("add_move", move="Death").act("move_style", lively=0.5)
+    person.state = replace(person.state, open_source=lambda path: source_from(path, fox_file()))
+    person.act("borrow", path="fox.glb", clips=["Bite"])
     return with_hop(person.state.document)
 
 

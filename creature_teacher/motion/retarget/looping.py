@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from creature_teacher import progress
 from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import quat
@@ -16,7 +17,7 @@ from creature_teacher.motion.ik.legs import Legs, legs_of
 from creature_teacher.motion.retarget.keys import FRAME_RATE_HZ, frame_times, tracks_of
 from creature_teacher.motion.retarget.placed import Placed
 
-SHORTEST_CYCLE_S, LONGEST_CYCLE_S = 0.3, 5.0
+_SHORTEST_CYCLE_S, _LONGEST_CYCLE_S = 0.3, 5.0
 _LOOK_AHEAD_S = 0.15  # speeds count for as much as the distance that they cover in this time
 _STILL = 1e-4  # of the creature's size
 # What counts against a cycle, beside the gap between its ends as a share of how much it moves.
@@ -40,9 +41,8 @@ def best_cycle(rig: Rig, clip: SampledClip, around_s: float | None = None) -> Cy
     sums = np.vstack([np.zeros_like(poses[:1]), poses.cumsum(0)])
     squares = np.append(0, (poses**2).sum(1).cumsum())
     found = []  # for each length in frames: the start of each stretch, its gap, how much it moves, and its turn
-    for frames in range(
-        round(SHORTEST_CYCLE_S * FRAME_RATE_HZ), min(round(LONGEST_CYCLE_S * FRAME_RATE_HZ) + 1, len(poses))
-    ):
+    longest = min(round(_LONGEST_CYCLE_S * FRAME_RATE_HZ), len(poses) - 1)
+    for frames in progress.over(range(round(_SHORTEST_CYCLE_S * FRAME_RATE_HZ), longest + 1)):
         starts = np.arange(len(poses) - frames)
         if around_s is not None:
             starts = starts[(times_s[starts] <= around_s) & (around_s <= times_s[starts + frames])]

@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, smoothstep
 from creature_teacher.motion.retarget.body import Body
 from creature_teacher.motion.retarget.placed import Placed
 
 _TIPPED = (0.4, 0.7)  # cosines of the trunk's tilt: it has fallen over, and it is still up
-_LOW_BELLY = 0.2  # of a leg's length: a belly or a cape that hangs lower than this is near the floor anyway
+_LOW_BELLY = 0.2  # of a leg's length
 _LYING = (0.25, 0.6)  # the trunk's height, as a share of what it is when standing: on the floor, and well off it
 
 
@@ -24,31 +23,37 @@ class Trunk:
 
     @staticmethod
     def of(source: Body, target: Body, placed: Placed, leg_length: float) -> "Trunk":
-        spine, head = _clearances(source, placed)
+        # A part with a cape or a belly that hangs low is near the floor anyway, and tells nothing.
+        clear = tuple(part for part in source.spine.parts if _standing(source, (part,)) > _LOW_BELLY * leg_length)
+        spine, head = _clearances(source, placed, clear or source.spine.parts)
         upright = quat.rotate(placed.turns[:, source.spine.parts], UP)[..., 1].mean(1)
         tipped = 1 - smoothstep((upright - _TIPPED[0]) / (_TIPPED[1] - _TIPPED[0]))
         height = spine + tipped * np.minimum(head - spine, 0)  # A body that has tipped over may lie on a large head.
-        standing = _standing(source)
         height -= min(height.min(), 0.0)  # Artists let a fallen body sink in, and where it ends is its floor.
-        if standing > _LOW_BELLY * leg_length:
-            return Trunk(target, height, 1 - smoothstep((height / standing - _LYING[0]) / (_LYING[1] - _LYING[0])))
+        if clear:
+            share = height / _standing(source, clear)
+            return Trunk(target, height, 1 - smoothstep((share - _LYING[0]) / (_LYING[1] - _LYING[0])))
         return Trunk(target, height, tipped * (1 - smoothstep(height / (_LYING[1] * leg_length))))
 
     @cached_property
     def standing(self) -> float:
-        return _standing(self.target)
+        return _standing(self.target, self.target.spine.parts)
 
     def clearances(self, placed: Placed) -> tuple[Floats, Floats]:
         """(T,) of the target's spine and of its head."""
-        return _clearances(self.target, placed)
+        return _clearances(self.target, placed, self.target.spine.parts)
 
 
-def _clearances(body: Body, placed: Placed) -> tuple[Floats, Floats]:
+def _clearances(body: Body, placed: Placed, trunk: tuple[int, ...]) -> tuple[Floats, Floats]:
     rig = body.rig
-    spine = placed.lowest(rig, body.spine.parts) - rig.anatomy.ground_y
+    spine = placed.lowest(rig, trunk) - rig.anatomy.ground_y
     head = [part for head in body.heads for part in rig.parts.carried_by(head)]
     return spine, placed.lowest(rig, head) - rig.anatomy.ground_y if head else spine
 
 
-def _standing(body: Body) -> float:
-    return float(_clearances(body, Placed.of_pose(body.rig, PartPose.at_rest(1, len(body.rig.parts.carriers))))[0][0])
+def _standing(body: Body, trunk: tuple[int, ...]) -> float:
+    rig = body.rig
+    return (
+        min(float(rig.skin.held_by(part)[:, 1].min(initial=rig.parts.anchors[part, 1])) for part in trunk)
+        - rig.anatomy.ground_y
+    )
