@@ -38,7 +38,7 @@ class Standing:
 
     def change_to_rest(self, parts: list[int], change: PartPose) -> PartPose:
         """What is added to these parts (..., P) of `self.rig`, as what must be added to those of the modelled rig."""
-        turns, back = self._turns[parts], quat.inverse(self._turns[parts])
+        turns, back = self.carrier_turns[parts], quat.inverse(self.carrier_turns[parts])
         rotation = quat.mul(back, quat.mul(change.rotation, turns))
         return PartPose(rotation, quat.rotate(back, change.shift) / self._scales[parts], change.scale)
 
