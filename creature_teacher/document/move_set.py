@@ -191,13 +191,15 @@ def _merged(document: Document, move: MadeMove, fresh: Clip, style: MoveStyle) -
     clip, before, next_id = document.clip_by_id(move.clip), document.move_set.style, document.next_id
     ids, present = {name: layer_id for layer_id, name in move.layers}, {layer.id: layer for layer in clip.layers}
     rearmed = move.name == "Attack" and before.weapon != style.weapon
+    gaits: dict[Layer, Gait] = {gait: gait for gait in clip.layers_of(Gait)}
     layers, noted = [], []
     for new in fresh.layers:
         if new.name not in ids:
             ids[new.name], next_id = next_id, next_id + 1
             layers.append(replace(new, id=ids[new.name]))
         elif old := present.pop(ids[new.name], None):
-            layers.append(_renewed(old, new, before, style, rearmed or move.name == "Death"))
+            afresh = rearmed or move.name == "Death"
+            layers.append(restyled_gait(gaits[old], before, style) if old in gaits else _renewed(old, new, afresh))
         noted.append((ids[new.name], new.name))
     # What is left was added by the person, or made for a style that needed it; a hand's retake of that stays too.
     layers += [layer for layer in present.values() if layer.id not in ids.values() or not layer.is_generated]
@@ -209,10 +211,8 @@ def _merged(document: Document, move: MadeMove, fresh: Clip, style: MoveStyle) -
     return _noted(document.with_clip(clip), move.name, clip.id, noted)
 
 
-def _renewed(old: Layer, new: Layer, before: MoveStyle, after: MoveStyle, afresh: bool) -> Layer:
+def _renewed(old: Layer, new: Layer, afresh: bool) -> Layer:
     """One that is made `afresh` may be another movement altogether, so it does not keep its place in time."""
-    if isinstance(old, Gait):
-        return restyled_gait(old, before, after)
     if not old.is_generated:
         return old
     keeps_its_bar = old.once and new.once and not afresh

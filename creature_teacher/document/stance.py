@@ -21,7 +21,8 @@ def with_natural_stance(document: Document) -> Document:
 
 def with_fresh_stance(document: Document) -> Document:
     """The natural stance worked out anew, under the poses that the person has put in the stance."""
-    own = tuple(layer for layer in document.stance.layers if not isinstance(layer, Posture) or layer.absolute)
+    found = [layer for layer in document.stance.layers_of(Posture) if not layer.absolute]
+    own = tuple(layer for layer in document.stance.layers if layer not in found)
     stance = replace(document.stance, layers=own)
     natural = natural_layers(document.rig, document.next_id, _moved(document, stance))
     had = {part for layer in document.stance.layers_of(Posture) for part in layer.parts}

@@ -138,7 +138,8 @@ class Panel:
             return actions
         # In a headset a gesture needs all of the frame, and has a sign of the beat beside the hand.
         playhead_s = None if shell.in_headset and state.gesture else state.playhead.time_s
-        moving = (playhead_s, shell.frame_ms, shell.busy, driving.is_driving(state) and state.last_frame)
+        on_show = state.playback.shown_plan(state.document).travel
+        moving = (playhead_s, id(on_show), shell.frame_ms, shell.busy, driving.is_driving(state) and state.last_frame)
         if min(size_px) < 1 or not (self._builds_owed or self._is_due(shell, moving)):
             return actions
         if self._shown[:3] != shown[:3]:

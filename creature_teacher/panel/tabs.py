@@ -12,6 +12,7 @@ from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import pane
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import beside, press, room
+from creature_teacher.studio.driving import NO_EDITS
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def tabs(ui: Ui, box: Box) -> None:
         width = (room() - 2 * (len(names) - 1)) / len(names)
         for name in names:
             tab, on = _TABS[name], name == memory.tab and not bars_cover
+            waits = drives and name not in ("drive", "tools")
             ink = None if on else theme.DIM
             if press(
                 ui,
@@ -74,7 +76,8 @@ def tabs(ui: Ui, box: Box) -> None:
                 look="tile",
                 on=on,
                 ink=ink,
-                tip=tab.tip,
+                enabled=not waits,
+                tip=NO_EDITS if waits else tab.tip,
             ):
                 memory.tab = name
                 if bars_cover:

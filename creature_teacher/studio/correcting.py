@@ -1,7 +1,8 @@
 """A gesture in a paused clip corrects that moment: how wide the correction is, and what it does for the feet."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,18 @@ def _span(plan: Plan, time_s: float, feet: set[int]) -> Once:
 def between_footfalls(state: State, layer: Layer, once: Once) -> Once:
     """As much of a correction's span as leaves its feet planted."""
     feet = _feet_of(state.rig, layer.parts)
-    return _while_in_the_air(state.plan, once, feet) if feet else once
+    if not feet:
+        return once
+    # Known by value, so that a drag plans the clip once and not at every step.
+    usual = state.clip.uncorrected
+    values = tuple((field.name, getattr(usual, field.name)) for field in fields(usual))
+    return _while_in_the_air(
+        state.playback.plan(state.document, state.playback.remembered(_clip_of, values)), once, feet
+    )
+
+
+def _clip_of(values: tuple[tuple[str, Any], ...]) -> Clip:
+    return Clip(**dict(values))
 
 
 def _while_in_the_air(plan: Plan, once: Once, feet: set[int]) -> Once:

@@ -106,6 +106,8 @@ def test_ground_speed_is_typed():
         driver.type("0.8")
         driver.key("Enter")
         assert driver.state.plan.ground_speed == pytest.approx(0.8)
+        driver.drag("ground_speed", 0.5, 0.4, 0.3)
+        assert driver.state.plan.ground_speed < 0.6 and len(driver.actions) == 2
 
 
 def test_the_face_is_chosen_from_its_list_and_blinks():

@@ -92,4 +92,5 @@ def test_no_exception_no_nan_and_undo_is_exact(seed):
     assert steps > 5
     undone = performer.frame(actions=[{"do": "undo"}] * steps).state.document
     assert encode_edits(replace(undone, current=1)) == opened  # Switching clips is not an undo step.
-    assert performer.frame(actions=[{"do": "redo"}] * steps).state.document is state.document
+    redone = performer.frame(actions=[{"do": "redo"}] * steps).state.document
+    assert encode_edits(replace(redone, current=state.document.current)) == edits

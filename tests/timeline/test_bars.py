@@ -151,3 +151,15 @@ def test_a_files_walk_meets_a_ground_speed_by_its_tempo_and_its_idle_refuses():
     person = Performer(animated_fox()).act("switch_clip", name="Walk").act("ground_speed", speed=1.0)
     assert person.plan.ground_speed == pytest.approx(1.0)
     assert "does not travel" in person.act("switch_clip", name="Idle").act("ground_speed", speed=1.0).state.status
+
+
+def test_the_layers_of_a_generated_move_are_moved_and_keep_their_place_when_its_style_changes():
+    person = Performer("fox").act("add_move", move="Attack").act("switch_clip", name="Attack")
+    times_s, duration_s = np.linspace(0.1, 0.9, 9), person.clip.duration_s
+    before = tips_at(person.plan, times_s)
+    for layer in (layer for layer in person.clip.layers if layer.once):
+        person.act("move_layer", start_s=time_at(person.clip, layer.once.start_beats) + 0.1, layer=layer.id)
+    assert person.clip.duration_s == duration_s
+    assert tips_at(person.plan, times_s + 0.1) == pytest.approx(before, abs=0.002)
+    bars = [layer.once for layer in person.clip.layers]
+    assert [layer.once for layer in person.act("move_style", lively=0.5).clip.layers] == bars

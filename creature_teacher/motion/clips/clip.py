@@ -251,6 +251,13 @@ class Clip:
                 return layer
         raise InputError(f"the clip has no layer {layer_id}")
 
+    @property
+    def uncorrected(self) -> "Clip":
+        clip = self
+        for layer in self.layers:
+            clip = clip.without_layer(layer.id) if layer.is_correction else clip
+        return clip
+
     def layers_of(self, kind: type[Kind], playing: bool = False) -> list[Kind]:
         """For a kind's own actions and widgets. Everything else asks a layer what it can do."""
         return [layer for layer in (self.playing_layers() if playing else self.layers) if isinstance(layer, kind)]

@@ -12,7 +12,7 @@ def trimmed(clip: Clip, first_beat: float, last_beat: float) -> Clip:
     """A layer that filled the clip keeps the time that it had, or it would be squeezed in instead of cut."""
     timed = ((layer, layer.once_in(clip)) for layer in clip.layers)
     layers = tuple(layer if once is layer.once else replace(layer, once=once) for layer, once in timed)
-    return replace(clip, layers=layers, trim=(first_beat, last_beat))
+    return replace(clip, layers=layers, trim=(float(first_beat), float(last_beat)))
 
 
 def held(clip: Clip) -> Clip:

@@ -241,9 +241,7 @@ class Plan:
 
     def _uncorrected(self) -> "Plan":
         """A correction must change nothing outside its span, so what serves the whole clip is found without it."""
-        clip = self.clip
-        for layer in self.clip.layers:
-            clip = clip.without_layer(layer.id) if layer.is_correction else clip
+        clip = self.clip.uncorrected
         return self if clip is self.clip else drafted(expansion_of(self.rig, clip, self.stance), self.base_travel)
 
     def sprung(self) -> "Sampling[Plan] | None":

@@ -16,7 +16,7 @@ from creature_teacher.panel.toolkit.menus import dropdown, pick
 from creature_teacher.panel.toolkit.panes import card, packed
 from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import header, note
-from creature_teacher.panel.toolkit.times import time_words
+from creature_teacher.panel.toolkit.times import time_slide, time_words
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, press, room, segments, share, toggle
 
@@ -120,7 +120,8 @@ def _details(ui: Ui, clip: Clip) -> None:
     with packed(2):
         toggle(ui, "looping", clip.loops)
         slider(ui, "set_speed", "speed", clip.speed, _SPEED)
-        slider(ui, "length", "seconds", clip.duration_s, _LENGTH)
+        if (seconds := time_slide(ui, "length", "Length", clip.duration_s, _LENGTH, ("length", {}))) is not None:
+            ui.send("length", seconds=seconds, drag=ui.memory.drag)
     own = ui.state.rig.model.clip_indices
     if clip.base is not None and clip.base not in own:
         note(ui, f"Its base is the borrowed {clip.base.name.rpartition('|')[2]}.")

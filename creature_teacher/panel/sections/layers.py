@@ -22,7 +22,7 @@ from creature_teacher.panel.toolkit.menus import action_item, item, menu, pick
 from creature_teacher.panel.toolkit.panes import card, packed
 from creature_teacher.panel.toolkit.sliders import SHARE, Span, slider
 from creature_teacher.panel.toolkit.text import header, note, paragraph, write
-from creature_teacher.panel.toolkit.times import FRAME_S, time_slide, time_words
+from creature_teacher.panel.toolkit.times import FRAME_S, time_slide, time_words, within_clip
 from creature_teacher.panel.toolkit.typing_in import TextField
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, applies, beside, button, caption, press, room, toggle
@@ -183,9 +183,13 @@ def _timing(ui: Ui, layer: Layer, once: Once) -> None:
     clip, which = ui.state.clip, {"layer": layer.id}
     start_s, at_s, end_s = (time_at(clip, beats) for beats in (once.start_beats, once.peak_beats, once.stop_beats))
     label = "Moment" if once.peak else "Starts at"
-    if (new_s := time_slide(ui, f"starts:{layer.id}", label, at_s, 0.0, ("move_layer", which))) is not None:
+    if (
+        new_s := time_slide(ui, f"starts:{layer.id}", label, at_s, within_clip(ui, 0.0), ("move_layer", which))
+    ) is not None:
         ui.send("move_layer", start_s=new_s + start_s - at_s, **which, drag=ui.memory.drag)
-    lasts_s = time_slide(ui, f"lasts:{layer.id}", "Lasts", end_s - start_s, 2 * FRAME_S, ("stretch_layer", which))
+    lasts_s = time_slide(
+        ui, f"lasts:{layer.id}", "Lasts", end_s - start_s, within_clip(ui, 2 * FRAME_S), ("stretch_layer", which)
+    )
     if lasts_s is not None:
         start_s = at_s - (once.peak or 0.0) * lasts_s
         ui.send("stretch_layer", start_s=start_s, end_s=start_s + lasts_s, **which, drag=ui.memory.drag)

@@ -1,6 +1,7 @@
 """The Body tab's Walking section: the ground, the gait's pattern, and its settings."""
 
 import math
+from dataclasses import dataclass
 from typing import get_args
 
 from imgui_bundle import imgui
@@ -40,14 +41,25 @@ def walking_section(ui: Ui) -> None:
         _body(ui, gait)
 
 
+@dataclass
+class _Dragged:
+    speed: float | None = None  # setting it takes several plans, so that waits until the slider is let go
+
+
 def _ground_speed(ui: Ui) -> None:
-    speed, size = ui.state.playback.shown_plan(ui.state.document).ground_speed, ui.state.rig.size
-    if speed or ui.state.clip.newest(Gait):
-        shown = "{:.2f}/s" if speed < 10 else "{:.0f}/s"
-        span = Span(size / 20, size * 5, shown, size / 500, logarithmic=True, typed=GROUND_SPEED_LIMITS)
-        # Rounded at each small step of a drag, the tempo would never get to the next frame.
-        fields = {"whole_frames": not imgui.is_mouse_down(0)}
-        slider(ui, "ground_speed", "speed", speed, span, fields, key="ground_speed")
+    """It reads the plan that is on show, which follows an edit within a few frames."""
+    state, dragged, size = ui.state, ui.kept(_Dragged), ui.state.rig.size
+    speed = dragged.speed or state.playback.shown_plan(state.document).ground_speed
+    if not (speed or state.clip.newest(Gait)):
+        return
+    shown = "{:.2f}/s" if speed < 10 else "{:.0f}/s"
+    span = Span(size / 20, size * 5, shown, size / 500, logarithmic=True, typed=GROUND_SPEED_LIMITS)
+    dragged.speed = (
+        slide(ui, "ground_speed", "Ground speed", speed, span, about=("ground_speed", None)) or dragged.speed
+    )
+    if dragged.speed and not imgui.is_mouse_down(0):
+        ui.send("ground_speed", speed=dragged.speed)
+        dragged.speed = None
 
 
 def _path_words(gait: Gait) -> str:

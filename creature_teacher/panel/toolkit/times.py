@@ -1,6 +1,6 @@
 """Times as the person has chosen to read them: in seconds or in frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
@@ -23,10 +23,17 @@ def time_words(ui: Ui, *times_s: float, between: str = " – ") -> str:
     return between.join(f"{round(time_s, digits) + 0.0:.{digits}f}" for time_s in times_s) + " s"
 
 
-def time_slide(ui: Ui, key: str, label: str, time_s: float, least_s: float, about: tuple[str, Fields]) -> float | None:
-    """A slider up to the clip's length. Gives the new time in seconds, if it has changed."""
-    unit_s, shown, step = (FRAME_S, "{:.0f} fr", 1) if ui.kept(Units).frames else (1.0, "{:.2f} s", 0.01)
-    least = least_s / unit_s
-    span = Span(least, ui.state.clip.duration_s / unit_s, shown, step, typed=(least, LONGEST_CLIP_S / 2 / unit_s))
-    new = slide(ui, key, label, time_s / unit_s, span, about=about)
-    return None if new is None else new * unit_s
+def within_clip(ui: Ui, least_s: float) -> Span:
+    return Span(least_s, ui.state.clip.duration_s, "{:.2f} s", typed=(least_s, LONGEST_CLIP_S / 2))
+
+
+def time_slide(ui: Ui, key: str, label: str, time_s: float, span: Span, about: tuple[str, Fields]) -> float | None:
+    """The span, and the new time that it gives if there is one, are in seconds whichever way they are read."""
+    if not ui.kept(Units).frames:
+        return slide(ui, key, label, time_s, span, about=about)
+    least, most, fewest, utmost = (
+        each * DEFAULT_FPS for each in (span.least, span.most, *(span.typed or (span.least, span.most)))
+    )
+    in_frames = replace(span, least=least, most=most, shown="{:.0f} fr", step=1, typed=(fewest, utmost))
+    frames = slide(ui, key, label, time_s * DEFAULT_FPS, in_frames, about=about)
+    return None if frames is None else frames / DEFAULT_FPS

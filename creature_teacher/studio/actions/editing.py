@@ -8,7 +8,12 @@ from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts
 from creature_teacher.studio.actions.needs import unless
 from creature_teacher.studio.actions.table import action
+from creature_teacher.studio.driving import NO_EDITS
 from creature_teacher.studio.state import State
+
+_at_work = unless(lambda state: state.drive is None, NO_EDITS)
+_has_past = unless(lambda state: state.gesture or state.history.past, "Nothing to undo.")
+_has_future = unless(lambda state: state.history.future, "Nothing to redo.")
 
 
 @action(
@@ -16,7 +21,7 @@ from creature_teacher.studio.state import State
     "Edit",
     "Ctrl+Z",
     undoable=False,
-    needs=unless(lambda state: state.gesture or state.history.past, "Nothing to undo."),
+    needs=(_at_work, _has_past),
 )
 def undo(state: State) -> State:
     """Takes back the last gesture or edit."""
@@ -30,7 +35,7 @@ def undo(state: State) -> State:
     "Edit",
     "Ctrl+Y Ctrl+Shift+Z",
     undoable=False,
-    needs=unless(lambda state: state.history.future, "Nothing to redo."),
+    needs=(_at_work, _has_future),
 )
 def redo(state: State) -> State:
     """Does again what was undone."""

@@ -33,15 +33,13 @@ def _may_travel(state: State) -> None:
 
 
 @action("Ground speed", "Walking", needs=_may_travel)
-def ground_speed(
-    state: State, speed: Annotated[float, Within(*GROUND_SPEED_LIMITS)], whole_frames: bool = True
-) -> State:
+def ground_speed(state: State, speed: Annotated[float, Within(*GROUND_SPEED_LIMITS)]) -> State:
     """Makes the clip travel this many model units a second, to match your game. A gait's stride and tempo share the
     change, and it lasts whole frames so that its export is as fast. A clip from the file changes only its tempo."""
-    return state.with_clip(state.playback.long("Setting the speed", _at_speed, state.document, speed, whole_frames))
+    return state.with_clip(state.playback.long("Setting the speed", _at_speed, state.document, speed))
 
 
-def _at_speed(document: Document, speed: float, whole_frames: bool) -> Clip:
+def _at_speed(document: Document, speed: float) -> Clip:
     clip = document.clip
     if not (now := _speed_of(document, clip)):
         raise Refusal(_STILL)
@@ -49,8 +47,6 @@ def _at_speed(document: Document, speed: float, whole_frames: bool) -> Clip:
         return _by_tempo(document, clip, speed)
     gait = gait.faster(speed / now)
     clip = _by_tempo(document, clip.with_layer(gait), speed)
-    if not whole_frames:
-        return clip
     longer = frames_in(clip) / DEFAULT_FPS / clip.duration_s
     return _by_tempo(document, clip.with_layer(replace(gait, stride=min(gait.stride * longer, MOST_GAIN))), speed)
 

@@ -21,6 +21,18 @@ def given(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
+def _reach(state: State, layer: int | None) -> Reach:
+    return layer_of_kind(state, Reach, layer, "Joint limits are for layers taught with Reach.")
+
+
+def _ripple(state: State, layer: int | None) -> Wave:
+    return layer_of_kind(state, Wave, layer, "Teach a ripple first: switch Ripple on, and swing a chain.")
+
+
+def _trailing(state: State, layer: int | None) -> FollowThrough:
+    return layer_of_kind(state, FollowThrough, layer, "Select a tail, ears or a cape, and choose Follow through first.")
+
+
 def _with_tool(state: State, kind: str, on: bool | None, status: str) -> State:
     if flipped(state.tools.kind == kind, on):
         return with_tools(state, kind=kind).saying(status)
@@ -33,12 +45,12 @@ def reach(state: State, on: bool | None = None) -> State:
     return _with_tool(state, "reach", on, "Reach: your hand guides the tip. For a walk, draw a foot's step twice.")
 
 
-@action("Joint limit", "Limbs")
+@action("Joint limit", "Limbs", needs=_reach)
 def joint_limit(
     state: State, angle: Annotated[float, Within(0, math.pi)] | None = None, layer: int | None = None
 ) -> State:
     """Keeps each joint of a reach within an angle, in radians, of its pose. With none, the joints are free."""
-    old = layer_of_kind(state, Reach, layer, "Joint limits are for layers taught with Reach.")
+    old = _reach(state, layer)
     return state.with_layer(replace(old, limit_rad=angle))
 
 
@@ -48,7 +60,7 @@ def wave(state: State, on: bool | None = None) -> State:
     return _with_tool(state, "wave", on, "Ripple: select a tail, a wing or a whole fish, and swing it.")
 
 
-@action("Shape the ripple", "Limbs")
+@action("Shape the ripple", "Limbs", needs=_ripple)
 def tune_wave(
     state: State,
     delay: Annotated[float, Within(-MOST_DELAY, MOST_DELAY)] | None = None,
@@ -56,7 +68,7 @@ def tune_wave(
     layer: int | None = None,
 ) -> State:
     """Sets how many periods the far end lags by, and how much wider it swings than the start."""
-    old = layer_of_kind(state, Wave, layer, "Teach a ripple first: switch Ripple on, and swing a chain.")
+    old = _ripple(state, layer)
     return state.with_layer(replace(old, **given(delay=delay, growth=growth)))
 
 
@@ -117,7 +129,7 @@ def follow_through(state: State, parts: Parts | None = None) -> State:
     return after.saying("It trails the body now." if clip.has_cycle else "It will trail once the body moves.")
 
 
-@action("Shape the springs", "Limbs")
+@action("Shape the springs", "Limbs", needs=_trailing)
 def tune_springs(
     state: State,
     stiffness: Share | None = None,
@@ -126,5 +138,5 @@ def tune_springs(
     layer: int | None = None,
 ) -> State:
     """Sets how closely a trailing chain keeps up, how soon it calms, and how much the air holds it back."""
-    old = layer_of_kind(state, FollowThrough, layer, "Select a tail, ears or a cape, and choose Follow through first.")
+    old = _trailing(state, layer)
     return state.with_layer(replace(old, **given(stiffness=stiffness, damping=damping, drag=air)))

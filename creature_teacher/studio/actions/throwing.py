@@ -21,8 +21,8 @@ Means = Literal["warp", "horizontal", "vertical"]
 Scale = Annotated[float, Within(0, MOST_SCALE)]
 
 
-def _throw(state: State, layer_id: int | None) -> Throw:
-    return layer_of_kind(state, Throw, layer_id, "Give a part a ball first.")
+def _throw(state: State, layer: int | None) -> Throw:
+    return layer_of_kind(state, Throw, layer, "Give a part a ball first.")
 
 
 def _told(state: State, layer_id: int) -> State:
@@ -50,7 +50,7 @@ def hold_ball(state: State, part: Part | None = None) -> State:
     return _told(state.with_layer(throw), throw.id)
 
 
-@action("Release", "Throws")
+@action("Release", "Throws", needs=_throw)
 def release_ball(state: State, time_s: Moment | None = None, layer: int | None = None) -> State:
     """Lets the ball go at a time in the clip; with none, where the part is fastest."""
     throw, clip = _throw(state, layer), state.clip
@@ -58,7 +58,7 @@ def release_ball(state: State, time_s: Moment | None = None, layer: int | None =
     return state.with_layer(replace(throw, release_beats=beats))
 
 
-@action("Aim", "Throws")
+@action("Aim", "Throws", needs=_throw)
 def aim_ball(
     state: State, distance: Annotated[float, Within(1e-6, 1e6)], by: Means = "warp", layer: int | None = None
 ) -> State:
@@ -74,7 +74,7 @@ def aim_ball(
     return _told(state.with_clip(clip), throw.id)
 
 
-@action("Ball", "Throws")
+@action("Ball", "Throws", needs=_throw)
 def tune_ball(
     state: State,
     horizontal: Scale | None = None,
