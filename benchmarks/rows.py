@@ -10,6 +10,7 @@ ROWS = {
     "playback": "Playing pose to skin matrices, beside three.js",
     "layers": "Playing 64 layers against 1",
     "gaits": "Planning a gait, as a slider does",
+    "moves": "`animate`, on every creature",
     "nodes": "A gesture beside 5,000 nodes that it does not move",
     "frame": "The Python work of a VR frame",
     "picking": "Picking at 500,000 vertices against 50,000",

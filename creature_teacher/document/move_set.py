@@ -12,10 +12,10 @@ from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.names import LOOP_SUFFIX, as_played, free_name
 from creature_teacher.motion.gaits.gait import Gait
-from creature_teacher.motion.moves.catalogue import made, moves_of, why_not
 from creature_teacher.motion.moves.physique import Physique
-from creature_teacher.motion.moves.style import MadeMove, MoveName, MoveStyle
-from creature_teacher.motion.moves.walking import GAITS, TaughtStep, restyled_gait, step_in
+from creature_teacher.motion.moves.style import GAITS, MadeMove, MoveName, MoveStyle
+from creature_teacher.motion.moves.suitability import moves_of, why_not
+from creature_teacher.motion.moves.taught_step import TaughtStep, step_in
 
 ROLES: dict[MoveName, Role] = {  # in the test drive; where two moves have one role, the later takes it
     "Idle": "stand",
@@ -87,7 +87,7 @@ def restyled(document: Document, style: MoveStyle) -> Document:
     only_weapon = replace(before, weapon=style.weapon) == style
     for move in progress.over(_still_made(document)):
         if why_not(body, move.name) is None and (move.name == "Attack" or not only_weapon):
-            fresh = made(body, style, move.name, document.stance)
+            fresh = _made(body, style, move.name, document.stance)
             document = _merged(document, move, fresh, style)
     return replace(document, move_set=replace(document.move_set, style=style))
 
@@ -103,7 +103,7 @@ def with_step_shared(document: Document) -> Document:
     for move in _still_made(document):
         clip = document.clip_by_id(move.clip)
         if step and move.name in GAITS and move.clip != document.current and (gait := clip.newest(Gait)):
-            fresh = made(body, document.move_set.style, move.name, document.stance, step)
+            fresh = _made(body, document.move_set.style, move.name, document.stance, step)
             old = step_in(document.rig, clip)
             gone = {layer.id for layer in old.layers} if old else set()
             gait = replace(gait, source=None, step_pattern=step.pattern)
@@ -121,6 +121,12 @@ def made_moves(document: Document) -> dict[MoveName, MadeMove]:
 
 def physique_of(document: Document) -> Physique:
     return Physique.of(document.rig, document.plan(document.stance).parts_at(np.zeros(1))[0])
+
+
+def _made(body: Physique, style: MoveStyle, name: MoveName, stance: Clip, step: TaughtStep | None = None) -> Clip:
+    from creature_teacher.motion.moves.catalogue import made  # Starting the studio need not wait for every move.
+
+    return made(body, style, name, stance, step)
 
 
 def _still_made(document: Document) -> list[MadeMove]:
@@ -164,7 +170,7 @@ def _taught_step(document: Document) -> TaughtStep | None:
 
 
 def _with_move(document: Document, body: Physique, name: MoveName) -> Document:
-    clip = made(body, document.move_set.style, name, document.stance, _taught_step(document))
+    clip = _made(body, document.move_set.style, name, document.stance, _taught_step(document))
     empty = [
         each for each in document.clips if not (each.layers or each.base) and as_played(each.name) == as_played(name)
     ]
@@ -188,6 +194,8 @@ def _noted(document: Document, name: MoveName, clip_id: int, layers: Sequence[tu
 
 
 def _merged(document: Document, move: MadeMove, fresh: Clip, style: MoveStyle) -> Document:
+    from creature_teacher.motion.moves.walking import restyled_gait
+
     clip, before, next_id = document.clip_by_id(move.clip), document.move_set.style, document.next_id
     ids, present = {name: layer_id for layer_id, name in move.layers}, {layer.id: layer for layer in clip.layers}
     rearmed = move.name == "Attack" and before.weapon != style.weapon

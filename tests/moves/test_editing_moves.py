@@ -110,6 +110,14 @@ def test_the_panel_makes_and_styles_the_set(place):
         assert panel.state.clip.name == "Hit 2"
 
 
+def test_an_empty_clip_with_a_moves_name_offers_to_be_that_move():
+    with PanelDriver(Performer("fish").act("new_clip", name="Attack", loops=False).state) as panel:
+        empty = panel.state.clip
+        panel.click("fill_move")
+        assert (panel.state.clip.id, panel.state.clip.name) == (empty.id, "Attack")
+        assert "Lunge" in [each.name for each in panel.state.clip.layers]
+
+
 def test_the_lesson_offers_a_living_creature_after_the_first_loop():
     person = Performer("pendulum").act("lesson_steps", on=True).select("Pendulum").perform(stroke((0.2, 0, 0)))
     person.act("undo").perform(ellipse((0.2, 0, 0), (0, 0.02, 0), 0.8))

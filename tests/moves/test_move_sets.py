@@ -1,15 +1,13 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from creature_teacher.document.document import Document
 from creature_teacher.document.move_set import brought_to_life, made_moves, restyled, with_move
-from creature_teacher.formats.export.warnings import export_warnings
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.takes.choosing import choose_clips
-from creature_teacher.formats.takes.options import ExportOptions
+from creature_teacher.motion.evaluation.sinking import sinking
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.moves.style import MoveStyle
 from creature_teacher.shell.cli import main
@@ -39,7 +37,7 @@ def test_each_body_gets_its_moves_and_they_meet_in_the_idle(name):
     for clip in (clip for clip in document.clips if not clip.loops):
         ends = skin(document, clip, 2)[: 1 if clip.name == "Death" else 2]
         assert np.abs(ends - idle).max() < 0.002, clip.name
-    assert export_warnings(document, Path("moves.glb"), ExportOptions()) == []
+    assert not any(sinking(document.plan(clip)) for clip in document.clips)
 
 
 @pytest.mark.parametrize("name", ["fox", "roach", "person", "bird", "skull", "snake"])

@@ -17,7 +17,6 @@ from creature_teacher.motion.falling.solver import STEP_S, Solver, World
 FPS = 30
 # A file's units say little, so every creature falls as one would whose bounds have this diagonal.
 USUAL_SIZE_M = 2.2
-MOST_PUSH = 4.0  # sizes a second: any harder, and limbs are through the floor between two steps
 _STEPS_A_FRAME = round(1 / FPS / STEP_S)
 _LIMP_RAD_S, _TENSE_RAD_S, _SLACKENS_S = 2.6, 16.0, 0.14
 _DAMPING_PER_S, _WATER_DRAG_PER_S = 2.0, 2.5

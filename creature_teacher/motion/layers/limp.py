@@ -16,6 +16,7 @@ from creature_teacher.motion.clips.deltas import pose_of, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Turn
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
 
+MOST_PUSH = 4.0  # sizes a second: any harder, and limbs are through the floor between two steps
 _TAKES_OVER_S = 0.07  # so that there is no jump if what comes before it has been changed since
 
 

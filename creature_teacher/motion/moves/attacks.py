@@ -13,27 +13,6 @@ from creature_teacher.motion.moves.posing import Poser
 from creature_teacher.motion.moves.style import MoveStyle, Weapon
 
 _DURATION_S, _STRIKES_S, _LANDS_S = 1.25, 0.38, 0.5
-_LONG_TAIL = 0.2  # of the size: a shorter one cannot be swung at anything
-
-
-def weapons_of(body: Physique) -> tuple[Weapon, ...]:
-    """What it can attack with, the likeliest first."""
-    has_head = bool(body.neck)
-    if body.legs is None:
-        return ("jaw", "tail", "body") if body.plan == "swimmer" else ("jaw",) if body.plan == "serpent" else ("body",)
-    offered: list[tuple[Weapon, bool]] = [
-        ("arm", bool(body.arms) and body.upright),
-        ("claw", body.plan == "crawler" or (body.upright and body.anatomy.jaw is None and not body.tail)),
-        ("horn", body.horned and body.anatomy.jaw is None),
-        ("jaw", has_head),
-        ("arm", bool(body.arms)),
-        ("claw", True),
-        ("horn", has_head),
-        ("tail", body.bars(body.tail).sum() > _LONG_TAIL * body.size),
-        ("body", True),
-    ]
-    weapons = tuple(dict.fromkeys(weapon for weapon, has in offered if has))
-    return weapons if has_head or body.arms or body.plan == "crawler" else tuple(dict.fromkeys(("body", *weapons)))
 
 
 def attack(body: Physique, style: MoveStyle, weapon: Weapon) -> Draft:

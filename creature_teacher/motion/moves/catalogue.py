@@ -1,4 +1,4 @@
-"""Which moves suit which body, and the making of each as a clip."""
+"""Makes each move, for each build of body, as a clip."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,19 +7,13 @@ from creature_teacher.motion.clips.clip import Clip, Marker
 from creature_teacher.motion.moves import attacks, dying, flying, hopping, on_legs, undulating
 from creature_teacher.motion.moves.draft import Draft
 from creature_teacher.motion.moves.physique import BodyPlan, Physique
-from creature_teacher.motion.moves.style import MoveName, MoveStyle, Weapon
-from creature_teacher.motion.moves.walking import GAITS, TaughtStep, gait_clip
+from creature_teacher.motion.moves.style import GAITS, MoveName, MoveStyle
+from creature_teacher.motion.moves.suitability import weapon_of
+from creature_teacher.motion.moves.taught_step import TaughtStep
+from creature_teacher.motion.moves.walking import gait_clip
 
 Drafter = Callable[[Physique, MoveStyle], Draft]
-MOVES: tuple[MoveName, ...] = (
-    "Idle", *GAITS, "Jump", "Fly", "Glide", "Swim", "Slither", "Hop", "Attack", "Hit", "Death",
-)  # fmt: skip
 IMPACT_MARKER = "Hit"
-
-
-def weapon_of(body: Physique, style: MoveStyle) -> Weapon:
-    weapons = attacks.weapons_of(body)
-    return style.weapon if style.weapon in weapons else weapons[0]
 
 
 _ON_LEGS: dict[MoveName, Drafter] = {
@@ -63,32 +57,11 @@ _LEGLESS: dict[BodyPlan, dict[MoveName, Drafter]] = {
 }
 
 
-def _drafters(body: Physique) -> dict[MoveName, Drafter]:
-    return _LEGLESS.get(body.plan, _ON_LEGS) | (_ON_WINGS if body.wings else {})
-
-
-def moves_of(body: Physique) -> tuple[MoveName, ...]:
-    drafters = _drafters(body)
-    return tuple(name for name in MOVES if name in drafters or (name in GAITS and body.legs is not None))
-
-
-def why_not(body: Physique, name: MoveName) -> str | None:
-    if name in moves_of(body):
-        return None
-    if name in _ON_WINGS:
-        return "no pair of wings was found"
-    if name in (*GAITS, "Jump"):
-        return "no legs were found"
-    if body.legs is not None:
-        return "it has legs"
-    return {"Swim": "no fins or tail fin were found", "Slither": "it is not long and thin"}.get(name, "it has limbs")
-
-
 def made(body: Physique, style: MoveStyle, name: MoveName, stance: Clip, step: TaughtStep | None = None) -> Clip:
     """Its layers are numbered from 1, and it has no id of its own yet."""
     if name in GAITS:
         return gait_clip(body, style, name, step)
-    draft = _drafters(body)[name](body, style)
+    draft = (_LEGLESS.get(body.plan, _ON_LEGS) | _ON_WINGS)[name](body, style)
     if name == "Death":
         return dying.death(draft, stance)
     clip = draft.clip(name, grounded=body.is_grounded and name not in _ON_WINGS)

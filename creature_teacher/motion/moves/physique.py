@@ -38,7 +38,7 @@ class Physique:
 
     @staticmethod
     def at_rest(rig: Rig) -> "Physique":
-        return Physique.of(rig, PartPose.at_rest(len(rig.parts.carriers)))
+        return Physique(rig, Standing.as_modelled(rig))
 
     @property
     def rig(self) -> Rig:

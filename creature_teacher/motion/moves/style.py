@@ -9,6 +9,7 @@ MoveName = Literal[
     "Idle", "Walk", "Run", "TurnLeft", "TurnRight", "Jump", "Fly", "Glide", "Swim", "Slither", "Hop", "Attack", "Hit",
     "Death",
 ]  # fmt: skip
+GAITS: tuple[MoveName, ...] = ("Walk", "Run", "TurnLeft", "TurnRight")
 Weapon = Literal["jaw", "horn", "arm", "claw", "tail", "body"]
 
 

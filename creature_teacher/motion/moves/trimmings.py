@@ -32,14 +32,17 @@ def bearing(draft: Draft) -> None:
 
 
 def tail(draft: Draft, lift: Amount = 0.0, left: Amount = 0.0, lag_s: float = _TAIL_LAG_S) -> None:
-    """A short or thick one, such as a spider's abdomen, moves less, and stays level when the body rears."""
+    """A short or thick one, such as a spider's abdomen, moves less, and is kept off the ground."""
     body = draft.body
     with draft.layer("Tail", body.tail, "wave"):
         for chain in body.anatomy.tails:
             gain = draft.style.vigour * body.suppleness(chain)
             if body.sprawls:
                 nose = quat.rotate(draft.orientation(body.tree.root), body.axes[0])
-                draft.bend(chain[:1], pitch=-np.arcsin(np.clip(nose[:, 1], 0, 1)))
+                sunk = np.maximum(
+                    body.tree.anchors[chain[0], 1] - draft.places(chain[:1], body.tree.anchors[chain[0]])[:, 0, 1], 0
+                )
+                draft.bend(chain[:1], pitch=-np.arcsin(np.clip(nose[:, 1], 0, 1)) - 3 * sunk / body.bars(chain).sum())
                 lift = np.maximum(lift, 0)
             draft.bend(chain, pitch=-gain * np.asarray(lift), lag_s=lag_s)
             draft.swing(chain, draft.way(left=1), gain * np.asarray(left), lag_s)

@@ -25,6 +25,11 @@ class Standing:
         carriers = of_carriers(rig.parts, posed, np.arange(len(posed)))
         return Standing(rig.reposed(posed), stance, rotations_of(carriers), length(carriers[:, :3, 0]))
 
+    @staticmethod
+    def as_modelled(rig: Rig) -> "Standing":
+        count = len(rig.parts.carriers)
+        return Standing(rig, PartPose.at_rest(count), quat.identities(count), np.ones((count, 1)))
+
     @cached_property
     def legs(self) -> Legs | None:
         return legs_of(self.rig)

@@ -139,6 +139,7 @@ def _details(ui: Ui, clip: Clip) -> None:
         names = LOOP_NAMES if clip.loops else ONE_SHOT_NAMES
         for name in segments(ui, "suggest", None, {name: name for name in names}):
             ui.send("rename_clip", name=name)
+    moves.filling(ui)
     if clip.set_beats is not None or clip.trim:
         button(ui, "length", label="Let the layers set the length", key="length:auto", width=FILL)
 

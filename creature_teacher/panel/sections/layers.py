@@ -118,6 +118,7 @@ def _first_steps(ui: Ui) -> None:
             beside(10)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + radius + 2 - ui.sizes.font / 2)
             paragraph(ui, words, theme.DIM if done else theme.TEXT)
+    moves.filling(ui)
     if not any(each.layers for each in ui.state.document.clips) and clip.id != STANCE_ID:
         note(ui, "Or start from a whole set of moves:")
         moves.bring_to_life(ui)

@@ -7,9 +7,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from creature_teacher.document.move_set import has_step_to_share, made_moves
-from creature_teacher.motion.moves.attacks import weapons_of
-from creature_teacher.motion.moves.catalogue import weapon_of
+from creature_teacher.motion.clips.names import as_played
 from creature_teacher.motion.moves.style import MoveName
+from creature_teacher.motion.moves.suitability import weapon_of, weapons_of
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.menus import action_item, dropdown, menu
 from creature_teacher.panel.toolkit.panes import packed
@@ -38,6 +38,22 @@ class _Dragged:
 def bring_to_life(ui: Ui, width: float = FILL) -> None:
     look = "plain" if made_moves(ui.state.document) else "primary"
     button(ui, "bring_to_life", icon=icons.ICON_FA_WAND_MAGIC_SPARKLES, width=width, look=look)
+
+
+def filling(ui: Ui) -> None:
+    """For an empty clip that has been given a move's name."""
+    clip = ui.state.clip
+    for move in get_args(MoveName):
+        if not (clip.layers or clip.base) and as_played(clip.name) == as_played(move):
+            button(
+                ui,
+                "add_move",
+                {"move": move},
+                label=f"Make the {move} for me",
+                key="fill_move",
+                width=FILL,
+                look="primary",
+            )
 
 
 def making(ui: Ui) -> None:

@@ -7,9 +7,9 @@ from creature_teacher.document.move_set import brought_to_life, restyled
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, require_source_spared
 from creature_teacher.formats.opening import open_file
-from creature_teacher.motion.moves.attacks import weapons_of
 from creature_teacher.motion.moves.physique import Physique
 from creature_teacher.motion.moves.style import Weapon
+from creature_teacher.motion.moves.suitability import weapons_of
 from creature_teacher.shell.results import write_result
 from creature_teacher.shell.terminal import tell, warn
 

@@ -1,19 +1,15 @@
 """Going limp."""
 
 from dataclasses import replace
-from typing import Annotated
 
 import numpy as np
 
 from creature_teacher.document.document import Document
 from creature_teacher.maths.arrays import Vec3
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S
 from creature_teacher.motion.clips.names import free_name
 from creature_teacher.motion.clips.timing import beats_at
-from creature_teacher.motion.falling.fall import MOST_PUSH, Fall
-from creature_teacher.motion.falling.limping import limp_layer
-from creature_teacher.motion.layers.limp import Limp
-from creature_teacher.studio.actions.fields import Parts, Point, Within
+from creature_teacher.motion.layers.limp import MOST_PUSH, Limp
+from creature_teacher.studio.actions.fields import Moment, Parts, Point
 from creature_teacher.studio.actions.needs import playable
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
@@ -30,7 +26,7 @@ def _one_shot(state: State) -> None:
 @action("Go limp", "Moves", needs=_one_shot)
 def go_limp(
     state: State,
-    at_s: Annotated[float, Within(0, LONGEST_CLIP_S)] | None = None,
+    at_s: Moment | None = None,
     parts: Parts | None = None,
     push: Point = (0.0, 0.0, 0.0),
 ) -> State:
@@ -63,12 +59,16 @@ def _playing(state: State, limp: Limp) -> State:
 
 
 def _fall(document: Document, parts: tuple[int, ...], at_s: float, push: Vec3) -> Limp:
+    from creature_teacher.motion.falling.limping import Fall, limp_layer
+
     at_beats = float(beats_at(document.clip, np.array([at_s]))[0]) * document.clip.has_cycle
     limp = limp_layer(document.rig, document.clip, document.stance, at_beats, Fall(frozenset(parts), np.array(push)))
     return replace(limp, by_hand=True)
 
 
 def _knocked_over(document: Document, knock: Knock) -> Limp:
+    from creature_teacher.motion.falling.limping import Fall, limp_layer
+
     rig, clip, old = document.rig, document.clip, document.clip.layer(knock.layer)
     assert old.once is not None
     fastest = MOST_PUSH * rig.size

@@ -6,10 +6,9 @@ from typing import Annotated
 from creature_teacher.document import move_set
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
-from creature_teacher.motion.moves.attacks import weapons_of
-from creature_teacher.motion.moves.catalogue import why_not
 from creature_teacher.motion.moves.physique import Physique
 from creature_teacher.motion.moves.style import MoveName, Weapon
+from creature_teacher.motion.moves.suitability import weapons_of, why_not
 from creature_teacher.studio.actions.fields import Within
 from creature_teacher.studio.actions.limbs import given
 from creature_teacher.studio.actions.table import action
