@@ -95,4 +95,5 @@ def in_metres(seen):
 
 
 def _letters(name):
-    return re.sub(r"[\W_]", "", name).casefold()
+    """Godot 3 also drops the zeros that lead a number."""
+    return re.sub(r"[\W_]|(?<!\d)0+(?=\d)", "", name).casefold()
