@@ -38,6 +38,11 @@ def determinant(matrix: Floats) -> Floats:
     return _adjugate(matrix)[1]
 
 
+def overall_scale(matrix: Floats) -> Floats:
+    """The one factor for all three axes that would change volumes as much."""
+    return np.cbrt(np.abs(determinant(matrix)))
+
+
 def decompose(matrix: Floats, scale_signs: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """Translation, rotation and scale. A reflection goes into the x scale unless the signs are given."""
     linear = matrix[..., :3, :3]

@@ -88,12 +88,15 @@ def _leaf_end(rig: Rig, node: int) -> Floats:
 
 
 def joint_names(rig: Rig, nodes: list[int]) -> list[str]:
-    """Unique single words of ASCII: readers split on spaces and braces, and guess the encoding."""
+    """Unique single words of ASCII: readers split on spaces and braces, and guess the encoding.
+
+    three.js does not animate a joint with a colon in its name.
+    """
     names, taken = [], set()
     for node in nodes:
         given = unicodedata.normalize("NFKD", rig.skeleton.names[node] if node >= 0 else "Origin")
         plain = "".join(letter for letter in given if not unicodedata.combining(letter))
-        stem = re.sub(r"[^A-Za-z0-9_.:-]+", "_", plain)[:_LONGEST_NAME]
+        stem = re.sub(r"[^A-Za-z0-9_.-]+", "_", plain)[:_LONGEST_NAME]
         name = stem = stem if stem.strip("_") else f"node_{node}"
         number = 1
         while name in taken or (name.lower() in _KEYWORDS and name.isupper()):

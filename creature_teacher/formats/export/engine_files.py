@@ -24,8 +24,8 @@ def engine_files(document: Document, path: Path, options: ExportOptions) -> dict
     # The FBX writer reads the meshes for the bind pose, and leaves them out itself.
     pruned = replace(options, animation_only=options.animation_only and suffix != ".fbx")
     gltf = assembled(document, choice, on_the_spot, pruned)
-    uncompress(gltf)
     root = add_root_bone(gltf, document.rig, takes)
+    uncompress(gltf)
     if suffix != ".fbx":
         beside = godot_files(document, takes, path, root.name, options) if options.engine == "godot" else {}
         return {path: gltf.as_text() if suffix == ".gltf" else gltf.glb()} | beside

@@ -25,7 +25,7 @@ from creature_teacher.panel.toolkit.widgets import beside, button, caption, pres
 from creature_teacher.studio.actions.clips import namesake_in_file
 
 _ENGINES = {
-    "godot": "A GLB with a root bone, and a scene that plays at once in Godot 4. Export into your project.",
+    "godot": "A GLB with a root bone, and a Godot 4 scene that plays. Export into your project.",
     "unity": "An FBX with a root bone, and its loop and event settings. Export into your Assets folder.",
     "unreal": "An FBX in centimetres, with one root bone. Drag it into the Content Browser.",
 }
@@ -103,7 +103,7 @@ def _options(ui: Ui, settings: ExportSettings) -> None:
     for name in segments(ui, "engine", settings.target, {name: engine.label for name, engine in ENGINES.items()}):
         settings.root_motion |= settings.target not in ENGINES
         settings.target = name
-    caption(ui, "Or as a plain file")
+    caption(ui, "Plain file")
     for name in segments(ui, "format", settings.target, _formats(ui.state.rig)):
         settings.root_motion &= settings.target not in ENGINES
         settings.target = name

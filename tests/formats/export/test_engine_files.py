@@ -8,7 +8,7 @@ import pytest
 import yaml
 from gdtoolkit.parser import parser
 
-from creature_teacher import Studio
+from creature_teacher import open_studio
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, export_document, export_warnings
@@ -158,5 +158,5 @@ def test_the_engine_picks_the_format_on_the_command_line_and_in_python(tmp_path,
     assert main(["animate", "pendulum", "-o", str(tmp_path / "a"), "--for", "unity"]) == 0
     assert capsys.readouterr().out.splitlines()[:2] == [str(tmp_path / name) for name in ("a.fbx", "a.fbx.meta")]
     assert unity_clips(tmp_path / "a.fbx.meta")["Idle"]["loopTime"] == 1
-    Studio.open("pendulum").export(tmp_path / "b", engine="godot")
+    open_studio("pendulum").export(tmp_path / "b", engine="godot")
     assert (tmp_path / "b.glb").exists()

@@ -9,7 +9,7 @@ from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, export_document, export_warnings
 from creature_teacher.formats.takes.engines import names_for_engines
-from creature_teacher.maths import quat
+from creature_teacher.maths import quat, transforms
 from creature_teacher.model.clips import sample_clip
 from tests.support.animated import animated_fox
 from tests.support.engine_cases import turning_walk
@@ -78,6 +78,8 @@ def test_one_still_root_stands_on_the_floor_and_the_skin_moves_as_before(tmp_pat
     plain, export = Export(document, tmp_path).reopened().model, Export(document, tmp_path, engine="unreal")
     (root,), model = lineages(export.gltf_json), export.reopened().model
     assert all(root in skin["joints"] for skin in export.gltf_json["skins"])
+    sizes = transforms.overall_scale(model.skeleton.model_from_rest_node[list(model.skeleton.joints)])
+    assert np.allclose(sizes, 1)
     on_the_floor = np.eye(4) + np.outer([0, rig.floor_y, 0, 0], [0, 0, 0, 1])
     for clip, name in enumerate(export.names):
         assert np.allclose(export.played(name, TIMES_S)[:, root], on_the_floor, atol=1e-6)

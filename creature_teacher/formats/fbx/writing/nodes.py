@@ -5,6 +5,7 @@ import numpy as np
 from creature_teacher.formats.fbx.writing.objects import Objects, animatable, choice, fbx_name, real, whole
 from creature_teacher.formats.fbx.writing.records import Record
 from creature_teacher.formats.files.names import UniqueNames
+from creature_teacher.formats.takes.sizes import bound_sizes
 from creature_teacher.maths import euler, quat, transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.hierarchy import top_down
@@ -15,26 +16,15 @@ CHANNELS = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
 
 _SCENE_NAME = "RootNode"  # Autodesk's name for the scene itself
 _SCALE_INHERITED_AS_IN_GLTF = 1
-_FLAT = 1e-6  # a scale, as a share of the parent's
 
 
 class Spaces:
-    """Each node's space in the file: that of the glTF node, in the file's units and with no overall scale when bound.
-
-    An armature scaled by 100 would scale whatever a game attaches to it, and Blender's bones cannot be bound scaled.
-    """
+    """Each node's space in the file: the glTF node's, in the file's units and with no overall scale when bound."""
 
     def __init__(self, model: Model, units_a_metre: float) -> None:
         skeleton = model.skeleton
         self.skeleton, self.units_a_metre = skeleton, units_a_metre
-        own = np.cbrt(np.abs(skeleton.rest.scale.prod(1)))
-        rest_sizes, growths = np.full(len(own) + 1, units_a_metre), np.ones(len(own) + 1)  # the last is the scene's
-        since_bound = _growths_since_bound(model)
-        for node in top_down(skeleton.parents):
-            parent = skeleton.parents[node]
-            rest_sizes[node] = rest_sizes[parent] * (own[node] if own[node] > _FLAT else 1.0)
-            growths[node] = since_bound.get(node, growths[parent])
-        self._sizes = rest_sizes / growths  # of each node's unit, in the file's
+        self._sizes = units_a_metre * bound_sizes(model)  # of each node's unit, in the file's
         self.pre_rotations_deg = _xyz_degrees(skeleton.rest.rotation[None])[0]
         self.rest = {name: keys[0] for name, keys in self.channels(skeleton.rest[None]).items()}
         local = transforms.compose(self.rest["T"], skeleton.rest.rotation, self.rest["S"])
@@ -51,24 +41,6 @@ class Spaces:
     def from_gltf(self, node: int) -> Floats:
         """(4, 4) from the glTF node's space to the FBX node's."""
         return np.diag([*[self._sizes[node]] * 3, 1.0])
-
-
-def _growths_since_bound(model: Model) -> dict[int, float]:
-    """How much larger each joint is at rest than when it was bound, taking the typical joint of a mesh as unchanged."""
-    stretches = overall_scale(model.skin_matrices(model.skeleton.model_from_rest_node))
-    growths: dict[int, float] = {}
-    for mesh in model.meshes:
-        bindings = np.unique(mesh.bindings[mesh.weights > 0])
-        nodes, own = model.binding_nodes[bindings].tolist(), stretches[bindings]
-        typical = next((size / growths[n] for n, size in zip(nodes, own, strict=True) if n in growths), np.median(own))
-        growths = {
-            n: size / typical for n, size in zip(nodes, own, strict=True) if size > _FLAT * typical > 0
-        } | growths
-    return growths
-
-
-def overall_scale(matrices: Floats) -> Floats:
-    return np.cbrt(np.abs(transforms.determinant(matrices)))
 
 
 def _xyz_degrees(rotations: Floats) -> Floats:

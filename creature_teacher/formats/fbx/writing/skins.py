@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from creature_teacher.formats.fbx.writing.nodes import Nodes, overall_scale
+from creature_teacher.formats.fbx.writing.nodes import Nodes
 from creature_teacher.formats.fbx.writing.objects import Objects, by_columns, doubles, integers
 from creature_teacher.formats.fbx.writing.records import Record
 from creature_teacher.maths import transforms
@@ -92,7 +92,7 @@ class BindPose:
 
 
 def _unscaled(matrix: Floats) -> Floats:
-    return matrix / np.array([*[float(overall_scale(matrix)) or 1.0] * 3, 1.0])
+    return matrix / np.array([*[float(transforms.overall_scale(matrix)) or 1.0] * 3, 1.0])
 
 
 def _clusters(meshes: list[Mesh]) -> list[tuple[int, Ints, Floats]]:

@@ -16,8 +16,10 @@ from creature_teacher.formats.gltf.container import Appender
 from creature_teacher.formats.gltf.reader import OUR_EXTRAS, our_extras
 from creature_teacher.formats.gltf.schema import checked_gltf
 from creature_teacher.formats.gltf.skins import Bindings
+from creature_teacher.formats.gltf.writing import pruning
 from creature_teacher.formats.gltf.writing.animations import changed_channels
 from creature_teacher.formats.takes.baking import Take
+from creature_teacher.formats.takes.sizes import bound_sizes
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.model.bind_pose import moved_from_saved
@@ -28,6 +30,7 @@ from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 _NAMES = ("Root", "MotionRoot")
 _PATHS = ("translation", "rotation", "scale")
+_UNSCALED = 1e-3  # how far from one a scale may be from rounding alone
 _EVEN = 1e-5  # how far a scale's three axes may differ, as a share, and still pass through a child's rotation
 
 
@@ -49,18 +52,21 @@ def add_root_bone(gltf: Appender, rig: Rig, takes: list[Take]) -> RootBone:
     root_from_model = transforms.compose(-floor, quat.IDENTITY, np.ones(3))
     _rehang(gltf_json, root, hung, set(skeleton.lineage(travel_nodes(rig)[0])))
     _place(gltf_json["nodes"][root], {"translation": floor})
-    for node in hung:
-        parent = skeleton.parents[node] if node < len(skeleton.names) else -1
-        root_from_parent = root_from_model @ (np.eye(4) if parent < 0 else skeleton.model_from_rest_node[parent])
-        _change_parent_space(gltf, accessors, skeleton, node, root_from_parent)
     below = [root]
     for node in below:
         below += gltf_json["nodes"][node].get("children", ())
-    _name_apart(gltf_json["nodes"], below)
-    _join_skins(gltf, rig, Bindings(sound, accessors, Flaws()), below, root_from_model)
-    bone = RootBone(root, gltf_json["nodes"][root]["name"])
-    for animation, take in zip(gltf_json.get("animations", ()), takes, strict=True):
+    _name_apart(gltf_json["nodes"], sorted(below, key=lambda node: node != root and node not in skeleton.joints))
+    bone, animations = RootBone(root, gltf_json["nodes"][root]["name"]), gltf_json.get("animations", [])
+    old_keys = {"samplers": [dict(sampler) for animation in animations for sampler in animation["samplers"]]}
+    sizes = _sizes_to_drop(rig, sound, below[1:])
+    _change_spaces(gltf, accessors, skeleton, _new_spaces(skeleton, hung, sizes, root_from_model))
+    for animation, take in zip(animations, takes, strict=True):
         _key_root(gltf, animation, bone, take, floor)
+    if animations:
+        gltf_json["animations"] = [*animations, old_keys]
+        gltf.binary = bytearray(pruning.keep_animations(gltf_json, bytes(gltf.binary), animations))
+        gltf_json["animations"] = animations
+    _join_skins(gltf, rig, Bindings(sound, accessors, Flaws()), below, root_from_model, sizes)
     return bone
 
 
@@ -118,22 +124,63 @@ def _place(node: Json, values: dict[str, Floats]) -> None:
     node |= {path: (value + 0.0).tolist() for path, value in values.items()}
 
 
-def _change_parent_space(gltf: Appender, accessors: Accessors, skeleton: Skeleton, node: int, moved: Floats) -> None:
-    """`moved` goes from the old parent's space to the new one's, and scales all axes alike."""
-    _, turn, sizes = transforms.decompose(moved)
-    changes = {
-        "translation": lambda keys: transforms.apply(moved, keys),
-        "rotation": lambda keys: unit(quat.mul(turn, keys)),
-        "scale": lambda keys: keys * sizes.mean(),
+def _sizes_to_drop(rig: Rig, sound: Json, nodes: list[int]) -> dict[int, float]:
+    """A node that shows a mesh of its own keeps its scale."""
+    sizes = bound_sizes(rig.model)[:-1].tolist()
+    return {
+        node: sizes[node]
+        for node in nodes
+        if node < len(sizes) and abs(sizes[node] - 1) > _UNSCALED
+        if "mesh" not in sound["nodes"][node] or "skin" in sound["nodes"][node]
     }
-    if node < len(skeleton.names):
-        rest = {path: change(getattr(skeleton.rest, path)[node]) for path, change in changes.items()}
-        _place(gltf.gltf_json["nodes"][node], rest)
+
+
+@dataclass(frozen=True, eq=False)
+class _Space:
+    """How a node's transform must change for the node to stay where it is."""
+
+    new_from_old_parent: Floats  # (4, 4); it scales all axes alike
+    dropped_size: float
+
+    def changed(self, path: str, keys: Floats) -> Floats:
+        _, turn, sizes = transforms.decompose(self.new_from_old_parent)
+        if path == "translation":
+            return transforms.apply(self.new_from_old_parent, keys)
+        return unit(quat.mul(turn, keys)) if path == "rotation" else keys * (sizes.mean() / self.dropped_size)
+
+
+def _new_spaces(
+    skeleton: Skeleton, hung: list[int], sizes: dict[int, float], root_from_model: Floats
+) -> dict[int, _Space]:
+    parents = dict(enumerate(skeleton.parents.tolist()))
+    spaces = {
+        node: _Space(_scaling(sizes.get(parent, 1.0)), sizes.get(node, 1.0))
+        for node, parent in parents.items()
+        if node in sizes or parent in sizes
+    }
+    for node in hung:
+        parent = parents.get(node, -1)
+        model_from_parent = np.eye(4) if parent < 0 else skeleton.model_from_rest_node[parent]
+        spaces[node] = _Space(root_from_model @ model_from_parent, sizes.get(node, 1.0))
+    return spaces
+
+
+def _scaling(size: float) -> Floats:
+    return np.diag([size, size, size, 1.0])
+
+
+def _change_spaces(gltf: Appender, accessors: Accessors, skeleton: Skeleton, spaces: dict[int, _Space]) -> None:
+    for node, space in spaces.items():
+        if node < len(skeleton.names):
+            rest = {path: space.changed(path, getattr(skeleton.rest, path)[node]) for path in _PATHS}
+            _place(gltf.gltf_json["nodes"][node], rest)
     for animation in gltf.gltf_json.get("animations", ()):
         for channel in animation["channels"]:
-            if channel["target"].get("node") == node and (change := changes.get(channel["target"]["path"])):
+            node, path = channel["target"].get("node"), channel["target"]["path"]
+            if node in spaces and path in _PATHS:
                 sampler = animation["samplers"][channel["sampler"]]
-                sampler["output"] = gltf.add_accessor(change(accessors.floats(sampler["output"]).astype(float)))
+                keys = accessors.floats(sampler["output"]).astype(float)
+                sampler["output"] = gltf.add_accessor(spaces[node].changed(path, keys))
 
 
 def _name_apart(nodes: list[Json], bones: list[int]) -> None:
@@ -143,7 +190,9 @@ def _name_apart(nodes: list[Json], bones: list[int]) -> None:
         nodes[bone]["name"] = names.give(printable(str(nodes[bone].get("name") or f"Node_{bone}")))
 
 
-def _join_skins(gltf: Appender, rig: Rig, bindings: Bindings, below: list[int], root_from_model: Floats) -> None:
+def _join_skins(
+    gltf: Appender, rig: Rig, bindings: Bindings, below: list[int], root_from_model: Floats, sizes: dict[int, float]
+) -> None:
     """`below` is the root and all under it.
 
     A creature of rigid parts gets a skin that no mesh uses, which makes engines take the parts for bones.
@@ -155,6 +204,7 @@ def _join_skins(gltf: Appender, rig: Rig, bindings: Bindings, below: list[int], 
         joints, matrices = skin["joints"], bindings.inverse_binds(skin)
         top = min(range(len(joints)), key=lambda place: (joints[place] == root, len(skeleton.lineage(joints[place]))))
         root_from_mesh = root_from_model @ rest[joints[top]] @ matrices[top]
+        matrices = np.array([_scaling(sizes.get(joint, 1.0)) for joint in joints]) @ matrices
         if root in joints:
             matrices[joints.index(root)] = root_from_mesh
         else:
@@ -163,7 +213,8 @@ def _join_skins(gltf: Appender, rig: Rig, bindings: Bindings, below: list[int], 
     if not skins:
         carrying = {node for part in rig.parts.members for node in skeleton.lineage(part)}
         joints = [node for node in below[1:] if node in carrying]
-        matrices = np.concatenate([root_from_model[None], transforms.invert(rest[joints])])
+        unbound = [_scaling(sizes.get(joint, 1.0)) @ transforms.invert(rest[joint]) for joint in joints]
+        matrices = np.array([root_from_model, *unbound])
         inverse_binds = gltf.add_accessor(matrices.swapaxes(1, 2))
         gltf.add("skins", {"joints": [root, *joints], "skeleton": root, "inverseBindMatrices": inverse_binds})
 
