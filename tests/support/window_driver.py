@@ -58,6 +58,9 @@ class WindowDriver:
     def send(self, *words):
         """One xdotool command, and a frame to take it in."""
         subprocess.run(["xdotool", *map(str, words)], check=True)
+        import glfw
+
+        glfw.get_window_size(glfw.get_current_context())  # The answer comes after the events that were sent.
         return self.frame()
 
     def point(self, at_px):
