@@ -27,7 +27,7 @@ _TABS = {
     "tools": Tab(icons.ICON_FA_HAND, "How your hands work, and where the creature stands.", tools.headset_section),
     "body": Tab(icons.ICON_FA_PAW, "Walks, the face, and what the body is.", body.section),
     "clips": Tab(icons.ICON_FA_FILM, "Your clips, and the file's own.", clips.section),
-    "parts": Tab(icons.ICON_FA_SITEMAP, "Find, hide and lock parts.", parts.section),
+    "parts": Tab(icons.ICON_FA_SITEMAP, "Find and hide parts and meshes, and edit the skeleton.", parts.section),
     "refine": Tab(
         icons.ICON_FA_SLIDERS,
         "Key poses, timing, throws and splicing.",

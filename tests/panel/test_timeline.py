@@ -100,6 +100,20 @@ def test_no_click_moves_the_buttons_around_it():
             assert (shifts_px <= (10, 0)).all(), "a scrollbar that appears may narrow them"
 
 
+def test_a_double_click_on_a_clip_does_not_press_what_its_card_brings_under_the_pointer():
+    person = Performer("fox").act("rename_clip", name="One").act("new_clip", name="Two").act("switch_clip", name="One")
+    with PanelDriver(person.state) as driver:
+        driver.click("tab:clips")
+        two = driver.state.document.clips[1]
+        at = PointerMove(driver.find("delete_clip")[0], driver.find(f"switch_clip:{two.id}")[1])
+        for elapsed_s in (0.4, 0.05):
+            driver.frame(at, PointerButton(0, True), PointerButton(0, False), elapsed_s=elapsed_s)
+            driver.frame(elapsed_s=0.01)
+            driver.frame(elapsed_s=0.01)
+        _, top, _, bottom = driver.panel.box_px("delete_clip")
+        assert top <= at.y_px <= bottom and driver.actions == [{"do": "switch_clip", "clip": two.id}]
+
+
 def test_ground_speed_is_typed():
     with PanelDriver(Walker("fox").act("gait").state) as driver:
         driver.click("tab:body", "ground_speed:number")

@@ -14,6 +14,7 @@ from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, switch, toggle
 from creature_teacher.studio.actions.ground_speed import GROUND_SPEED_LIMITS
+from creature_teacher.studio.actions.table import why_not
 
 _PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}
 _DEGREES = "{:.0f}°"
@@ -29,7 +30,8 @@ def walking_section(ui: Ui) -> None:
     choice(ui, "gait", "pattern", gait.pattern if gait else None, _PATTERNS, columns=4)
     if gait is None:
         _ground_speed(ui)
-        note(ui, "Click a gait. For a step of your own, select one leg, choose Reach, and draw it twice.")
+        how = "Click a gait. For a step of your own, select one leg, choose Reach, and draw it twice."
+        note(ui, why_not(ui.state, {"do": "gait"}) or how)
         return
     _gains(ui, gait, {"stride": "Stride", "lift": "Lift"})
     _ground_speed(ui)

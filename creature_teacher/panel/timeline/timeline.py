@@ -72,9 +72,10 @@ def _clip_menu(ui: Ui, width: float, height: float) -> None:
 
 
 def _editing_buttons(ui: Ui, height: float) -> None:
-    ends = ui.kept(bars.Ends)
+    ends, has_ends = ui.kept(bars.Ends), any(layer.once_in(ui.state.clip) for layer in ui.state.clip.layers)
     for trims, (label, tip) in _ENDS.items():
-        if press(ui, f"ends:{label.lower()}", label, height=height, look="quiet", on=ends.trim == trims, tip=tip):
+        on = has_ends and ends.trim == trims
+        if press(ui, f"ends:{label.lower()}", label, height=height, look="quiet", on=on, enabled=has_ends, tip=tip):
             ends.trim = trims
         beside(2)
     beside(10)

@@ -32,6 +32,7 @@ class Memory:
     dialog: "Callable[[Ui], None] | None" = None  # builds the open dialog; it sets this to None to close
     modal: str | None = None  # the name of the window that ImGui has open for a dialog
     drag: int = 0  # the number of the latest drag
+    clicked: str | None = None  # the key of the widget last clicked
     typing: str | None = None  # the key of the slider whose value is being typed
     typed: tuple[str, str] | None = None  # such a key, and what the headset's keypad gave for it
     unfolded: dict[str, bool] = field(default_factory=dict)

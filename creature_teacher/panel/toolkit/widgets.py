@@ -53,6 +53,10 @@ def area(ui: Ui, key: str, width: float, height: float) -> tuple[Box, bool, bool
     x, y = at.x, at.y
     width = max(room() if width == FILL else width, 1.0)
     clicked = imgui.invisible_button(ascii(key).replace("#", "#."), ImVec2(width, height))
+    if clicked:
+        # The first click of a double one may have opened a card, and brought another button under the pointer.
+        clicked = imgui.get_io().mouse_clicked_last_count[0] < 2 or key == ui.memory.clicked
+        ui.memory.clicked = key if clicked else ui.memory.clicked
     middle = ImVec2(x + width / 2, y + height / 2)
     box = (x, y, x + width, y + height)
     if imgui.is_rect_visible(middle, middle):
