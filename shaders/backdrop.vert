@@ -7,6 +7,6 @@ out vec3 ray;  // room space
 void main() {
     uv = corner();
     vec4 near = inverse(clip_from_eye) * vec4(2.0 * uv - 1.0, -1.0, 1.0);
-    ray = (near.xyz / near.w) * mat3(eye_from_room);
+    ray = mat3(room_from_eye) * (near.xyz / near.w);
     gl_Position = vec4(2.0 * uv - 1.0, 0.999, 1.0);
 }

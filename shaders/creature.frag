@@ -6,27 +6,18 @@
 #include "view.glsl"
 #include "colour.glsl"
 #include "lighting.glsl"
+#include "maps.glsl"
 
-uniform sampler2D colour_map;
-uniform sampler2D glow_map;
-
-in vec3 normal;
-in vec3 to_eye;
 in float sunk_m;
-in vec3 uv_hidden;
-centroid in vec4 colour;
 centroid in vec4 tint;  // premultiplied
-flat in vec4 finish;    // metallic, roughness, the alpha from which it is solid, whether it is double-sided
-flat in vec4 glow;      // emitted light, and whether it is unlit
-flat in float winding;
 
 out vec4 pixel;
 
 const vec3 SUNK = vec3(1.0, 0.0, 0.05);
 const vec3 GHOST = vec3(0.60, 0.68, 0.80);
 
-vec4 shaded(vec4 own, vec3 emitted, bool front) {
-    vec3 n = normal * ((front ? 1.0 : -1.0) * inversesqrt(max(dot(normal, normal), 1e-12)));
+vec4 shaded(Surface own, bool front) {
+    vec3 n = (front ? 1.0 : -1.0) * unit(mix(own.normal, unit(normal), ghost));
     vec3 v = normalize(to_eye);
     // On a ghost a tint is the only colour, so it shows at full strength sooner.
     float tinted = clamp(tint.a * (1.0 + 0.35 * ghost), 0.0, 1.0);
@@ -34,10 +25,11 @@ vec4 shaded(vec4 own, vec3 emitted, bool front) {
     float original = (1.0 - ghost) * (1.0 - tinted);
 
     // Its own hue gives way first, or blue on an orange creature would come out purple.
-    vec3 untinted = mix(own.rgb, vec3(dot(own.rgb, vec3(0.3, 0.6, 0.1))), min(1.4 * tinted, 1.0));
+    vec3 untinted = mix(own.colour.rgb, vec3(dot(own.colour.rgb, vec3(0.3, 0.6, 0.1))), min(1.4 * tinted, 1.0));
     vec3 albedo = mix(mix(untinted, GHOST, ghost), tint_colour, tinted);
-    vec3 light = studio_light(albedo, finish.x * original, mix(0.5, finish.y, original), n, v);
-    light = shouldered(light + emitted * original + 0.12 * tinted * tint_colour);
+    float roughness = mix(0.5, own.roughness, original), openness = mix(1.0, own.openness, original);
+    vec3 light = studio_light(albedo, own.metallic * original, own.surely_metal, roughness, openness, n, v);
+    light = shouldered(light + own.emitted * original + 0.12 * tinted * tint_colour);
     light = mix(light, albedo, glow.a * original);
     // Hatched, so that it shows on a red creature too.
     float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) * 80.0 / target_px.y));
@@ -51,19 +43,18 @@ vec4 shaded(vec4 own, vec3 emitted, bool front) {
 void main() {
     bool front = gl_FrontFacing == (winding > 0.0);
     if (!front && finish.w < 0.5) discard;
-    vec4 own = colour * texture(colour_map, uv_hidden.xy);
-    vec3 emitted = glow.rgb * texture(glow_map, uv_hidden.xy).rgb;
-    bool solid = own.a >= finish.z;
+    Surface own = surface();
+    bool solid = own.colour.a >= finish.z;
     if (uv_hidden.z > 0.5) discard;
 
 #ifdef SHEER
     if (solid) discard;
-    pixel = shaded(own, emitted, front) * max(own.a, 0.0);
+    pixel = shaded(own, front) * max(own.colour.a, 0.0);
 #else
     if (!solid) discard;
 #endif
 #ifdef SOLID
-    pixel = shaded(own, emitted, front);
+    pixel = shaded(own, front);
 #endif
 #ifdef INNER
     if (!front) discard;

@@ -1,9 +1,9 @@
 #include "colour.glsl"
 
 uniform sampler2D picture;  // how much the letters cover, and how much the plate behind them does
-uniform vec4 colour;
 
 in vec2 uv;
+flat in vec4 colour;
 out vec4 pixel;
 
 void main() {

@@ -28,20 +28,25 @@ vec3 shouldered(vec3 light) {
     return mix(light * (kept / peak), vec3(kept), 1.0 - 1.0 / (0.2 * (peak - kept) + 1.0));
 }
 
-vec3 studio_light(vec3 albedo, float metallic, float roughness, vec3 normal, vec3 to_eye) {
+// Occlusion, which leaves `openness`, dims the surroundings and not the lamps, as in glTF.
+vec3 studio_light(
+    vec3 albedo, float metallic, float surely_metal, float roughness, float openness, vec3 normal, vec3 to_eye
+) {
     roughness = max(roughness, 0.22);
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float edge = grazing * grazing * grazing;
     float behind = max(dot(normal, RIM), 0.0);
-    vec3 diffuse = surroundings(normal, 1.0)
+    vec3 diffuse = openness * surroundings(normal, 1.0)
         + KEY_LIGHT * max(dot(normal, KEY) + 0.15, 0.0) / 1.15
         + FILL_LIGHT * max(dot(normal, FILL), 0.0)
         + RIM_LIGHT * behind;
-    vec3 mirrored = 1.3 * surroundings(reflect(-to_eye, normal), roughness)
+    vec3 mirrored = mix(1.3, 1.0, surely_metal) * openness * surroundings(reflect(-to_eye, normal), roughness)
         + KEY_LIGHT * highlight(normal, to_eye, KEY, roughness)
         + FILL_LIGHT * highlight(normal, to_eye, FILL, roughness);
-    vec3 reflectance = mix(vec3(0.03), 0.75 * albedo, metallic * metallic) + 0.2 * edge * grazing * (1.0 - roughness);
-    // Metals keep some diffuse light: files call a surface metal by default, and three lamps leave it dark.
-    diffuse *= 1.0 - 0.55 * metallic * metallic;
-    return albedo * diffuse + reflectance * mirrored + RIM_LIGHT * edge * (0.05 + 0.35 * behind);
+    // With no map, metals keep some diffuse light: files call a surface metal by default, and lamps leave it dark.
+    float metal = metallic * mix(metallic, 1.0, surely_metal);
+    diffuse *= 1.0 - mix(0.55, 1.0, surely_metal) * metal;
+    vec3 reflectance = mix(vec3(0.03), mix(0.75, 1.0, surely_metal) * albedo, metal);
+    reflectance += 0.2 * edge * grazing * (1.0 - roughness);
+    return albedo * diffuse + reflectance * mirrored + openness * RIM_LIGHT * edge * (0.05 + 0.35 * behind);
 }

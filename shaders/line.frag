@@ -1,7 +1,5 @@
 #include "colour.glsl"
 
-uniform float opacity;
-
 flat in vec4 ends_px;
 flat in vec4 neighbours_px;
 flat in vec4 colour;
@@ -23,5 +21,5 @@ void main() {
     if (neighbours_px.xy != ends_px.xy && nearest(neighbours_px.xy, ends_px.xy).x < own.x + 1e-3) discard;
     if (nearest(ends_px.zw, neighbours_px.zw).x <= own.x - 1e-3) discard;
     float cover = clamp(half_width_px + 0.5 - own.x, 0.0, 1.0);
-    pixel = premultiplied(colour.rgb, cover * colour.a * opacity * mix(end_alphas.x, end_alphas.y, own.y));
+    pixel = premultiplied(colour.rgb, cover * colour.a * mix(end_alphas.x, end_alphas.y, own.y));
 }

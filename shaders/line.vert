@@ -1,9 +1,8 @@
 // One instance for each point: a rectangle on the screen, around the segment from it to the next.
+// Square 1 is for what lies behind the creature's surface.
 #include "view.glsl"
-#include "table.glsl"
 #include "corner.glsl"
-
-uniform sampler2D points;  // for each: position and width; colour; its line's first and last, fades, on top
+#include "markers.glsl"
 
 flat out vec4 ends_px;
 flat out vec4 neighbours_px;  // the points before and after
@@ -12,7 +11,7 @@ flat out vec2 end_alphas;
 flat out float half_width_px;
 
 vec4 clip_point(int index) {
-    return clip_from_room(entry(points, 3 * index).xyz);
+    return clip_from_room(three_at(position_row(index)));
 }
 
 // The point, or where the way from it to the other comes through the near plane.
@@ -27,7 +26,7 @@ vec2 pixels(vec4 clip) {
 
 void main() {
     int index = gl_InstanceID;
-    vec4 line = entry(points, 3 * index + 2);
+    vec4 line = four_at(style_row(index) + 4);
     int first = int(line.x), last = int(line.y);
     vec4 a = clip_point(index), b = clip_point(min(index + 1, last));
     if (index == last || max(a.z + a.w, b.z + b.w) <= 0.0) {
@@ -39,9 +38,10 @@ void main() {
     ends_px = vec4(pixels(a), pixels(b));
     neighbours_px.xy = index == first ? ends_px.xy : pixels(in_front(clip_point(index - 1), a));
     neighbours_px.zw = index + 1 == last ? ends_px.zw : pixels(in_front(clip_point(index + 2), b));
-    colour = entry(points, 3 * index + 1);
+    colour = four_at(style_row(index));
+    if (square() == 1) colour.a *= THROUGH_GHOST * ghost;
     end_alphas = line.z > 0.5 ? (vec2(index, index + 1) - line.x) / (line.y - line.x) : vec2(1.0);
-    half_width_px = 0.5 * entry(points, 3 * index).w * target_px.y / 720.0;
+    half_width_px = 0.5 * number_at(style_row(index) + 8) * target_px.y / 720.0;
 
     vec2 span = ends_px.zw - ends_px.xy, side = 2.0 * corner() - 1.0;
     vec2 along = length(span) > 1e-4 ? normalize(span) : vec2(1.0, 0.0);

@@ -1,9 +1,8 @@
 #include "view.glsl"
-#include "table.glsl"
-
-uniform sampler2D spheres;  // for each: centre and radius; colour; how solid it is, its ring's progress, and if on top
+#include "markers.glsl"
 
 in vec3 direction;
+in float behind;  // 1 in the pass for what lies behind the creature's surface
 
 out vec3 normal;  // eye space
 out vec3 to_eye;
@@ -11,12 +10,14 @@ flat out vec4 colour;
 flat out float solidity;
 
 void main() {
-    vec4 sphere = entry(spheres, 3 * gl_InstanceID);
-    colour = entry(spheres, 3 * gl_InstanceID + 1);
-    solidity = entry(spheres, 3 * gl_InstanceID + 2).x;
-    vec4 position = eye_from_room * vec4(sphere.xyz + sphere.w * direction, 1.0);
-    normal = mat3(eye_from_room) * direction;
+    int row = sphere_row(gl_InstanceID);
+    vec4 sphere = four_at(row);
+    colour = four_at(row + 4);
+    colour.a *= mix(1.0, mix(THROUGH_SOLID, THROUGH_GHOST, ghost), behind);
+    solidity = number_at(row + 8);
+    vec4 position = seen(sphere.xyz + sphere.w * direction);
+    normal = direction * mat3(room_from_eye);
     to_eye = -position.xyz;
     gl_Position = clip_from_eye * position;
-    if (entry(spheres, 3 * gl_InstanceID + 2).z > 0.0) gl_Position.z = -0.999 * gl_Position.w;
+    if (number_at(row + 10) > 0.0) gl_Position.z = -0.999 * gl_Position.w;
 }

@@ -1,4 +1,4 @@
-// What every pass knows: the stage, written once a frame, and the eye, written once for each.
+// What every pass knows: the stage, written once a frame, and the eye.
 
 layout(std140) uniform Stage {
     vec3 ground_centre_m;
@@ -13,12 +13,17 @@ layout(std140) uniform Stage {
 };
 
 layout(std140, row_major) uniform View {
-    mat4 eye_from_room;
+    mat4 room_from_eye;  // rigid, so that its transpose undoes its turn
     mat4 clip_from_eye;
-    vec3 eye_m;
     vec2 target_px;
 };
 
+#define eye_m room_from_eye[3].xyz
+
+vec4 seen(vec3 position_m) {
+    return vec4((position_m - eye_m) * mat3(room_from_eye), 1.0);
+}
+
 vec4 clip_from_room(vec3 position_m) {
-    return clip_from_eye * (eye_from_room * vec4(position_m, 1.0));
+    return clip_from_eye * seen(position_m);
 }

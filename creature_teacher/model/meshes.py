@@ -1,9 +1,14 @@
 """Meshes and their materials."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from creature_teacher.maths.arrays import Floats, Ints, Vec3
+
+MapName = Literal["colour", "emission", "normal", "metal_roughness", "occlusion"]
+MAP_NAMES: tuple[MapName, ...] = get_args(MapName)
+# Most texels of most maps of metal and roughness are non-metal and fairly rough.
+USUAL_METALLIC, USUAL_ROUGHNESS = 0.1, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,6 +16,7 @@ class Texture:
     encoded: bytes  # PNG, JPEG or WebP, decoded only when drawn
     repeat: tuple[bool, bool] = (True, True)
     nearest: bool = False
+    mirrored: tuple[bool, bool] = (False, False)  # every other repeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,21 @@ class Material:
     unlit: bool = False
     normal_texture: Texture | None = None  # tangent space, +Y up
     name: str = ""
+    normal_scale: float = 1.0
+    metal_roughness_texture: Texture | None = None  # blue and green, which multiply the factors
+    occlusion_texture: Texture | None = None  # red
+    occlusion_strength: float = 1.0
+
+    def map(self, name: MapName) -> Texture | None:
+        details = (self.emissive_texture, self.normal_texture, self.metal_roughness_texture, self.occlusion_texture)
+        return (self.texture, *details)[MAP_NAMES.index(name)]
+
+    @property
+    def plain_finish(self) -> tuple[float, float]:
+        """Metallic and roughness, for where their map cannot be used."""
+        if self.metal_roughness_texture is None:
+            return self.metallic, self.roughness
+        return self.metallic * USUAL_METALLIC, self.roughness * USUAL_ROUGHNESS
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +62,7 @@ class Mesh:
     bindings: Ints  # (V, K) int32 into Model.binding_nodes, heaviest first; K is any number from 1
     weights: Floats  # (V, K) float32; each row sums to one
     material: Material = Material()
-    uvs: Floats | None = None  # (V, 2) float32, the material's texture transform applied
+    uvs: Floats | None = None  # (V, 2) float32, of the material's first map, with its transform applied
     colours: Floats | None = None  # (V, 4) float32, linear
     morph_positions: Floats | None = None  # (targets, V, 3) float32 displacements
     morph_normals: Floats | None = None
@@ -49,3 +70,8 @@ class Mesh:
     skin: Ints | None = None  # the binding of each joint of its skin, in the file's order; None if it is rigid
     primitive: int = 0  # its index in its node's mesh
     source_vertices: Ints | None = None  # (V,) each vertex's index in that primitive, unless it is the same
+    map_uvs: dict[MapName, Floats] = field(default_factory=dict)  # of the maps that do not lie as the first does
+    tangents: Floats | None = None  # (V, 4) float32, for a normal map; the last is the side of the bitangent
+
+    def uvs_of(self, name: MapName) -> Floats | None:
+        return self.map_uvs.get(name, self.uvs)

@@ -1,85 +1,162 @@
 """Draws the creature: in its own colours, as a ghost, or into its shadow."""
 
-from typing import Any
+import math
+from typing import Any, Literal, NamedTuple, get_args
 
 import moderngl
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.render.packing import SURFACE_LAYOUT, Batch, batched_triangles, surface_vertices
+from creature_teacher.maths import transforms
+from creature_teacher.maths.arrays import Floats
+from creature_teacher.model.meshes import Mesh
+from creature_teacher.render import packing
+from creature_teacher.render.bindings import MAPS
 from creature_teacher.render.resources import Resources
-from creature_teacher.render.skinning import POSED_LAYOUT, GpuSkinning, skinning_program
+from creature_teacher.render.skinning import POSED_LAYOUT, GpuSkinning, SkinningProgram
 from creature_teacher.render.textures import Textures
+from creature_teacher.studio.view.scene import Figure
 
-_Draw = tuple[moderngl.Texture, moderngl.Texture, Batch]  # with its colour map and glow map
+Pass = Literal["SHADOW", "DEPTH", "INNER", "SOLID", "SHEER"]  # as in creature.frag
+_PLAIN, _COLOURED, _DETAILED = (), ("COLOUR_MAP",), ("COLOUR_MAP", "DETAIL_MAPS")
+_SHADING = ("SOLID", "SHEER")
+# Each takes draw calls of its own. A file with more has usually marked its whole opaque body as blended.
+MOST_SORTED_MESHES = 24
 
 
-class BodyPrograms:
-    """Shared by every rig that a renderer shows."""
+class _Draw(NamedTuple):
+    vertices: Any
+    maps: tuple[moderngl.Texture, ...]
+    index_count: int
+    first_index: int
 
-    def __init__(self, resources: Resources) -> None:
-        maps = ("colour_map", "glow_map")
-        self.skinning = skinning_program(resources)
-        self.passes = {
-            name: resources.program("creature.vert", "creature.frag", define=name, samplers=maps)
-            for name in ("DEPTH", "INNER", "SOLID", "SHEER")
-        }
-        self.passes["SHADOW"] = resources.program("shadow.vert", "shadow.frag", samplers=maps)
+
+def warm_up(shared: Resources) -> None:
+    """Compiles every variant."""
+    for name in get_args(Pass):
+        for variant in (_PLAIN, _COLOURED, _DETAILED) if name in _SHADING else (_PLAIN, _COLOURED):
+            _program(shared, name, variant)
+
+
+def _program(shared: Resources, name: Pass, variant: tuple[str, ...]) -> Any:
+    stem = "shadow" if name == "SHADOW" else "creature"
+    return shared.program(f"{stem}.vert", f"{stem}.frag", (name, *variant))
+
+
+def _variant(name: Pass, look: packing.Look) -> tuple[str, ...]:
+    """The passes that shade nothing need only to know where the holes are."""
+    if name in _SHADING and look.is_detailed:
+        return _DETAILED
+    return _COLOURED if look.maps[0] and (name in _SHADING or look.alpha_mode != "OPAQUE") else _PLAIN
 
 
 class CreaturePass:
-    """One rig on the GPU."""
+    """One rig on the GPU. `shared` holds the programs, which outlive it."""
 
-    def __init__(self, resources: Resources, programs: BodyPrograms, rig: Rig) -> None:
-        ctx, keep = resources.ctx, resources.keep
-        self.rig = rig
-        self._ctx = ctx
-        self.skin = GpuSkinning(resources, programs.skinning, rig)
-        indices, batches = batched_triangles(rig.model)
-        self._indices = index_buffer = keep(ctx.buffer(indices))
+    def __init__(self, shared: Resources, skinning: SkinningProgram, rig: Rig) -> None:
+        self.rig, self._shared, self._ctx = rig, shared, shared.ctx
+        self._own = Resources(self._ctx)
+        try:
+            self._upload(skinning)
+        except BaseException:
+            self.release()
+            raise
         self._hidden_meshes: frozenset[int] = frozenset()
-        surface = keep(ctx.buffer(surface_vertices(rig.model).view(np.uint8)))
-        content = [(self.skin.posed, *POSED_LAYOUT), (surface, *SURFACE_LAYOUT)]
-        self._passes: dict[str, Any] = {
-            name: keep(ctx.vertex_array(program, content, index_buffer, skip_errors=True))
-            for name, program in programs.passes.items()
-        }
-        textures = Textures(resources)
-        self._all: list[_Draw] = []
-        self._blended: list[_Draw] = []
-        for batch in batches:
-            maps = textures.colour_map(batch.look.colour_map), textures.glow_map(batch.look.glow_map)
-            self._all.append((*maps, batch))
-            if batch.look.blended:
-                self._blended.append(self._all[-1])
+        self._arrays: dict[object, Any] = {}
+        self._draws: dict[Pass, list[_Draw]] = {}
+        blended = [batch for batch in self._batches if batch.look.alpha_mode == "BLEND"]
+        self._is_sorted = 1 < sum(len(batch.meshes) for batch in blended) <= MOST_SORTED_MESHES
+        self._sheer = [each for batch in blended for each in batch.by_mesh()] if self._is_sorted else blended
+        middles = [_middle(batch.meshes[0]) for batch in self._sheer]
+        self._middle_bindings = np.array([binding for binding, _ in middles], int)
+        self._middles = np.array([point for _, point in middles])
+        self._middles_m: list[list[float]] = []
 
-    def hide_meshes(self, nodes: frozenset[int]) -> None:
-        if nodes != self._hidden_meshes:
-            self._indices.write(batched_triangles(self.rig.model, nodes)[0])
-            self._hidden_meshes = nodes
+    def release(self) -> None:
+        self._own.release()
+
+    def pose(self, figure: Figure) -> None:
+        if figure.hidden_meshes != self._hidden_meshes:
+            self._indices.write(packing.batched_triangles(self.rig.model, figure.hidden_meshes)[0])
+            self._hidden_meshes = figure.hidden_meshes
+        self.skin.pose(figure)
+        if self._is_sorted:
+            room_from_bound = figure.room_from_model @ figure.skin_matrices[self._middle_bindings]
+            self._middles_m = transforms.apply(room_from_bound, self._middles).tolist()
 
     def cast_shadow(self) -> None:
-        self._run("SHADOW", self._all)
+        self._run(self._draws_of("SHADOW"))
 
-    def draw(self, canvas: moderngl.Framebuffer, ghost: float) -> None:
+    def draw(self, canvas: moderngl.Framebuffer, ghost: float, room_from_eye: Floats) -> None:
         """Leaves the depth of its nearest solid surface, and depth writing off."""
         canvas.depth_mask = True
-        self._run("DEPTH" if ghost > 0 else "SOLID", self._all)
+        self._run(self._draws_of("DEPTH" if ghost > 0 else "SOLID"))
         canvas.depth_mask = False
         if ghost > 0:
             self._ctx.depth_func = ">"
-            self._run("INNER", self._all)
+            self._run(self._draws_of("INNER"))
             self._ctx.depth_func = "<="
-            self._run("SOLID", self._all)
-        self._run("SHEER", self._blended)
+            self._run(self._draws_of("SOLID"))
+        if self._sheer:
+            self._draw_sheer(room_from_eye[:3, 3].tolist())
 
-    def _run(self, name: str, draws: list[_Draw]) -> None:
-        vertices = self._passes[name]
-        # Culling only saves work: the shader drops back faces itself, and knows which a reflection has reversed.
-        may_cull = name != "SHADOW" and not self.skin.any_reflected
-        for colour_map, glow_map, batch in draws:
-            (self._ctx.enable if may_cull and not batch.look.double_sided else self._ctx.disable)(moderngl.CULL_FACE)
-            colour_map.use(0)
-            glow_map.use(1)
-            vertices.render(moderngl.TRIANGLES, batch.index_count, batch.first_index)
-        self._ctx.disable(moderngl.CULL_FACE)
+    def _upload(self, skinning: SkinningProgram) -> None:
+        ctx, keep, model = self._ctx, self._own.keep, self.rig.model
+        self.skin = GpuSkinning(self._own, skinning, self.rig)
+        indices, self._batches = packing.batched_triangles(model)
+        self._indices = keep(ctx.buffer(indices))
+        surface = keep(ctx.buffer(packing.surface_vertices(model).view(np.uint8)))
+        self._content: list[Any] = [(self.skin.posed, *POSED_LAYOUT), (surface, *packing.SURFACE_LAYOUT)]
+        if any(batch.look.is_detailed for batch in self._batches):
+            detail = keep(ctx.buffer(packing.detail_vertices(model).view(np.uint8)))
+            self._content.append((detail, *packing.DETAIL_LAYOUT))
+        textures = Textures(self._own)
+        self._maps = {batch.look: textures.of(batch.look) for batch in self._batches}
+
+    def _draw_sheer(self, eye_m: list[float]) -> None:
+        """The farthest mesh first, and the far side of each before its near side."""
+        draws, order = self._draws_of("SHEER"), list(range(len(self._sheer)))
+        if self._is_sorted:
+            order.sort(key=lambda index: -math.dist(self._middles_m[index], eye_m))
+        for index in order:
+            if self._sheer[index].look.double_sided:
+                self._ctx.enable(moderngl.CULL_FACE)
+                self._ctx.cull_face = "front"
+                self._run([draws[index]])
+                self._ctx.cull_face = "back"
+            self._run([draws[index]])
+            self._ctx.disable(moderngl.CULL_FACE)
+
+    def _draws_of(self, name: Pass) -> list[_Draw]:
+        if name not in self._draws:
+            draws: list[_Draw] = []
+            for batch in self._sheer if name == "SHEER" else self._batches:
+                variant = _variant(name, batch.look)
+                maps = self._maps[batch.look] if variant else ()
+                draw = _Draw(self._array(name, variant), maps, batch.index_count, batch.first_index)
+                if draws and name != "SHEER" and draws[-1][:2] == draw[:2]:
+                    draws[-1] = draws[-1]._replace(index_count=draws[-1].index_count + draw.index_count)
+                else:
+                    draws.append(draw)
+            self._draws[name] = draws
+        return self._draws[name]
+
+    def _array(self, name: Pass, variant: tuple[str, ...]) -> Any:
+        if (name, variant) not in self._arrays:
+            program = _program(self._shared, name, variant)
+            array = self._ctx.vertex_array(program, self._content, self._indices, skip_errors=True)
+            self._arrays[name, variant] = self._own.keep(array)
+        return self._arrays[name, variant]
+
+    def _run(self, draws: list[_Draw]) -> None:
+        """The shader drops back faces, since only it knows which of them a reflection has reversed."""
+        for vertices, maps, index_count, first_index in draws:
+            if maps:
+                self._shared.bindings.textures(MAPS, maps)
+            vertices.render(moderngl.TRIANGLES, index_count, first_index)
+
+
+def _middle(mesh: Mesh) -> tuple[int, Floats]:
+    """The middle of its bounds, and the binding that moves the vertex nearest there."""
+    middle = (mesh.positions.min(0) + mesh.positions.max(0)) / 2
+    return int(mesh.bindings[np.abs(mesh.positions - middle).sum(1).argmin(), 0]), middle

@@ -1,12 +1,15 @@
 """Words in the room. Each text is set once, and kept while it is among the most recently shown."""
 
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import moderngl
-from PIL import Image, ImageDraw, ImageFont
 
-from creature_teacher.render.resources import Resources
+from creature_teacher.render.resources import Quad, Resources
 from creature_teacher.studio.view.scene import Label
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _PLATE_PX, _LETTERS_PX, _MARGIN_PX = 64, 36, 22
 _MOST_LETTERS = 80
@@ -16,22 +19,26 @@ _MOST_KEPT = 64
 class Labels:
     def __init__(self, resources: Resources) -> None:
         self._ctx = resources.ctx
-        self._quad = resources.quad("label.vert", "label.frag")
-        self._anchor, self._colour = self._quad.program["anchor"], self._quad.program["colour"]
+        self.quad = Quad(resources, "label.vert", "label.frag")
         self._textures: dict[str, moderngl.Texture] = {}  # the least recently shown first
-        self._shown: list[tuple[Label, moderngl.Texture]] = []
+        self._shown: list[moderngl.Texture] = []
 
-    def prepare(self, labels: tuple[Label, ...]) -> None:
-        self._shown = [(label, self._texture(label.text)) for label in labels if label.text]
-        while len(self._textures) > max(_MOST_KEPT, len(labels)):
+    def prepare(self, labels: tuple[Label, ...]) -> list[float]:
+        """Returns their rows, as label.vert reads them."""
+        rows: list[float] = []
+        self._shown = []
+        for label in labels:
+            if label.text:
+                self._shown.append(texture := self._texture(label.text))
+                rows += (*label.position_m, texture.width / _PLATE_PX, *label.colour)
+        while len(self._textures) > _MOST_KEPT + len(labels):
             self._textures.pop(next(iter(self._textures))).release()
+        return rows
 
     def draw(self) -> None:
-        for label, texture in self._shown:
+        for number, texture in enumerate(self._shown):
             texture.use(0)
-            self._anchor.value = (*label.position_m, texture.width / texture.height)
-            self._colour.value = label.colour
-            self._quad.render()
+            self.quad.draw(number)
 
     def release(self) -> None:
         while self._textures:
@@ -48,8 +55,10 @@ class Labels:
         return texture
 
 
-def _typeset(text: str) -> Image.Image:
+def _typeset(text: str) -> "Image":
     """Two channels: the letters, and a rounded plate behind them."""
+    from PIL import Image, ImageDraw
+
     text = " ".join(text.split())[:_MOST_LETTERS]
     size = (round(_font().getlength(text)) + 2 * _MARGIN_PX, _PLATE_PX)
     letters, plate = Image.new("L", size), Image.new("L", size)
@@ -59,5 +68,7 @@ def _typeset(text: str) -> Image.Image:
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font() -> Any:
+    from PIL import ImageFont
+
     return ImageFont.load_default(_LETTERS_PX)

@@ -1,96 +1,105 @@
-"""Cursors, balls and lines. Each kind takes one draw call, however many there are."""
+"""Cursors, balls, lines and labels. A kind of shape takes as many draw calls however many there are of it."""
+
+import struct
+from functools import cached_property
+from typing import Any
 
 import moderngl
 import numpy as np
 
 from creature_teacher.maths.arrays import Floats, Ints
-from creature_teacher.render.resources import Resources
+from creature_teacher.render.bindings import MARKERS
+from creature_teacher.render.labels import Labels
+from creature_teacher.render.resources import Quad, Resources
 from creature_teacher.render.tables import ShaderTable
-from creature_teacher.studio.view.scene import Line, Scene
+from creature_teacher.studio.view.scene import Label, Line, Scene
 
 _CORE_RADIUS_M = 0.004
 _PINCHED_CORE_RADIUS_M = 0.007
 _PINCHED_SOLIDITY = 0.3
 _MERIDIANS, _PARALLELS = 32, 16
-# How much shows of what is inside or behind the creature. The step at its skin tells how deep a cursor is.
-_THROUGH_SOLID, _THROUGH_GHOST = 0.3, 0.5
+_SPHERE_INDICES = 6 * _MERIDIANS * _PARALLELS
+_BEHIND, _IN_FRONT = 1, 0  # of the creature's surface, as markers.glsl numbers them
+_POINT_STYLE = struct.Struct("9f")
 
 
 class Markers:
     def __init__(self, resources: Resources) -> None:
-        self._ctx = ctx = resources.ctx
-        keep = resources.keep
-        directions, triangles = _unit_sphere()
-        self._sphere = keep(
-            ctx.vertex_array(
-                resources.program("sphere.vert", "sphere.frag"),
-                [(keep(ctx.buffer(directions)), "3f", "direction")],
-                keep(ctx.buffer(triangles)),
-            )
-        )
-        self._ring = resources.quad("ring.vert", "ring.frag")
-        self._segment = resources.quad("line.vert", "line.frag")
-        self._spheres, self._points = keep(ShaderTable(ctx)), keep(ShaderTable(ctx))
+        self._resources, self._ctx = resources, resources.ctx
+        self._ring = Quad(resources, "ring.vert", "ring.frag")
+        self._segment = Quad(resources, "line.vert", "line.frag")
+        self._labels = resources.keep(Labels(resources))
+        self._table, self._written = resources.keep(ShaderTable(self._ctx, 1)), b""
         self._sphere_count = self._point_count = 0
         self._any_ring = False
 
+    def warm_up(self) -> None:
+        _ = self._ring.program, self._segment.program, self._labels.quad.program, self._sphere
+        self._labels.prepare((Label((0.0, 0.0, 0.0), " "),))
+
     def prepare(self, scene: Scene) -> None:
-        spheres, points = _sphere_rows(scene), _point_rows(scene.lines)
-        self._sphere_count, self._point_count = len(spheres), len(points)
-        self._any_ring = any(cursor.progress > 0 for cursor in scene.cursors)
-        self._spheres.write(spheres)
-        self._points.write(points)
+        """One table holds them all, as markers.glsl lays it out."""
+        spheres, labels = self._sphere_rows(scene), self._labels.prepare(scene.labels)
+        styles, positions = self._line_rows(scene.lines)
+        labels_at = 3 + len(spheres)
+        styles_at = labels_at + len(labels)
+        starts = (labels_at, styles_at, styles_at + len(styles) // 4)
+        packed = struct.pack(f"{styles_at}f", *starts, *spheres, *labels) + styles + positions
+        if packed != self._written:
+            self._written = packed
+            self._table.write_packed(packed)
 
     def draw(self, ghost: float) -> None:
         """After the creature. Leaves the depth test off."""
-        self._ctx.depth_func = ">"
-        self._draw_lines(_THROUGH_GHOST * ghost)
-        self._draw_spheres(_THROUGH_SOLID + (_THROUGH_GHOST - _THROUGH_SOLID) * ghost)
-        self._ctx.depth_func = "<="
-        self._draw_lines(1.0)
-        self._draw_spheres(1.0)
-        self._ctx.enable_only(moderngl.BLEND)
+        ctx, points, spheres = self._ctx, self._point_count, self._sphere_count
+        self._resources.bindings.textures(MARKERS, (self._table.texture,))
+        ctx.enable(moderngl.CULL_FACE)
+        for side, depth_func in ((_BEHIND, ">"), (_IN_FRONT, "<=")):
+            ctx.depth_func = depth_func
+            if points and (ghost or side == _IN_FRONT):
+                self._segment.draw(side, points)
+            if spheres:
+                self._sphere.render(moderngl.TRIANGLES, _SPHERE_INDICES, side * _SPHERE_INDICES, spheres)
+        ctx.enable_only(moderngl.BLEND)
         if self._any_ring:
-            self._spheres.use(0)
-            self._ring.render(instances=self._sphere_count)
+            self._ring.draw(0, spheres)
+        self._labels.draw()
 
-    def _draw_lines(self, opacity: float) -> None:
-        if self._point_count and opacity > 0:
-            self._points.use(0)
-            self._segment.program["opacity"] = opacity
-            self._segment.render(instances=self._point_count)
+    @cached_property
+    def _sphere(self) -> Any:
+        """A copy for each side, which its vertices name."""
+        ctx, keep = self._ctx, self._resources.keep
+        directions, triangles = _unit_sphere()
+        vertices = np.stack([np.insert(directions.reshape(-1, 3), 3, side, 1) for side in (_IN_FRONT, _BEHIND)])
+        indices = keep(ctx.buffer(np.stack([triangles, triangles + vertices.shape[1]])))
+        content = [(keep(ctx.buffer(vertices)), "3f 1f", "direction", "behind")]
+        return keep(ctx.vertex_array(self._resources.program("sphere.vert", "sphere.frag"), content, indices))
 
-    def _draw_spheres(self, opacity: float) -> None:
-        if self._sphere_count:
-            self._spheres.use(0)
-            self._sphere.program["opacity"] = opacity
-            self._ctx.enable(moderngl.CULL_FACE)
-            self._sphere.render(instances=self._sphere_count)
-            self._ctx.disable(moderngl.CULL_FACE)
+    def _sphere_rows(self, scene: Scene) -> list[float]:
+        """A cursor is a bubble with a solid core."""
+        rows: list[float] = []
+        self._sphere_count, self._any_ring = len(scene.balls) + 2 * len(scene.cursors), False
+        for ball in scene.balls:
+            rows += (*ball.position_m, ball.radius_m, *ball.colour, 1.0, 0.0, float(ball.on_top))
+        for cursor in scene.cursors:
+            core_m = min(_PINCHED_CORE_RADIUS_M if cursor.pinching else _CORE_RADIUS_M, 0.6 * cursor.radius_m)
+            solidity = _PINCHED_SOLIDITY * cursor.pinching
+            rows += (*cursor.position_m, cursor.radius_m, *cursor.colour, solidity, cursor.progress, 0.0)
+            rows += (*cursor.position_m, core_m, *cursor.colour, 1.0, 0.0, 0.0)
+            self._any_ring = self._any_ring or cursor.progress > 0
+        return rows
 
-
-def _sphere_rows(scene: Scene) -> Floats:
-    """As sphere.vert reads them. A cursor is a bubble with a solid core."""
-    rows = [(*ball.position_m, ball.radius_m, *ball.colour, 1.0, 0.0, int(ball.on_top), 0) for ball in scene.balls]
-    for cursor in scene.cursors:
-        core_m = min(_PINCHED_CORE_RADIUS_M if cursor.pinching else _CORE_RADIUS_M, 0.6 * cursor.radius_m)
-        solidity = _PINCHED_SOLIDITY * cursor.pinching
-        rows.append((*cursor.position_m, cursor.radius_m, *cursor.colour, solidity, cursor.progress, 0, 0))
-        rows.append((*cursor.position_m, core_m, *cursor.colour, 1, 0, 0, 0))
-    return np.array(rows, np.float32)
-
-
-def _point_rows(lines: tuple[Line, ...]) -> Floats:
-    """As line.vert reads them."""
-    rows = np.empty((sum(len(line.points_m) for line in lines), 12), np.float32)
-    first = 0
-    for line in lines:
-        stop = first + len(line.points_m)
-        if stop > first:
-            rows[first:stop, :3] = line.points_m
-            rows[first:stop, 3:] = (line.width_px, *line.colour, first, stop - 1, line.fades, line.on_top)
-        first = stop
-    return rows
+    def _line_rows(self, lines: tuple[Line, ...]) -> tuple[bytes, bytes]:
+        """Each point's style, and each point's position."""
+        styles, positions, first = [], [], 0
+        for line in lines:
+            count = len(line.points_m)
+            style = _POINT_STYLE.pack(*line.colour, first, first + count - 1, line.fades, line.on_top, line.width_px)
+            styles.append(style * count)
+            positions.append(line.points_m.astype(np.float32).tobytes())
+            first += count
+        self._point_count = first
+        return b"".join(styles), b"".join(positions)
 
 
 def _unit_sphere() -> tuple[Floats, Ints]:

@@ -1,15 +1,13 @@
 """Makes GL objects and frees them together."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Protocol, TypeVar
 
 import moderngl
 
 from creature_teacher.formats.files.bundled import bundled
-
-STAGE_BLOCK, VIEW_BLOCK = 0, 1
-_BLOCKS = {"Stage": STAGE_BLOCK, "View": VIEW_BLOCK}
+from creature_teacher.render.bindings import BLOCKS, UNITS, bindings_of
 
 
 class Releasable(Protocol):
@@ -21,8 +19,9 @@ Kept = TypeVar("Kept", bound=Releasable)
 
 class Resources:
     def __init__(self, ctx: moderngl.Context) -> None:
-        self.ctx = ctx
+        self.ctx, self.bindings = ctx, bindings_of(ctx)
         self._kept: list[Releasable] = []
+        self._programs: dict[tuple[object, ...], Any] = {}
 
     def keep(self, made: Kept) -> Kept:
         self._kept.append(made)
@@ -34,37 +33,47 @@ class Resources:
             (self.ctx.screen or self.ctx.extra).use()
         while self._kept:
             self._kept.pop().release()
+        self._programs.clear()
+        self.bindings.release()
 
     def program(
-        self,
-        vertex: str,
-        fragment: str | None = None,
-        *,
-        define: str | None = None,
-        samplers: tuple[str, ...] = (),
-        captured: tuple[str, ...] = (),
+        self, vertex: str, fragment: str | None = None, defines: tuple[str, ...] = (), captured: tuple[str, ...] = ()
     ) -> Any:
-        """From files in `shaders`. The samplers read texture units 0, 1, 2... in the order given."""
-        header = "#version 330 core\n" + (f"#define {define}\n" if define else "")
-        program: Any = self.ctx.program(
-            vertex_shader=header + _source(vertex),
-            fragment_shader=header + _source(fragment) if fragment else None,
-            varyings=captured,
-        )
-        # Drivers differ in which unused names they keep.
-        for unit, name in enumerate(samplers):
-            if program.get(name, None) is not None:
-                program[name].value = unit
-        for name, binding in _BLOCKS.items():
-            if program.get(name, None) is not None:
-                program[name].binding = binding
-        return self.keep(program)
+        """From files in `shaders`, compiled when it is first asked for."""
+        key = (vertex, fragment, defines)
+        if key not in self._programs:
+            header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+            program: Any = self.ctx.program(
+                vertex_shader=header + _source(vertex),
+                fragment_shader=header + _source(fragment) if fragment else None,
+                varyings=captured,
+            )
+            for name in program:
+                if name in UNITS:
+                    program[name].value = UNITS[name]
+                elif name in BLOCKS:
+                    program[name].binding = BLOCKS[name]
+            self._programs[key] = self.keep(program)
+        return self._programs[key]
 
-    def quad(self, vertex: str, fragment: str) -> Any:
-        """A vertex array of four corners that the vertex shader places. It samples texture unit 0 if any."""
-        quad: Any = self.ctx.vertex_array(self.program(vertex, fragment), [], mode=moderngl.TRIANGLE_STRIP)
-        quad.vertices = 4
-        return self.keep(quad)
+
+class Quad:
+    """Squares that the vertex shader places. Its program is compiled when it is first drawn."""
+
+    def __init__(self, resources: Resources, vertex: str, fragment: str) -> None:
+        self._resources, self._shaders = resources, (vertex, fragment)
+
+    @cached_property
+    def program(self) -> Any:
+        return self._resources.program(*self._shaders)
+
+    @cached_property
+    def _corners(self) -> Any:
+        return self._resources.keep(self._resources.ctx.vertex_array(self.program, []))
+
+    def draw(self, number: int = 0, instances: int = 1) -> None:
+        """The shader reads `number` as `square()`, which costs less than writing a uniform."""
+        self._corners.render(moderngl.TRIANGLE_STRIP, 4, 4 * number, instances)
 
 
 def blend_premultiplied(ctx: moderngl.Context) -> None:

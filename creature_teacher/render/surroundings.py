@@ -1,50 +1,48 @@
 """The backdrop or the room, the ground, and the creature's shadow on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import moderngl
 
-from creature_teacher.render.resources import Resources, blend_premultiplied
+from creature_teacher.render.bindings import SHADOW
+from creature_teacher.render.resources import Quad, Resources, blend_premultiplied
 
 _SHADOW_PX = 256
 
 
 class Surroundings:
     def __init__(self, resources: Resources) -> None:
-        self._ctx = resources.ctx
-        self._backdrop = resources.quad("backdrop.vert", "backdrop.frag")
-        self._room = resources.quad("backdrop.vert", "room.frag")
-        self._ground = resources.quad("ground.vert", "ground.frag")
-        self._blur = resources.quad("screen.vert", "blur.frag")
-        self._blur_texel = self._blur.program["texel"]
-        self._shadow, self.shadow_framebuffer = _shadow_map(resources)
-        self._half_blurred, self._half_blurred_framebuffer = _shadow_map(resources)
+        self._ctx, self._bindings = resources.ctx, resources.bindings
+        self._backdrop = Quad(resources, "backdrop.vert", "backdrop.frag")
+        self._room = Quad(resources, "backdrop.vert", "room.frag")
+        self._ground = Quad(resources, "ground.vert", "ground.frag")
+        self._blur = Quad(resources, "blur.vert", "blur.frag")
+        shadow, self.shadow_framebuffer = _shadow_map(resources)
+        half_blurred, self._half_blurred_framebuffer = _shadow_map(resources)
+        self._maps = shadow, half_blurred
 
-    def make_shadow(self, *casts: Callable[[], None]) -> None:
-        self.shadow_framebuffer.use()
+    def make_shadow(self, casts: Iterable[Callable[[], None]]) -> None:
+        """`shadow_framebuffer` must be bound."""
+        ctx = self._ctx
         self.shadow_framebuffer.clear()
-        self._ctx.enable_only(moderngl.BLEND)
-        self._ctx.blend_equation = moderngl.MAX, moderngl.MAX
+        ctx.enable_only(moderngl.BLEND)
+        ctx.blend_equation = moderngl.MAX, moderngl.MAX
         for cast in casts:
             cast()
-        blend_premultiplied(self._ctx)
-        self._ctx.enable_only(moderngl.NOTHING)
-        for source, framebuffer, texel in (
-            (self._shadow, self._half_blurred_framebuffer, (1 / _SHADOW_PX, 0.0)),
-            (self._half_blurred, self.shadow_framebuffer, (0.0, 1 / _SHADOW_PX)),
-        ):
+        blend_premultiplied(ctx)
+        ctx.enable_only(moderngl.NOTHING)
+        for direction, framebuffer in enumerate((self._half_blurred_framebuffer, self.shadow_framebuffer)):
             framebuffer.use()
-            source.use(0)
-            self._blur_texel.value = texel
-            self._blur.render()
+            self._maps[direction].use(0)
+            self._blur.draw(direction)
 
     def draw(self, room: bool) -> None:
         """The ground hides nothing: a limb that dips below it can still be seen and picked."""
         self._ctx.disable(moderngl.BLEND)
-        (self._room if room else self._backdrop).render()
+        (self._room if room else self._backdrop).draw()
         self._ctx.enable(moderngl.BLEND)
-        self._shadow.use(0)
-        self._ground.render()
+        self._bindings.textures(SHADOW, self._maps[:1])
+        self._ground.draw()
 
 
 def _shadow_map(resources: Resources) -> tuple[moderngl.Texture, moderngl.Framebuffer]:

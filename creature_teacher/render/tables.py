@@ -12,26 +12,26 @@ _WIDTH = 4096  # as in table.glsl
 class ShaderTable:
     def __init__(self, ctx: moderngl.Context, components: int = 4) -> None:
         self._ctx, self._components = ctx, components
-        self._texture = self._allocate(1)
+        self.texture = self._allocate(1)
 
     def write(self, numbers: Floats) -> None:
         """Of any shape: every `components` of them in turn make one entry."""
-        entries = np.ascontiguousarray(numbers, np.float32).reshape(-1, self._components)
-        rows, rest = divmod(len(entries), _WIDTH)
-        if len(entries) > _WIDTH * self._texture.height:
-            larger = self._allocate(rows + 1)
-            self._texture.release()
-            self._texture = larger
-        if rows:
-            self._texture.write(entries[: rows * _WIDTH], (0, 0, _WIDTH, rows))
-        if rest:
-            self._texture.write(entries[rows * _WIDTH :], (0, rows, rest, 1))
+        self.write_packed(numbers.astype(np.float32, copy=False).tobytes())
 
-    def use(self, unit: int) -> None:
-        self._texture.use(unit)
+    def write_packed(self, floats: bytes) -> None:
+        row_bytes = 4 * self._components * _WIDTH
+        rows, rest = divmod(len(floats) // (4 * self._components), _WIDTH)
+        if rows:
+            if len(floats) > row_bytes * self.texture.height:
+                larger = self._allocate(rows + 1)
+                self.texture.release()
+                self.texture = larger
+            self.texture.write(memoryview(floats)[: rows * row_bytes], (0, 0, _WIDTH, rows))
+        if rest:
+            self.texture.write(floats[rows * row_bytes :], (0, rows, rest, 1))
 
     def release(self) -> None:
-        self._texture.release()
+        self.texture.release()
 
     def _allocate(self, rows: int) -> moderngl.Texture:
         if rows > self._ctx.info["GL_MAX_TEXTURE_SIZE"]:

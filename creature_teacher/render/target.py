@@ -9,7 +9,7 @@ from creature_teacher.render.resources import Resources
 
 
 class Target:
-    """`texture` holds the finished picture: RGBA8, sRGB-encoded, opaque, its bottom row first."""
+    """`texture` holds the finished picture: RGBA8, sRGB-encoded, premultiplied, its bottom row first."""
 
     def __init__(self, ctx: moderngl.Context, size_px: tuple[int, int], samples: int = 4) -> None:
         most_px = ctx.info["GL_MAX_RENDERBUFFER_SIZE"]
@@ -30,16 +30,15 @@ class Target:
         )
 
     def resolve(self) -> None:
-        """From the canvas to the texture, whose framebuffer it leaves bound."""
-        self.framebuffer.use()
+        """From the canvas to the texture."""
         # Copying into the texture itself would change its format to one that SteamVR refuses.
         self._resources.ctx.copy_framebuffer(self.framebuffer, self.canvas)
 
-    def read(self) -> NDArray[np.uint8]:
-        """(H, W, 3), the top row first."""
+    def read(self, channels: int = 3) -> NDArray[np.uint8]:
+        """(H, W, channels), the top row first."""
         width, height = self.size_px
         rows = np.frombuffer(self.framebuffer.read(components=4), np.uint8).reshape(height, width, 4)
-        return rows[::-1, :, :3].copy()
+        return rows[::-1, :, :channels].copy()
 
     def release(self) -> None:
         self._resources.release()

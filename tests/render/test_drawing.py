@@ -123,8 +123,7 @@ def test_edges_are_antialiased(draw, empty):
 
 def test_a_tint_follows_the_weights_and_goes_when_it_is_taken_away(draw, rig):
     plain = draw(scene_of(rig))
-    tints = np.zeros((len(rig.skeleton.names), 4))
-    tints[ELBOW] = BLUE
+    tints = {ELBOW: BLUE}
     tinted = draw(scene_of(rig, tints=tints))
     reds = [at(tinted, (0, y, 0.1))[0] for y in (0.3, 1.0, 1.7)]
     assert reds[0] == at(plain, UPPER_ARM)[0] and reds[0] - 30 > reds[1] > reds[2] + 30
@@ -150,8 +149,7 @@ def test_a_ghost_loses_its_texture_and_does_not_depend_on_the_order_of_triangles
 
 
 def test_the_selection_is_more_opaque_than_the_rest_of_a_ghost(ctx, draw, rig):
-    tints = np.zeros((len(rig.skeleton.names), 4))
-    tints[ELBOW] = (0, 0, 1, 0.7)
+    tints = {ELBOW: (0, 0, 1, 0.7)}
     behind = Sheet(ctx.texture((1, 1), 4, b"\xff\0\0\xff"), translation(-2, -1, -1) @ np.diag([4, 4, 1, 1]))
     scene = scene_of(rig, ghost=1.0, tints=tints)
     with_sheet, without = draw(scene, sheets=[behind]), draw(scene)

@@ -156,7 +156,7 @@ def test_a_hand_drags_a_joint_as_one_action_and_a_bend_springs_back(dog):
     bent = presenter.scene(performer.state, 0.0).figure
     moved = ~np.isclose(bent.skin_matrices, np.eye(4), atol=1e-5).all((1, 2))
     assert set(dog.rig.model.binding_nodes[moved]) == set(dog.rig.parts.carried_by(knee))
-    assert np.flatnonzero(bent.tints[:, 3]).tolist() == [knee]
+    assert list(bent.tints) == [knee]
     assert np.allclose(presenter.scene(performer.frame().state, 0.0).figure.skin_matrices, np.eye(4), atol=1e-5)
     assert len(performer.requests) == 1 and performer.act("cancel").state.skeleton_mode is None
 

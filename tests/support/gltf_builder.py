@@ -155,7 +155,7 @@ def require_sound(model):
         assert 0 <= mesh.bindings.min() <= mesh.bindings.max() < len(model.binding_nodes)
         assert np.allclose(mesh.weights.sum(1), 1, atol=1e-5) and (np.diff(mesh.weights) <= 0).all()
         assert np.allclose(np.linalg.norm(mesh.normals, axis=1), 1, atol=1e-5)
-        for values in (mesh.positions, mesh.normals, mesh.weights, mesh.uvs, mesh.colours):
+        for values in (mesh.positions, mesh.normals, mesh.weights, mesh.uvs, mesh.colours, mesh.tangents):
             assert values is None or (len(values) == count and values.dtype == np.float32 and np.isfinite(values).all())
     for index, clip in enumerate(model.clips):
         assert clip.name.strip() and clip.duration_s >= 0

@@ -12,9 +12,10 @@ from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.files.limits import MAX_MAGNITUDE, MAX_TRIANGLES, MAX_VERTICES, require_at_most
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.compression import decode_draco
-from creature_teacher.formats.gltf.materials import MappedMaterial
+from creature_teacher.formats.gltf.materials import MappedMaterial, Mapping
 from creature_teacher.formats.gltf.schema import DRACO
 from creature_teacher.maths.arrays import UP, Floats, Ints, cross, length
+from creature_teacher.model.meshes import MapName
 
 _TRIANGLES, _STRIP = 4, 5
 # glTF asks for flat shading where normals are missing. That gives each triangle vertices of its own, which is not
@@ -30,6 +31,8 @@ class Geometry:
     normals: Floats
     triangles: Ints
     uvs: Floats | None
+    map_uvs: dict[MapName, Floats]
+    tangents: Floats | None
     colours: Floats | None
     morph_positions: Floats | None
     morph_normals: Floats | None
@@ -93,12 +96,15 @@ def read_geometry(
     if positions is None or not len(triangles):
         return None
     joints, weights = _influences(attributes)
+    uvs, map_uvs = _uvs(attributes, surface)
     targets = primitive.get("targets", [])
     return Geometry(
         positions=positions,
         normals=_unit_normals(attributes.finite(named.get("NORMAL"), 3), positions, triangles),
         triangles=triangles,
-        uvs=_uvs(attributes, surface),
+        uvs=uvs,
+        map_uvs=map_uvs,
+        tangents=_tangents(attributes, surface),
         colours=_colours(attributes),
         morph_positions=_displacements(targets, "POSITION", attributes, len(positions)),
         morph_normals=_displacements(targets, "NORMAL", attributes, len(positions)),
@@ -174,12 +180,26 @@ def _unit_normals(given: Floats | None, positions: Floats, triangles: Ints) -> F
     return normals / length(normals)
 
 
-def _uvs(attributes: _Attributes, surface: MappedMaterial) -> Floats | None:
+def _uvs(attributes: _Attributes, surface: MappedMaterial) -> tuple[Floats | None, dict[MapName, Floats]]:
+    """Those of the first map, and those of the maps that lie otherwise."""
+    named, first = attributes.named, next(iter(surface.mappings.values()), Mapping())
+    placed = {}
+    for mapping in {first, *surface.mappings.values()}:
+        uvs = attributes.finite(named.get(f"TEXCOORD_{mapping.uv_set}", named.get("TEXCOORD_0")), 2)
+        if uvs is not None:
+            placed[mapping] = mapping.applied(uvs)
+    others = {name: placed[each] for name, each in surface.mappings.items() if each != first and each in placed}
+    return placed.get(first), others
+
+
+def _tangents(attributes: _Attributes, surface: MappedMaterial) -> Floats | None:
+    """glTF has them ignored where there are no normals. One with no length is as good as none."""
     named = attributes.named
-    uvs = attributes.finite(named.get(f"TEXCOORD_{surface.uv_set}", named.get("TEXCOORD_0")), 2)
-    if uvs is None or surface.texture_from_uv is None:
-        return uvs
-    return (uvs @ surface.texture_from_uv[:, :2].T + surface.texture_from_uv[:, 2]).astype(np.float32)
+    given = attributes.finite(named.get("TANGENT"), 4) if "normal" in surface.mappings and "NORMAL" in named else None
+    if given is None:
+        return None
+    size = length(given[:, :3])
+    return np.hstack([given[:, :3] / np.where(size > 0, size, 1), np.sign(given[:, 3:] * size)])
 
 
 def _colours(attributes: _Attributes) -> Floats | None:

@@ -1,7 +1,7 @@
 """Materials and their textures, reduced to what the studio draws. The export keeps the originals whole."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,25 +12,43 @@ from creature_teacher.formats.files.json_text import Json
 from creature_teacher.formats.gltf.accessors import Accessors
 from creature_teacher.formats.gltf.schema import SPECULAR_GLOSSINESS
 from creature_teacher.maths.arrays import Floats, vec3
-from creature_teacher.model.meshes import Material, Texture
+from creature_teacher.model.meshes import MAP_NAMES, USUAL_METALLIC, USUAL_ROUGHNESS, MapName, Material, Texture
 
 MISSING_TEXTURE = "a texture is missing, so plain colour is shown; put it beside the model and open that again"
 _UNREADABLE_TEXTURE = (
     "a texture is damaged or in a format that cannot be shown (such as KTX2), so plain colour is shown"
 )
-_CLAMP_TO_EDGE, _NEAREST = 33071, 9728
+_CLAMP, _MIRROR, _NEAREST = 33071, 33648, 9728
+_STEEPEST_BUMPS = 1000.0  # at which every slope is already a cliff
 _GLASS_OPACITY = 0.25
-# The factors scale a map that is not drawn. Most texels of most such maps are non-metal and fairly rough.
-_MAPPED_METALLIC, _MAPPED_ROUGHNESS = 0.1, 0.7
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """How a mesh's texture coordinates reach one map: scaled, then turned, then shifted."""
+
+    uv_set: int = 0
+    scale: tuple[float, ...] = (1.0, 1.0)
+    angle_rad: float = 0.0
+    offset: tuple[float, ...] = (0.0, 0.0)
+
+    @staticmethod
+    def of(use: Json) -> "Mapping":
+        given = use.get("extensions", {}).get("KHR_texture_transform", {})
+        scale, offset = tuple(given.get("scale", (1.0, 1.0))), tuple(given.get("offset", (0.0, 0.0)))
+        return Mapping(given.get("texCoord", use.get("texCoord", 0)), scale, given.get("rotation", 0.0), offset)
+
+    def applied(self, uvs: Floats) -> Floats:
+        if self == Mapping(self.uv_set):
+            return uvs
+        cos, sin = math.cos(self.angle_rad), math.sin(self.angle_rad)
+        return ((uvs * self.scale) @ np.array([[cos, -sin], [sin, cos]]) + self.offset).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class MappedMaterial:
-    """A material, and how a mesh's texture coordinates reach its texture."""
-
     material: Material
-    uv_set: int = 0
-    texture_from_uv: Floats | None = None  # (2, 3) affine
+    mappings: dict[MapName, Mapping] = field(default_factory=dict)  # of the maps that it has, in their usual order
 
 
 class Materials:
@@ -49,7 +67,7 @@ class Materials:
 
     def _surface(self, source: Json) -> MappedMaterial:
         extensions = source.get("extensions", {})
-        factor, base, metallic, roughness = _base_layer(source)
+        factor, base, metallic, roughness, finish = _base_layer(source)
         red, green, blue, alpha = (_share(value) for value in [*factor, 1.0][:4])
         alpha_mode = source.get("alphaMode", "OPAQUE")
         glass = extensions.get("KHR_materials_transmission", {})
@@ -57,29 +75,34 @@ class Materials:
         if "transmissionTexture" not in glass and (transmission := _share(glass.get("transmissionFactor", 0))):
             # Opaque glass would hide the eyes or the face behind it.
             alpha_mode, alpha = "BLEND", alpha * (1 - transmission * (1 - _GLASS_OPACITY))
-        glow = source.get("emissiveTexture", {})
-        texture, glow_texture = self._texture(base), self._texture(glow)
+        unlit = "KHR_materials_unlit" in extensions
+        glow, bumps, shade = (source.get(f"{name}Texture", {}) for name in ("emissive", "normal", "occlusion"))
+        uses = dict(zip(MAP_NAMES, (base, glow, bumps, finish, shade), strict=True))
+        maps = {name: self._texture(use) for name, use in uses.items() if name == "colour" or not unlit}
+        if finish and not maps.get("metal_roughness"):
+            metallic, roughness = metallic * USUAL_METALLIC, roughness * USUAL_ROUGHNESS
         strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1.0)
-        if glow and glow_texture is None:
+        if glow and not maps.get("emission"):
             strength = 0.0  # without its mask the whole surface would glow
         material = Material(
             colour=(red, green, blue, alpha),
-            texture=texture,
+            texture=maps["colour"],
             emissive=vec3(np.clip(source.get("emissiveFactor", (0, 0, 0)), 0, 1) * max(strength, 0)),
-            emissive_texture=glow_texture,
+            emissive_texture=maps.get("emission"),
             metallic=_share(metallic),
             roughness=_share(roughness),
             alpha_mode=alpha_mode,
             alpha_cutoff=_share(source.get("alphaCutoff", 0.5)),
             double_sided=bool(source.get("doubleSided")),
-            unlit="KHR_materials_unlit" in extensions,
-            normal_texture=self._texture(source.get("normalTexture", {})),
+            unlit=unlit,
+            normal_texture=maps.get("normal"),
             name=source.get("name", ""),
+            normal_scale=min(max(bumps.get("scale", 1.0), -_STEEPEST_BUMPS), _STEEPEST_BUMPS),
+            metal_roughness_texture=maps.get("metal_roughness"),
+            occlusion_texture=maps.get("occlusion"),
+            occlusion_strength=_share(shade.get("strength", 1.0)),
         )
-        mapped = base if texture else glow
-        transform = mapped.get("extensions", {}).get("KHR_texture_transform", {})
-        uv_set = transform.get("texCoord", mapped.get("texCoord", 0))
-        return MappedMaterial(material, uv_set, _affine(transform) if transform else None)
+        return MappedMaterial(material, {name: Mapping.of(uses[name]) for name, texture in maps.items() if texture})
 
     def _texture(self, use: Json) -> Texture | None:
         index = use.get("index")
@@ -96,8 +119,10 @@ class Materials:
                     if "bufferView" in image:
                         self._flaws.note(_UNREADABLE_TEXTURE, image.get("name", ""))
             sampler = self._document["samplers"][texture["sampler"]] if "sampler" in texture else {}
-            repeat = (sampler.get("wrapS") != _CLAMP_TO_EDGE, sampler.get("wrapT") != _CLAMP_TO_EDGE)
-            self._textures[index] = Texture(encoded, repeat, sampler.get("magFilter") == _NEAREST) if encoded else None
+            across, down = sampler.get("wrapS"), sampler.get("wrapT")
+            repeat, mirrored = (across != _CLAMP, down != _CLAMP), (across == _MIRROR, down == _MIRROR)
+            nearest = sampler.get("magFilter") == _NEAREST
+            self._textures[index] = Texture(encoded, repeat, nearest, mirrored) if encoded else None
         return self._textures[index]
 
     def _image(self, index: int) -> bytes | None:
@@ -112,29 +137,22 @@ class Materials:
         return data if images.is_readable(data) else None
 
 
-def _base_layer(source: Json) -> tuple[list[float], Json, float, float]:
-    """The colour factor, the use of a colour texture, metallic and roughness."""
+def _base_layer(source: Json) -> tuple[list[float], Json, float, float, Json]:
+    """The colour factor, the use of a colour texture, metallic, roughness, and the use of their texture."""
     glossy = source.get("extensions", {}).get(SPECULAR_GLOSSINESS)
     if glossy is not None:
         gloss = glossy.get("glossinessFactor", 1.0)
         if "specularGlossinessTexture" in glossy:
-            gloss *= 1 - _MAPPED_ROUGHNESS
+            gloss *= 1 - USUAL_ROUGHNESS
         diffuse, specular = glossy.get("diffuseFactor", [1.0] * 4), glossy.get("specularFactor", [1.0] * 3)
         if max(diffuse[:3]) < 0.02 and max(specular) > 0.5:  # a metal has its colour in the specular factor
-            return [*specular, *diffuse[3:]], {}, 1.0, 1 - gloss
-        return diffuse, glossy.get("diffuseTexture", {}), 0.0, 1 - gloss
+            return [*specular, *diffuse[3:]], {}, 1.0, 1 - gloss, {}
+        return diffuse, glossy.get("diffuseTexture", {}), 0.0, 1 - gloss, {}
     layer = source.get("pbrMetallicRoughness", {})
     metallic, roughness = layer.get("metallicFactor", 1.0), layer.get("roughnessFactor", 1.0)
-    if "metallicRoughnessTexture" in layer:
-        metallic, roughness = metallic * _MAPPED_METALLIC, roughness * _MAPPED_ROUGHNESS
-    return layer.get("baseColorFactor", [1.0] * 4), layer.get("baseColorTexture", {}), metallic, roughness
+    finish = layer.get("metallicRoughnessTexture", {})
+    return layer.get("baseColorFactor", [1.0] * 4), layer.get("baseColorTexture", {}), metallic, roughness, finish
 
 
 def _share(value: float) -> float:
     return min(max(float(value), 0.0), 1.0)
-
-
-def _affine(transform: Json) -> Floats:
-    angle = transform.get("rotation", 0.0)
-    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-    return np.column_stack([turn * transform.get("scale", 1.0), transform.get("offset", (0.0, 0.0))])

@@ -141,6 +141,8 @@ def _mesh(
         weights=influences[1],
         material=material,
         uvs=geometry.uvs,
+        map_uvs=geometry.map_uvs,
+        tangents=geometry.tangents,
         colours=geometry.colours,
         morph_positions=geometry.morph_positions,
         morph_normals=None if geometry.morph_positions is None else geometry.morph_normals,

@@ -76,7 +76,8 @@ def _lenient(**fields: Rule) -> Rule:
 def _attributes(value: Any, context: _Context) -> Json:
     used = ("POSITION", "NORMAL", "TEXCOORD_", "COLOR_0", "JOINTS_", "WEIGHTS_")
     names = [name for name in any_object(value, context) if name.startswith(used) and name.isprintable()]
-    return object_of(**dict.fromkeys(names, _ACCESSOR_INDEX))(value, context)
+    tangents = _optional(_ACCESSOR_INDEX, "TANGENT")
+    return object_of(**dict.fromkeys(names, _ACCESSOR_INDEX), TANGENT=tangents)(value, context)
 
 
 def _draco_attributes(value: Any, context: _Context) -> Json:
@@ -144,6 +145,8 @@ _NODE = object_of(
 _TEXTURE_USE = _lenient(
     index=_index("textures"),
     texCoord=_whole,
+    scale=number,
+    strength=number,
     extensions=_lenient(
         KHR_texture_transform=_lenient(offset=_numbers(2), rotation=number, scale=_numbers(2), texCoord=_whole)
     ),
@@ -160,6 +163,7 @@ _MATERIAL = _lenient(
     emissiveFactor=_numbers(3, 4),
     emissiveTexture=_TEXTURE_USE,
     normalTexture=_TEXTURE_USE,
+    occlusionTexture=_TEXTURE_USE,
     alphaMode=one_of("OPAQUE", "MASK", "BLEND"),
     alphaCutoff=number,
     doubleSided=flag,

@@ -69,7 +69,7 @@ def _figure(
     clip: SampledClip | None,
     time_s: float,
     placement: Placement,
-    tints: Floats | None,
+    tints: dict[int, Colour] | None,
     hidden: frozenset[int],
 ) -> tuple[Figure, Floats]:
     """And how far its main body has gone over the ground, in the room."""
@@ -84,10 +84,12 @@ def _figure(
 
 
 @derived
-def _tints(borrowing: Borrowing) -> tuple[Floats, Floats]:
-    """(N, 4) of the source and of the creature. A limb with no partner is dark."""
+def _tints(borrowing: Borrowing) -> tuple[dict[int, Colour], dict[int, Colour]]:
+    """Of the source and of the creature. A limb with no partner is dark."""
     match, rigs = borrowing.match, (borrowing.source.document.rig, borrowing.match.target.rig)
-    theirs, ours = (np.tile(_LEFT_OUT, (len(body.rig.parts.carriers), 1)) for body in (match.source, match.target))
+    theirs, ours = (
+        dict.fromkeys(range(len(body.rig.parts.carriers)), _LEFT_OUT) for body in (match.source, match.target)
+    )
     for part, limb in match.target.limb_of.items():
         while limb.kind == "other" and limb not in match.pairs:  # It only rides, so it shows as what it rides on.
             limb = match.target.limb_of[match.target.mount(limb)]
@@ -97,6 +99,7 @@ def _tints(borrowing: Borrowing) -> tuple[Floats, Floats]:
         if limb in match.pairs.values():
             theirs[part] = limb_colour(match, limb)
     if match.same is not None:  # Its limbs are named by the creature's own nodes.
-        by_ours, theirs = theirs, np.tile(_LEFT_OUT, (len(rigs[0].parts.carriers), 1))
-        theirs[match.same.source_nodes] = by_ours[match.same.target_nodes]
+        by_ours, theirs = theirs, dict.fromkeys(range(len(rigs[0].parts.carriers)), _LEFT_OUT)
+        for source, target in zip(match.same.source_nodes, match.same.target_nodes, strict=True):
+            theirs[int(source)] = by_ours[target]
     return theirs, ours

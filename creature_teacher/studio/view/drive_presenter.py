@@ -56,7 +56,7 @@ class DrivePresenter:
         room_from_model = room_from_ground @ posture.ground_from_model
         lit, document = flashing(body.blend_inputs(repertoire)), state.document
         glow = faded(MARKER_PINK, _FLASH_SHOWS * max(lit.values(), default=0.0) ** 2)
-        tints = np.tile(glow, (len(rig.skeleton.parents), 1)) if lit else None
+        tints = dict.fromkeys(rig.parts.nodes, glow) if lit else None
         figure = Figure(
             rig,
             room_from_model,

@@ -180,13 +180,13 @@ class Presenter:
         self._alone_s = 0.0 if busy else self._alone_s + elapsed_s
         return min(max(1 + _LEFT_ALONE_S - self._alone_s, 0.0), 1.0)
 
-    def _tints(self, state: State, pointed: int | None, colour: Colour, attention: float) -> Floats:
-        tints = np.zeros((len(state.rig.skeleton.parents), 4))
-        tints[list(state.selected)] = drawing.faded(colour, _SELECTED_SHOWS * attention)
+    def _tints(self, state: State, pointed: int | None, colour: Colour, attention: float) -> dict[int, Colour]:
+        tints = dict.fromkeys(state.selected, drawing.faded(colour, _SELECTED_SHOWS * attention))
         hovered = pointed if state.selector.hovered is None else state.selector.hovered
         if hovered is not None and attention > 0 and not state.tools.morphs:
-            lit = np.array(drawing.faded(_HOVER, attention))
-            tints[hovered] = 0.35 * lit + 0.65 * tints[hovered] if hovered in state.selected else lit
+            lit = drawing.faded(_HOVER, attention)
+            red, green, blue, share = (0.35 * a + 0.65 * b for a, b in zip(lit, tints.get(hovered, lit), strict=True))
+            tints[hovered] = red, green, blue, share
         return tints
 
 

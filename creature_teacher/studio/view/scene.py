@@ -42,7 +42,7 @@ class Figure:
     skin_matrices: Floats  # (B, 4, 4), to model space
     morph: Floats  # (M,) laid out by Skeleton.morph_spans
     ghost: float = 0.0  # 0 in its own colours, 1 translucent and untextured
-    tints: Floats | None = None  # (N, 4) for each part: a colour, and how much of it shows
+    tints: dict[int, Colour] | None = None  # by part: a colour, and how much of it shows
     hidden: frozenset[int] = frozenset()  # parts
     hidden_meshes: frozenset[int] = frozenset()  # by their nodes
 

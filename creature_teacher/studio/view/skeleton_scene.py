@@ -49,8 +49,7 @@ def skeleton_scene(state: State, mode: SkeletonMode, ground: Ground, room: bool)
     labels = (
         () if mode.hovered not in tree.members else (Label(vec3(anchors_m[mode.hovered]), tree.names[mode.hovered]),)
     )
-    tints = np.zeros((len(bent), 4))
-    tints[list(state.selected)] = MOVING_ORANGE
+    tints = dict.fromkeys(state.selected, MOVING_ORANGE)
     skin_matrices = rig.model.skin_matrices(bent @ rig.skeleton.model_from_rest_node)
     figure = Figure(rig, placement.room_from_model, skin_matrices, rig.skeleton.rest.morph, _GHOST, tints, hidden)
     frame = state.last_frame or Frame(0.0)

@@ -74,7 +74,8 @@ def _phong(material: Material) -> list[Property]:
     """Phong has no metal or roughness. They are stored as reflection and shininess, as Blender reads them."""
     colour, opacity = material.colour[:3], 1.0 if material.alpha_mode == "OPAQUE" else material.colour[3]
     glow, strength = _glow(material)
-    shininess = (10 * (1 - material.roughness)) ** 2
+    metallic, roughness = material.plain_finish
+    shininess = (10 * (1 - roughness)) ** 2
     colours = {
         "DiffuseColor": _WHITE if material.texture else colour,
         "EmissiveColor": _WHITE if material.emissive_texture else glow,
@@ -88,7 +89,7 @@ def _phong(material: Material) -> list[Property]:
         "SpecularFactor": 0.25,
         "TransparencyFactor": 1 - opacity,
         "ShininessExponent": shininess,
-        "ReflectionFactor": material.metallic,
+        "ReflectionFactor": metallic,
     }
     return [
         *(animatable(name, "Color", value) for name, value in colours.items()),
