@@ -13,6 +13,6 @@ class Bones:
     parents: Ints  # (J,), -1 for the root
     heads: Floats  # (J, 3) the joints
     tails: Floats  # (J, 3)
-    radii: Floats  # (J,) how thick the flesh around each is
+    radii: Floats  # (J,) how thick the flesh around each is; less where that flesh is mostly another's
     forward: Floats
     up: Floats

@@ -15,8 +15,10 @@ from creature_teacher.rigging.solid import Solid, solid_of
 from creature_teacher.rigging.weights import VOXELS, Sources, heat_weights
 
 _CONTROL = re.compile(r"pole|target|control|ctrl|handslot|(heel|knee|elbow|toe|hand)_?ik", re.IGNORECASE)
+_IK = re.compile(r"IK|(?<![A-Za-z])[Ii]k(?![a-z])")
+_END = re.compile(r"end|tip", re.IGNORECASE)
 _IN_LINE = 0.95  # a cosine
-_ON_FLOOR = 0.03  # of the size
+_ON_FLOOR, _NEAR = 0.03, 0.012  # of the size
 
 
 def with_new_weights(model: Model) -> Model:
@@ -88,8 +90,14 @@ def _tails(matrices: Floats, parents: Ints, solid: Solid) -> Floats:
 
 def _deforming(names: list[str], parents: Ints, heads: Floats, tails: Floats, solid: Solid) -> Bools:
     """Not the joints outside the body, a root on the floor, or an animator's controls."""
-    nudges = solid.step * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
-    inside = solid.holds(np.linspace(heads, tails, 7)[:, :, None] + nudges).max(2)
-    floor = solid.points[:, 1].min() + _ON_FLOOR * np.ptp(solid.points, axis=0).max()
-    is_root = (parents < 0) & (~inside[0] | (heads[:, 1] < floor)) & np.isin(np.arange(len(names)), parents)
-    return (inside.mean(0) > 0.4) & ~is_root & np.array([not _CONTROL.search(name) for name in names])
+    from scipy.spatial import KDTree
+
+    size = float(np.ptp(solid.points, axis=0).max())
+    gaps = KDTree(solid.points).query(np.linspace(heads, tails, 7), distance_upper_bound=_NEAR * size + solid.step)[0]
+    inside = np.isfinite(gaps)
+    on_floor = heads[:, 1] < solid.points[:, 1].min() + _ON_FLOOR * size
+    is_root = (parents < 0) & (~inside[0] | on_floor) & np.isin(np.arange(len(names)), parents)
+    control, ik, end = (np.array([bool(word.search(name)) for name in names]) for word in (_CONTROL, _IK, _END))
+    # Some rigs skin a paw to its IK bone. Others have a bone of their own there, which that one only steers.
+    doubled = (length(heads[:, None] - heads[~ik & ~end & ~control])[..., 0] < _NEAR * size).any(1)
+    return (inside.mean(0) > 0.4) & ~is_root & ~control & ~(ik & doubled)

@@ -14,6 +14,7 @@ _TOUCHING, _HANGING = 0.12, 0.35
 _SHORTEST_LEG = 0.33  # of the longest; any shorter, and it is a fang or a palp
 _CLAW_THICKNESS = 1.35  # times that of the legs
 _SOLE_HEIGHT = 0.06
+_ON_END = 2.5  # a steepness
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,13 @@ class BodyPlan:
     @property
     def is_upright(self) -> bool:
         """Whether the trunk stands on end, as a person's does."""
-        trunk = self.axis.points[self.axis.radii > 0.5 * self.axis.radii.max()]
-        _, height, depth = np.ptp(trunk, axis=0)
-        return bool(len(self.legs) < 2 and height > (0.9 if self.legs else 1.5) * depth)
+        return len(self.legs) < 2 and self.steepness > (0.9 if self.legs else 1.5)
+
+    @property
+    def steepness(self) -> float:
+        """The trunk's rise over its run."""
+        _, height, depth = np.ptp(self.axis.points[self.axis.radii > 0.35 * self.axis.radii.max()], axis=0)
+        return float(height / max(depth, 1e-6))
 
     def stands_on(self, pair: Pair) -> bool:
         return pair.lower.lowest - self.floor < _TOUCHING * pair.length + 0.01
@@ -63,6 +68,8 @@ def with_legs(plan: BodyPlan) -> BodyPlan:
     for pair in limbs:
         if pair not in legs and pair.lower.lowest - ground < _HANGING * pair.length and not _is_arm_over(pair, lowest):
             legs.append(pair)
+    if len(legs) == 2 and plan.steepness > _ON_END:  # Its arms reach the floor.
+        legs = [lowest]
     legs = [pair for pair in legs if not _is_claw(pair, legs)]
     if len(legs) == 1 and not _balances_on(plan, legs[0]):
         return plan

@@ -27,6 +27,7 @@ class Branch:
     own_length: float  # the part at the tip that no longer branch shares
     parent: int  # the branch that it leaves, or -1 for the trunk
     throat: float  # how far along it the trunk's flesh ends and its own begins
+    crotch: float  # how far along it a gap first parts it from its twin
     flatness: float  # its usual width over its thickness
     mass: int  # the same number for branches whose flesh is joined outside the trunk
 
@@ -73,7 +74,7 @@ def find_branches(routes: Routes, axis: Curve) -> list[Branch]:
             curve = routes.curve(voxels)
             widths, thicknesses = _sections(solid, line)
             flatness = float(np.median((widths / thicknesses)[2:-3]))
-            branches.append(Branch(curve, line.length, parent, _throat(solid, curve), flatness, masses[tip]))
+            branches.append(Branch(curve, line.length, parent, _throat(solid, curve), _crotch(solid, curve), flatness, masses[tip]))
     return branches
 
 
@@ -104,6 +105,13 @@ def _throat(solid: Solid, curve: Curve) -> float:
     widths = _sections(solid, curve)[0]
     narrow = widths < _THROAT_WIDTH * np.median(widths[_SECTIONS // 4 : _SECTIONS * 3 // 5])
     return min(int(narrow.argmax()) / (_SECTIONS - 1), 0.35) * curve.length
+
+
+def _crotch(solid: Solid, curve: Curve) -> float:
+    stations = curve.part(0, 0.6 * curve.length)
+    across = stations.points * np.column_stack([np.linspace(-0.5, 1, 16), np.ones((16, 2))])[:, None]
+    joined = solid.holds(across).min(0)
+    return float(stations.along[joined.argmin()])
 
 
 def _sections(solid: Solid, line: Curve) -> tuple[Floats, Floats]:

@@ -9,6 +9,8 @@ import numpy as np
 from creature_teacher.maths.arrays import TINY, Floats, cross, length, unit
 
 _STATIONS = 21  # places along a curve at which a joint is tried
+_PULL_OF_THE_USUAL = 0.012  # against the mean square distance of the bones from the curve
+_CORNER = 0.4  # from the corner of a box inwards, the radius grows faster than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,16 @@ class Curve:
             values[1:-1] = (values[:-2] + 2 * values[1:-1] + values[2:]) / 4
         return Curve(values[:, :3], values[:, 3])
 
+    def straight_at_end(self) -> "Curve":
+        """In a blunt end, such as a rump or a hoof, a route runs off to the furthest corner. This goes straight on."""
+        left = self.length - self.along
+        cap = float(left[np.where(left <= 0.4 * self.length, self.radii - _CORNER * left, -np.inf).argmax()])
+        kept = self.part(0, self.length - cap, 101)
+        radius = kept.radii[-1]
+        end = kept.end + radius * unit(kept.end - kept.at(kept.length - 1.2 * radius))
+        line = Curve(np.vstack([kept.points, end]), np.append(kept.radii, 0.0))
+        return line.part(0, line.length, 101)
+
     def bends(self, usual_shares: tuple[float, ...]) -> Floats:
         """Distances along it for that many joints: at its bends, and where it is straight, at those shares."""
         stations = self.part(0, self.length, _STATIONS).points / max(self.length, TINY)
@@ -79,6 +91,3 @@ class Curve:
         unusual = np.square(cuts[:, 1:-1] / (_STATIONS - 1) - usual_shares).sum(1)
         costs = astray[cuts[:, :-1], cuts[:, 1:]].sum(1) + _PULL_OF_THE_USUAL * unusual
         return cuts[costs.argmin(), 1:-1] / (_STATIONS - 1) * self.length
-
-
-_PULL_OF_THE_USUAL = 0.012

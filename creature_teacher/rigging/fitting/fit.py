@@ -22,6 +22,7 @@ _VOXELS = 150_000
 _THINNEST = 0.004
 _SYMMETRIC = 0.006  # a mirror plane's error
 _RESTS_ON_ZERO = 0.005
+_LONG_BODY = 1.5  # times as long as it is high
 # Most files have y up and face +z. These are worth that many of the votes against them.
 _Y_UP_BY_HABIT, _FACING_BY_HABIT = 1.0, 0.5
 
@@ -80,13 +81,16 @@ def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:
         readings.append(_stood(lying if same_plane else _read(mesh, across_z, Z_UP), mesh, Z_UP))
     scores = [_standing_votes(reading.plan) for reading in readings]
     scores[0] += _Y_UP_BY_HABIT - 2 * (across_y.error > 3 * max(across_z.error, 0) + _SYMMETRIC)
+    _, height, depth = np.ptp(mesh.points, axis=0)
+    if not any(reading.plan.legs for reading in readings) and height > _LONG_BODY * depth:
+        scores[0] -= 1.2 * readings[0].plan.is_upright  # A fish or a snake does not stand on its nose.
     return readings[int(np.argmax(scores))]
 
 
 def _standing_votes(plan: BodyPlan) -> float:
-    """Feet on the floor, a floor at zero, and a legless body that lies along it."""
-    feet = sum(2 for pair in plan.legs if plan.stands_on(pair))
-    return min(feet, 6) + 1.5 * (abs(plan.floor) < _RESTS_ON_ZERO) + 1.2 * (not plan.legs and not plan.is_upright)
+    """Feet on the floor, more so if they are many, and a floor at zero."""
+    feet = sum(plan.stands_on(pair) and not pair.lower.is_flat for pair in plan.legs)  # not a whale's flukes
+    return 2.6 * (feet > 0) + 1.5 * (feet > 2) + 0.9 * (abs(plan.floor) < _RESTS_ON_ZERO)
 
 
 def _read(mesh: Welded, plane: MirrorPlane, up: Floats) -> _Reading:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from creature_teacher.maths.arrays import UP, Floats, length, unit
+from creature_teacher.rigging.fitting.blades import Blade, blade_of
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import Curve
 from creature_teacher.rigging.fitting.pairing import MIRROR, Limb, Pair
@@ -15,7 +16,10 @@ _SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
 _LEG = ("Thigh", "Shin", "Foot", "Toe")
 _ARM = ("UpperArm", "Forearm", "Hand")
 _SLIGHT_BEND = 0.03  # of a straight leg's length: enough to tell a solver which way it folds
-_FEATHER_LENGTH = 0.06
+_SHORTEST_FEATHER, _SHORTEST_PLUME = 0.05, 0.15
+_FEATHERS = ((0, 0.6), (1, 0.5), (2, 0.1), (2, 0.5))  # which of the wing's bones, and how far along it
+_SPRAWLS = 0.55  # the sine of a leg's lean outwards
+_MOST_BURIED = 0.55  # how much of a leg lies in the trunk, for each unit of it that shows
 
 
 @dataclass
@@ -48,9 +52,9 @@ class Joints:
 
 def place_joints(plan: BodyPlan) -> Joints:
     legs = sorted(plan.legs, key=lambda pair: -(2 * pair.start[2] + pair.left.curve.end[2]))
-    hips: list[Floats] = [_socket(plan, pair.left, is_leg=True) * [0, 1, 1] for pair in legs]
+    hips: list[Floats] = [_from_hip(plan, pair.left).start * [0, 1, 1] for pair in legs]
     others = sorted((pair for pair in plan.pairs if pair.length > _SHORTEST_LIMB), key=lambda pair: -pair.length)
-    trunk = trunk_of(plan, hips, [pair.start for pair in others if _could_be_arm(pair)])
+    trunk = trunk_of(plan, hips, [_line_of(plan, pair.left).start * [0, 1, 1] for pair in others if _could_be_arm(pair)])
     joints = Joints()
     spine = _add_trunk(joints, trunk, plan)
     for row, pair in enumerate(legs):
@@ -64,11 +68,20 @@ def place_joints(plan: BodyPlan) -> Joints:
         if kind := _kind(plan, trunk, pair):
             counts[kind] = counts.get(kind, 0) + 1
             _add_pair(joints, plan, pair, kind, "" if counts[kind] == 1 else chr(64 + counts[kind]), spine)
-    singles = [limb for limb in plan.singles if not limb.is_flat and limb.curve.length > _SHORTEST_SINGLE]
+    singles = [limb for limb in plan.singles if _needs_bones(limb, trunk)]
     for number, limb in enumerate(singles):
         names = [f"Limb{chr(65 + number)}{bone}" for bone in range(1, 5)]
         joints.add_along(joints.nearest(spine, limb.curve.start), names, limb.curve, _even(0, limb.curve.length, 4))
     return joints
+
+
+def _needs_bones(single: Limb, trunk: Trunk) -> bool:
+    """A tentacle or a trunk does, and so does a plume to one side. An ear or a fin on the back does not."""
+    curve = single.curve
+    if single.is_flat:
+        behind = trunk.line.nearest(curve.end) < trunk.pelvis
+        return behind and curve.length > _SHORTEST_PLUME and abs(curve.end[0]) > 0.2 * curve.length
+    return curve.length > _SHORTEST_SINGLE
 
 
 def _sides(pair: Pair) -> tuple[tuple[str, Limb], ...]:
@@ -106,28 +119,38 @@ def _add_trunk(joints: Joints, trunk: Trunk, plan: BodyPlan) -> list[int]:
     return spine
 
 
-def _socket(plan: BodyPlan, limb: Limb, is_leg: bool = False) -> Floats:
-    """The hip or shoulder, which lies in the trunk, in line with the limb."""
+def _from_socket(plan: BodyPlan, limb: Limb) -> Curve:
+    """A limb that reaches out from the trunk, from its hip or shoulder, which lies in line with it."""
     curve, throat = limb.curve, limb.branch.throat
     free, start = curve.length - throat, curve.at(throat)
-    inwards = unit(start - curve.at(throat + 0.25 * free))
-    station = plan.axis.nearest(start)
-    depth = max(curve.radius_at(throat + 0.1 * free), 0.2 * plan.axis.radius_at(station))
-    if is_leg and inwards[1] > 0.5:
-        inwards = unit(inwards * [0.5, 1, 0.5] + UP)
-        depth = 1.3 * depth if plan.is_upright else max(depth, plan.axis.at(station)[1] - start[1])
-    socket = start + min(depth, 0.6 * free) * inwards
-    # Twins must not meet in the middle.
-    socket[0] = np.copysign(max(socket[0] * np.sign(start[0]), 0.6 * abs(start[0])), start[0])
-    return socket
+    depth = max(curve.radius_at(throat + 0.1 * free), 0.2 * plan.axis.radius_at(plan.axis.nearest(start)))
+    socket = start + min(depth, 0.6 * free) * unit(start - curve.at(throat + 0.25 * free))
+    socket[0] = np.copysign(max(socket[0] * np.sign(start[0]), 0.6 * abs(start[0])), start[0])  # Twins must not meet.
+    return curve.part(throat, curve.length).straight_at_end().after(socket)
 
 
-def _from_socket(plan: BodyPlan, limb: Limb, is_leg: bool = False) -> Curve:
-    return limb.curve.part(limb.branch.throat, limb.curve.length).after(_socket(plan, limb, is_leg))
+def _from_hip(plan: BodyPlan, limb: Limb) -> Curve:
+    """A leg that is under the body goes on up into it, but a stubby one not far: it would drag the belly about."""
+    curve, crotch = limb.curve, limb.branch.crotch
+    free, start = curve.length - crotch, curve.at(crotch)
+    inwards = unit(start - curve.at(crotch + 0.3 * free))
+    if abs(inwards[0]) > _SPRAWLS and not plan.is_upright:
+        return _from_socket(plan, limb)
+    radius = curve.mean_radius(crotch / curve.length, (crotch + 0.2 * free) / curve.length)
+    backbone = plan.axis.at(plan.axis.nearest(start))[1] - start[1]
+    rise = min(1.5 * radius if plan.is_upright else max(backbone + 0.3 * radius, radius), _MOST_BURIED * free)
+    buried = curve.part(0, crotch)
+    top = float(buried.along[buried.points[:, 1] >= start[1] + 0.5 * rise].max(initial=0))
+    hip = curve.at(top)
+    hip[1] = start[1] + rise
+    if not plan.is_upright:  # A leg that lies along the floor has its hip further back over the elbow.
+        hip[2] += 0.5 * inwards[2] ** 2 * (plan.axis.at(plan.axis.nearest(curve.at(top)))[2] - hip[2])
+    hip[0] = 0.3 * hip[0] + 0.65 * start[0]
+    return curve.part(top, curve.length).straight_at_end().after(hip)
 
 
 def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[float]]:
-    curve = _from_socket(plan, limb, is_leg=True)
+    curve = _from_hip(plan, limb)
     drop = curve.start[1] - curve.end[1]
     stands = drop > 2 * abs(curve.start[0] - curve.end[0]) and drop > 0.6 * curve.length
     slender = curve.length > 12 * curve.mean_radius(0.4, 0.9)
@@ -142,7 +165,15 @@ def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[flo
         bend = max(_SLIGHT_BEND * length(chord)[0], (points[1] - on_chord)[2] * (-1 if is_foreleg else 1))
         points[1] = on_chord + bend * (-_FORWARD if is_foreleg else _FORWARD)
     thickest = curve.mean_radius(0.35, 0.6)
-    return points, [min(curve.radius_at(middle), thickest) for middle in (cuts[:-1] + cuts[1:]) / 2]
+    radii = [min(curve.radius_at(middle), thickest) for middle in (cuts[:-1] + cuts[1:]) / 2]
+    # A stubby leg's thigh is nearer to the belly than the backbone is, and must not take it for that.
+    trunk_radius = plan.axis.radius_at(plan.axis.nearest(curve.start))
+    radii[0] -= 1.5 * trunk_radius * float(np.clip(2 - curve.length / (2 * trunk_radius), 0, 1))
+    return points, radii
+
+
+def _line_of(plan: BodyPlan, limb: Limb) -> Curve:
+    return blade_of(limb).spar if limb.is_flat else _from_socket(plan, limb)
 
 
 def _could_be_arm(pair: Pair) -> bool:
@@ -172,9 +203,10 @@ def _kind(plan: BodyPlan, trunk: Trunk, pair: Pair) -> str | None:
 
 
 def _add_pair(joints: Joints, plan: BodyPlan, pair: Pair, kind: str, letter: str, spine: list[int]) -> None:
-    parent = joints.nearest(spine, pair.start)
+    on_chest = kind in ("Arm", "Wing") and not letter and len(plan.legs) < 3
+    parent = spine[-1] if on_chest else joints.nearest(spine, pair.start)
     for side, limb in _sides(pair):
-        curve = limb.curve if limb.is_flat else _from_socket(plan, limb)
+        curve = _line_of(plan, limb)
         shares = {"Arm": (0.4, 0.75), "Wing": (0.25, 0.55), "Fin": (0.5,), "Limb": (0.25, 0.5, 0.75)}[kind]
         cuts = np.array([0, *(curve.bends(shares) if kind == "Arm" else curve.length * np.array(shares)), curve.length])
         names = [bone + letter for bone in _ARM] if kind == "Arm" else _numbered(kind + letter, len(cuts) - 1)
@@ -183,18 +215,15 @@ def _add_pair(joints: Joints, plan: BodyPlan, pair: Pair, kind: str, letter: str
             collar = np.array([curve.start * [0.25, 1, 1], curve.start])
             (carrier,) = joints.add_chain(parent, [f"Shoulder{letter}.{side}"], collar, [curve.mean_radius(0, 0.2)])
         chain = joints.add_along(carrier, [f"{name}.{side}" for name in names], curve, cuts)
-        if kind == "Wing":
-            _add_feathers(joints, limb, chain, f"Feather{letter}", side)
+        if kind == "Wing" and len(plan.legs) < 3:  # An insect's wing is stiff.
+            _add_feathers(joints, blade_of(limb), chain, f"Feather{letter}", side)
 
 
-def _add_feathers(joints: Joints, limb: Limb, wing: list[int], name: str, side: str) -> None:
-    """A bone from each of the wing's to its trailing edge, so that a broad wing can fold."""
-    tips = np.array([rib.end for rib in limb.ribs]).reshape(-1, 3)
-    for number, bone in enumerate(wing, 1):
-        head, tail = joints.heads[bone], joints.tails[bone]
-        shares = (tips - head) @ (tail - head) / np.square(tail - head).sum()
-        beside = tips[(shares > 0.1) & (shares < 0.9)]
-        if len(beside):
-            start, tip = (head + tail) / 2, beside[beside[:, 2].argmin()]
-            if start[2] - tip[2] > _FEATHER_LENGTH:
-                joints.add_chain(bone, [f"{name}{number}.{side}"], np.array([start, tip]), [joints.radii[bone]])
+def _add_feathers(joints: Joints, blade: Blade, wing: list[int], name: str, side: str) -> None:
+    """Bones from the wing's to its trailing edge, so that a broad wing can fold."""
+    for number, (bone, share) in enumerate(_FEATHERS, 1):
+        start = joints.heads[wing[bone]] + share * (joints.tails[wing[bone]] - joints.heads[wing[bone]])
+        station = np.interp(blade.spar.nearest(start), blade.spar.along, blade.trailing_edge.along)
+        line = np.array([start, blade.trailing_edge.at(station)])
+        if length(line[1] - start) > _SHORTEST_FEATHER:
+            joints.add_chain(wing[bone], [f"{name}{number}.{side}"], line, [joints.radii[wing[bone]]])

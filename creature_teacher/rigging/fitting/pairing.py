@@ -11,6 +11,7 @@ from creature_teacher.rigging.solid import Solid
 
 MIRROR = np.diag([-1.0, 1.0, 1.0])
 FLAT = 2.6  # width over thickness, past which a limb is a blade
+_STRIDING_LEG = 0.25  # of the size: two like limbs this long are a pair, even with one behind the other
 _OWN_SHARE = 0.6  # of its length; a branch that shares the rest with a longer one is a toe or a finger
 
 
@@ -80,7 +81,7 @@ def pair_up(axis: Curve, branches: list[Branch], solid: Solid, symmetric: bool) 
         else:
             pairs.append(Pair(*((limb, twin) if side > 0 else (twin, limb)), mirrored))
     for _ in range(2):
-        axis = _continued(_out_of_limb(axis, pairs, singles), singles).reversed()
+        axis = _between_lobes(_continued(_out_of_limb(axis, pairs, singles), singles), singles).reversed()
     return axis, pairs, singles
 
 
@@ -93,10 +94,11 @@ def _out_of_limb(axis: Curve, pairs: list[Pair], singles: list[Limb]) -> Curve:
         across = (
             end.points[len(end.points) // 2 :, 0].mean() * x < 0 and abs(x) > limb.curve.mean_radius(0.3, 0.9) + 0.01
         )
-        if alike and across and _unlikeness(limb.curve.moved(MIRROR), end) < 0.8:
+        if alike and (across or end.length > _STRIDING_LEG) and _unlikeness(limb.curve.moved(MIRROR), end) < 0.9:
             singles.remove(limb)
             twin = Limb(replace(limb.branch, curve=end))
-            pairs.append(Pair(*((limb, twin) if x > 0 else (twin, limb)), mirrored=False))
+            is_left = limb.curve.points[:, 0].mean() > end.points[:, 0].mean()
+            pairs.append(Pair(*((limb, twin) if is_left else (twin, limb)), mirrored=False))
             return axis.part(0, station, 101)
     return axis
 
@@ -110,6 +112,20 @@ def _continued(axis: Curve, singles: list[Limb]) -> Curve:
             singles.remove(limb)
             kept = axis.part(0, max(station - 0.5 * axis.radius_at(station), 0), 101)
             return Curve(np.vstack([kept.points, limb.curve.points]), np.append(kept.radii, limb.curve.radii))
+    return axis
+
+
+def _between_lobes(axis: Curve, singles: list[Limb]) -> Curve:
+    """A fish's backbone ends in the fork of its tail, and not at the tip of the longer lobe."""
+    for limb in singles:
+        station = axis.nearest(limb.curve.start)
+        end = axis.part(station, axis.length)
+        is_lobe = limb.is_flat and 0.4 < end.length / limb.curve.length < 2.5 and station > 0.7 * axis.length
+        if is_lobe and end.radii.mean() < 0.3 * axis.radii.max():
+            singles.remove(limb)
+            kept, fork = axis.part(0, station, 101), 0.35 * (end.end + limb.curve.end) + 0.3 * end.start
+            line = Curve(np.vstack([kept.points, fork]), np.append(kept.radii, end.radii.mean()))
+            return line.part(0, line.length, 101)
     return axis
 
 

@@ -10,7 +10,8 @@ from creature_teacher.rigging.fitting.curves import Curve
 
 _BACKBONE_RISE = 0.4  # of the trunk's radius: a backbone lies nearer the back than the belly
 _SHORTEST_TAIL = 0.04
-_NECK_NARROWING = 0.88  # of the head's radius
+# In radii of the head.
+_NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ def trunk_of(plan: BodyPlan, hips: list[Floats], shoulders: list[Floats]) -> Tru
 
 
 def _backbone(plan: BodyPlan) -> Curve:
-    axis = _straight_at_start(_straight_at_start(plan.axis).reversed()).reversed()
+    axis = plan.axis.straight_at_end().reversed().straight_at_end().reversed()
     line = axis.smoothed(12)
     points = line.points.copy()
     # Only what strays clearly from the mirror plane, as a curled tail does, is left off it.
@@ -60,17 +61,11 @@ def _backbone(plan: BodyPlan) -> Curve:
     return Curve(Curve(points, line.radii).smoothed(12).points, axis.radii)
 
 
-def _straight_at_start(axis: Curve) -> Curve:
-    """In a blunt end, such as a rump, the axis runs off to whichever corner is furthest. This goes straight on."""
-    cap = float(axis.along[(axis.radii > 0.55 * axis.along) & (axis.along < 0.4 * axis.length)].max(initial=0))
-    kept, radius = axis.part(cap, axis.length, 101), axis.radius_at(cap)
-    end = kept.start + radius * unit(kept.start - kept.at(2 * radius))
-    line = Curve(np.vstack([end, kept.points]), np.append(0.0, kept.radii))
-    return line.part(0, line.length, 101)
-
-
 def _level_with(line: Curve, hip: Floats) -> float:
-    return float(line.along[np.flatnonzero(line.points[:, 1] <= hip[1] + 0.02).max(initial=0)])
+    """Or higher, if at that height the line has turned off into a tail."""
+    over_hips = np.abs(line.points[:, 2] - hip[2]) < 0.7 * line.radii
+    level = line.along[np.flatnonzero(line.points[:, 1] <= hip[1] + 0.02).max(initial=0)]
+    return float(np.clip(line.along[over_hips.argmax()], level, level + 0.15 * line.length))
 
 
 def _skull(line: Curve, chest: float) -> float:
@@ -80,10 +75,14 @@ def _skull(line: Curve, chest: float) -> float:
     necks = np.flatnonzero(
         (front.radii < _NECK_NARROWING * thickest_ahead) & (thickest_ahead > 0.45 * front.radii.max())
     )
-    if len(necks):
-        return chest + float(front.along[necks[-1] + front.radii[necks[-1] :].argmax()])
     behind_nose = front.length - front.along
-    return chest + max(float(front.along[(behind_nose < 2.6 * front.radii).argmax()]), 0.5 * front.length)
+    if len(necks):
+        bulge = necks[-1] + front.radii[necks[-1] :].argmax()
+        is_slender = front.radii[:bulge].min() < _SLENDER_NECK * front.radii[bulge]
+        if is_slender or behind_nose[bulge] < _LONGEST_HEAD * front.radii[bulge]:  # or else it is a bird's breast
+            return chest + float(front.along[bulge])
+    behind_beak = (front.along - front.radii)[front.radii >= 0.7 * np.median(front.radii)].max()
+    return chest + max(min(front.along[(behind_nose <= 2.6 * front.radii).argmax()], behind_beak), 0.5 * front.length)
 
 
 def _tail(plan: BodyPlan, line: Curve, pelvis: float) -> float:
