@@ -62,7 +62,9 @@ def with_fitted_skeleton(model: Model, up: Floats | None = None, forward: Floats
     with progress.part(0.05, 0.7):
         bones = fit_bones(surface, up, forward)
     with progress.part(0.7, 1.0):
-        numbers, weights = heat_weights(surface, Sources(bones.heads[1:], bones.tails[1:], bones.radii[1:]))
+        numbers, weights = heat_weights(
+            surface, Sources(bones.heads[1:], bones.tails[1:], bones.radii[1:], bones.reaches[1:])
+        )
     first = min(model.skeleton.joints, default=len(model.skeleton.names))
     skeleton = _with_bones(model.skeleton, first, bones)
     worlds = skeleton.model_from_rest_node

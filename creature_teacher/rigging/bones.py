@@ -13,6 +13,7 @@ class Bones:
     parents: Ints  # (J,), -1 for the root
     heads: Floats  # (J, 3) the joints
     tails: Floats  # (J, 3)
-    radii: Floats  # (J,) how thick the flesh around each is; less where that flesh is mostly another's
+    radii: Floats  # (J,) how thick the flesh around each is
+    reaches: Floats  # (J,) how far from each its skin may lie, or infinity
     forward: Floats
     up: Floats

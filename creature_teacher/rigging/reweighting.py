@@ -42,7 +42,7 @@ def with_new_weights(model: Model) -> Model:
         places = np.searchsorted(joints, model.binding_nodes[skin])
         usable = deforming[places] if deforming[places].any() else np.ones(len(skin), bool)
         if (key := (bones := places[usable]).tobytes()) not in solved:
-            solved[key] = heat_weights(surface, Sources(heads[bones], tails[bones], np.zeros(len(bones))), solid)
+            solved[key] = heat_weights(surface, Sources(heads[bones], tails[bones]), solid)
         (numbers, weights), points = solved[key], surface.of_vertex[span]
         changed[mesh] = replace(mesh, bindings=skin[usable][numbers[points]], weights=weights[points])
     return replace(model, meshes=tuple(changed.get(mesh, mesh) for mesh in model.meshes), edited=True)

@@ -34,7 +34,8 @@ class Sources:
 
     heads: Floats  # (B, 3)
     tails: Floats
-    radii: Floats  # (B,) of the flesh around each
+    radii: Floats | float = 0.0  # (B,) of the flesh around each, if that is known
+    reaches: Floats | float = np.inf  # (B,) skin that is further from a bone soon goes to any other
 
 
 def heat_weights(mesh: Welded, sources: Sources, solid: Solid | None = None) -> tuple[Ints, Floats]:
@@ -67,12 +68,15 @@ def nearest_bones(points: Floats, normals: Floats, sources: Sources, solid: Soli
         straight = np.maximum(length(offsets)[..., 0], 0.1 * solid.step)
         facing = np.maximum((1 + np.vecdot(offsets, normals[rows, None]) / straight) / 2, 0.02)
         far = straight / facing
-        rivals = np.argsort(far - _FLESH_CREDIT * sources.radii, axis=1)[:, :_RIVALS]
+        handicaps = _BLOCKED * np.maximum(straight - sources.reaches, 0) - _FLESH_CREDIT * sources.radii
+        rivals = np.argsort(far + handicaps, axis=1)[:, :_RIVALS]
         lines = np.take_along_axis(offsets, rivals[..., None], 1)
         inside = solid.holds(points[rows, None, None] - lines[:, :, None] * np.linspace(0.08, 0.92, 8)[:, None])
         far = np.take_along_axis(far, rivals, 1)
-        costs = far * (1 + _BLOCKED * (1 - inside.mean(2))) - _FLESH_CREDIT * sources.radii[rivals]
-        distances[rows] = np.take_along_axis(far, costs.argmin(1)[:, None], 1)[:, 0]
+        costs = far * (1 + _BLOCKED * (1 - inside.mean(2))) + np.take_along_axis(handicaps, rivals, 1)
+        # Skin that a near bone has lost to a far one is heated as strongly, or it would all seep back.
+        passed_over = np.where(straight > sources.reaches, straight, np.inf).min(1)
+        distances[rows] = np.minimum(np.take_along_axis(far, costs.argmin(1)[:, None], 1)[:, 0], 0.6 * passed_over)
         near = np.exp((costs.min(1, keepdims=True) - costs) / (_TIE * distances[rows, None]))
         np.put_along_axis(shares[rows], rivals, near / near.sum(1, keepdims=True), 1)
     return shares, distances

@@ -20,6 +20,7 @@ _STRIDING = 0.1  # twins' feet that are this far from mirroring each other are i
 _FLAT_HEIGHT, _FLAT_STRAIGHT = 0.3, 0.93  # a leg this low and this straight was laid out for rigging
 _SPRAWL_HEIGHT, _SPRAWL_REACH = 0.3, 0.68  # where its hip and its foot go: high knees, and room to step either way
 _TUCKED = 0.15  # an insect's feet that are no farther out than this from its hips could not balance it
+_BOWED_HEIGHT, _BOWED_REACH, _RISEN_HEIGHT = 0.6, 0.5, 0.85  # of a foreleg, in a bow and out of it
 _BELLY_CLEARANCE = 0.1
 _LOCKED, _SOFT = 0.994, 0.987  # a biped's hip to ankle, as a share of the straightened leg
 _EASY_REACH = 0.95  # a foot that is put down need not reach farther
@@ -32,7 +33,7 @@ def on_its_feet(figure: Figure) -> Figure:
         soles = np.array([leg.sole for leg in reposed_anatomy(figure.rig.anatomy, found.posed).legs])
         figure = Figure(figure.rig, part_pose_of(figure.rig.parts, found.posed))
         figure = figure.shifted(UP * (figure.rig.anatomy.ground_y - soles[:, 1].min()))
-    for step in (_levelled, _feet_placed):
+    for step in (_levelled, _out_of_bow, _feet_placed):
         standing = Standing.of(figure.rig, figure.pose)
         if standing.legs is not None:
             pose = step(Figure.at_rest(standing.rig), standing.legs)
@@ -61,6 +62,30 @@ def _levelled(figure: Figure, legs: Legs) -> PartPose | None:
         pitched = pitched.bent([legs.anatomy.head], -figure.leftward * pitch_rad * _HEAD_STEADY)
     soles = legs.soles_in(pitched.posed[None])[0]
     return pitched.shifted(UP * (legs.anatomy.ground_y - soles[:, 1].min())).pose
+
+
+def _out_of_bow(figure: Figure, legs: Legs) -> PartPose | None:
+    """Raises the chest of a beast that stretches or bows, with its rump up and its forelegs out along the floor."""
+    fore = legs.rows == 0
+    spans = length(legs.soles - legs.ankles)[:, 0] + legs.chains.full_lengths
+    heights, ahead = legs.hips[:, 1] - legs.anatomy.ground_y, (legs.soles - legs.hips) @ figure.forward
+    is_low, is_out = heights < _BOWED_HEIGHT * spans, ahead > _BOWED_REACH * spans
+    if legs.rows.max() != 1 or is_low[~fore].any() or not (is_low & is_out)[fore].all():
+        return None
+    rump = legs.hips[~fore].mean(0)
+    trunk = unit(chest := legs.hips[fore].mean(0) - rump)
+    lift = min(_RISEN_HEIGHT * spans[fore].mean(), 1.1 * heights[~fore].mean()) - heights[fore].mean()
+    pitch_rad = np.arcsin(trunk[1]) - np.arcsin(np.clip(trunk[1] + lift / length(chest)[0], -1, 1))
+    pitched = figure.bent([figure.rig.parts.root], figure.leftward * pitch_rad)
+    steady = [leg.parts[0] for leg in legs.anatomy.legs if leg.row] + [tail[0] for tail in legs.anatomy.tails]
+    steady += [] if legs.anatomy.head is None else [legs.anatomy.head]
+    pitched = pitched.bent(steady, -figure.leftward * pitch_rad)
+    tops = [leg.parts[0] for leg in legs.anatomy.legs]
+    pitched = pitched.shifted(rump - pitched.anchors[tops][~fore].mean(0))
+    back = fore * ((pitched.anchors[tops] - legs.ankles) @ figure.forward)
+    pose, aim = pitched.pose[None], Aim((legs.ankles + back[:, None] * figure.forward)[None], eased=False)
+    legs.solve(pose, posed_from_rest(legs.tree, pose), aim, quat.identities(1, len(tops)), np.ones(len(tops), bool))
+    return pose[0]
 
 
 @dataclass(frozen=True, eq=False)

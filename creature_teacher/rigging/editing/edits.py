@@ -57,7 +57,7 @@ class Body:
     def heat(self, heads: Floats, tails: Floats) -> list[tuple[Ints, Floats]]:
         """For each mesh, its vertices' bones and weights."""
         surface, spans = self._welded
-        bones, weights = heat_weights(surface, Sources(heads, tails, np.zeros(len(heads))), self.solid)
+        bones, weights = heat_weights(surface, Sources(heads, tails), self.solid)
         return [(bones[surface.of_vertex[span]], weights[surface.of_vertex[span]]) for span in spans]
 
 

@@ -74,7 +74,9 @@ def find_branches(routes: Routes, axis: Curve) -> list[Branch]:
             curve = routes.curve(voxels)
             widths, thicknesses = _sections(solid, line)
             flatness = float(np.median((widths / thicknesses)[2:-3]))
-            branches.append(Branch(curve, line.length, parent, _throat(solid, curve), _crotch(solid, curve), flatness, masses[tip]))
+            branches.append(
+                Branch(curve, line.length, parent, _throat(solid, curve), _crotch(solid, curve), flatness, masses[tip])
+            )
     return branches
 
 

@@ -60,7 +60,9 @@ def fit_bones(mesh: Welded, up: Floats | None = None, forward: Floats | None = N
         (np.array(ends) * mesh.size + [reading.offset, 0, 0]) @ reading.axes for ends in (joints.heads, joints.tails)
     )
     radii = np.array(joints.radii) * mesh.size
-    return Bones(tuple(joints.names), np.array(joints.parents), heads, tails, radii, reading.axes[2], reading.axes[1])
+    reaches = np.array([joints.reaches.get(joint, np.inf) for joint in range(len(radii))]) * mesh.size
+    _, up, forward = reading.axes
+    return Bones(tuple(joints.names), np.array(joints.parents), heads, tails, radii, reaches, forward, up)
 
 
 def _require_volume(mesh: Welded) -> None:

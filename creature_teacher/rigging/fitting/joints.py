@@ -18,6 +18,8 @@ _ARM = ("UpperArm", "Forearm", "Hand")
 _SLIGHT_BEND = 0.03  # of a straight leg's length: enough to tell a solver which way it folds
 _SHORTEST_FEATHER, _SHORTEST_PLUME = 0.05, 0.15
 _FEATHERS = ((0, 0.6), (1, 0.5), (2, 0.1), (2, 0.5))  # which of the wing's bones, and how far along it
+_STUBBY = 3.0  # a leg's length, in radii of the trunk
+_STUBBY_REACH, _THIGH_REACH = 1.25, 1.9  # in the leg's own radii
 _SPRAWLS = 0.55  # the sine of a leg's lean outwards
 _MOST_BURIED = 0.55  # how much of a leg lies in the trunk, for each unit of it that shows
 
@@ -31,6 +33,7 @@ class Joints:
     heads: list[Floats] = field(default_factory=list)
     tails: list[Floats] = field(default_factory=list)
     radii: list[float] = field(default_factory=list)
+    reaches: dict[int, float] = field(default_factory=dict)
 
     def add_chain(self, parent: int, names: list[str], points: Floats, radii: list[float]) -> list[int]:
         first = len(self.names)
@@ -54,15 +57,18 @@ def place_joints(plan: BodyPlan) -> Joints:
     legs = sorted(plan.legs, key=lambda pair: -(2 * pair.start[2] + pair.left.curve.end[2]))
     hips: list[Floats] = [_from_hip(plan, pair.left).start * [0, 1, 1] for pair in legs]
     others = sorted((pair for pair in plan.pairs if pair.length > _SHORTEST_LIMB), key=lambda pair: -pair.length)
-    trunk = trunk_of(plan, hips, [_line_of(plan, pair.left).start * [0, 1, 1] for pair in others if _could_be_arm(pair)])
+    trunk = trunk_of(
+        plan, hips, [_line_of(plan, pair.left).start * [0, 1, 1] for pair in others if _could_be_arm(pair)]
+    )
     joints = Joints()
     spine = _add_trunk(joints, trunk, plan)
     for row, pair in enumerate(legs):
         prefix = "" if len(legs) == 1 else ("Front", "Hind")[row] if len(legs) == 2 else f"Leg{row + 1}"
         parent = spine[0] if len(legs) < 3 and row == len(legs) - 1 else joints.nearest(spine, hips[row])
         for side, limb in _sides(pair):
-            points, radii = _leg(plan, limb, is_foreleg=prefix == "Front")
-            joints.add_chain(parent, [f"{prefix}{bone}.{side}" for bone in _LEG[: len(radii)]], points, radii)
+            points, radii, reaches = _leg(plan, limb, is_foreleg=prefix == "Front")
+            leg = joints.add_chain(parent, [f"{prefix}{bone}.{side}" for bone in _LEG[: len(radii)]], points, radii)
+            joints.reaches |= dict(zip(leg, reaches, strict=False))
     counts: dict[str, int] = {}
     for pair in others:
         if kind := _kind(plan, trunk, pair):
@@ -149,7 +155,8 @@ def _from_hip(plan: BodyPlan, limb: Limb) -> Curve:
     return curve.part(top, curve.length).straight_at_end().after(hip)
 
 
-def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[float]]:
+def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[float], list[float]]:
+    """Its joints and toe, its bones' radii, and how far from them their skin may be."""
     curve = _from_hip(plan, limb)
     drop = curve.start[1] - curve.end[1]
     stands = drop > 2 * abs(curve.start[0] - curve.end[0]) and drop > 0.6 * curve.length
@@ -166,10 +173,12 @@ def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[flo
         points[1] = on_chord + bend * (-_FORWARD if is_foreleg else _FORWARD)
     thickest = curve.mean_radius(0.35, 0.6)
     radii = [min(curve.radius_at(middle), thickest) for middle in (cuts[:-1] + cuts[1:]) / 2]
-    # A stubby leg's thigh is nearer to the belly than the backbone is, and must not take it for that.
-    trunk_radius = plan.axis.radius_at(plan.axis.nearest(curve.start))
-    radii[0] -= 1.5 * trunk_radius * float(np.clip(2 - curve.length / (2 * trunk_radius), 0, 1))
-    return points, radii
+    # A stubby leg is nearer to the belly than the backbone is, and must not take it for that.
+    is_stubby = curve.length < _STUBBY * plan.axis.radius_at(plan.axis.nearest(curve.start))
+    if is_stubby:
+        reach = _STUBBY_REACH * curve.mean_radius(0.45, 0.8)
+        return points, radii, [reach, reach, *np.maximum(np.diff(cuts)[2:], reach)]
+    return points, radii, [_THIGH_REACH * curve.mean_radius(0, 0.3) if stands else np.inf]
 
 
 def _line_of(plan: BodyPlan, limb: Limb) -> Curve:
