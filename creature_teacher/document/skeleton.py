@@ -14,28 +14,11 @@ from creature_teacher.model.model import Model
 from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.rigging.binding import with_fitted_skeleton
 from creature_teacher.rigging.editing import edits
+from creature_teacher.rigging.editing.naming import ChainKind
 from creature_teacher.rigging.editing.nodes import shifted_clip
 from creature_teacher.rigging.editing.rebuilding import rig_after_edit
-from creature_teacher.rigging.editing.strokes import ChainKind, chains_along, reflected
-
-_ON_PLANE = 1e-3  # of the creature's size
-
-
-def with_twins(rig: Rig, parts: tuple[int, ...], mirror: bool) -> tuple[int, ...]:
-    """Each once, the rootward ones first."""
-    chosen = {*parts, *(map(rig.anatomy.opposite, parts) if mirror else ())}
-    return tuple(part for part in rig.parts.nodes if part in chosen)
-
-
-def joint_offsets(rig: Rig, part: int, to: Vec3, mirror: bool) -> dict[int, Floats]:
-    """When it is mirrored, its twin moves the other way, and a joint on the mirror plane stays on it."""
-    anatomy, anchor = rig.anatomy, rig.parts.anchors[part]
-    offset = np.array(to) - anchor
-    across = reflected(anatomy, np.array(to)) - reflected(anatomy, anchor)
-    if mirror and anatomy.opposite(part) != part:
-        return {part: offset, anatomy.opposite(part): across}
-    is_central = abs((anchor - anatomy.centre) @ anatomy.leftward) < _ON_PLANE * rig.size
-    return {part: (offset + across) / 2 if mirror and is_central else offset}
+from creature_teacher.rigging.editing.strokes import chains_along
+from creature_teacher.rigging.editing.twins import joint_offsets
 
 
 def with_joint_moved(document: Document, part: int, to: Vec3, mirror: bool) -> Document:

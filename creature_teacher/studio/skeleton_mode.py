@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from creature_teacher.controls.frame import Side
-from creature_teacher.rigging.editing.strokes import ChainKind
+from creature_teacher.rigging.editing.naming import ChainKind
 from creature_teacher.teaching.bone_grips import BoneGrip
 
 SkeletonTool = Literal["move", "draw", "bend"]

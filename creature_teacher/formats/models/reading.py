@@ -18,9 +18,10 @@ from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.kinds import BARE_SUFFIXES, SNIFF_BYTES, model_kind
 from creature_teacher.formats.models.zipped import ZIP_SUFFIX, unzipped
 from creature_teacher.model.model import Model
-from creature_teacher.rigging.binding import is_bare, with_fitted_skeleton
+from creature_teacher.rigging.bareness import is_bare
 
-MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", *BARE_SUFFIXES)
+_RIGGED_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx")
+MODEL_SUFFIXES = (*_RIGGED_SUFFIXES, *BARE_SUFFIXES)
 
 
 def read_model(source: str | Path) -> Model:
@@ -47,6 +48,8 @@ def open_rig(source: str | Path) -> Rig:
     model = read_model(source)
     with _about(source):
         if is_bare(model):
+            from creature_teacher.rigging.binding import with_fitted_skeleton
+
             model = read_glb(current_glb(with_fitted_skeleton(model)))
         return build_rig(model)
 
@@ -74,7 +77,7 @@ def _as_glb(path: Path) -> bytes:
     try:
         _require_file(path)
         if path.suffix.lower() == ZIP_SUFFIX:
-            with unzipped(path, MODEL_SUFFIXES) as inside:
+            with unzipped(path, _RIGGED_SUFFIXES, BARE_SUFFIXES) as inside:
                 return _as_glb(inside)
         with path.open("rb") as file:
             kind = model_kind(file.read(SNIFF_BYTES), path.suffix.lower())

@@ -10,7 +10,8 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import Floats, Ints, smoothstep
 from creature_teacher.model.meshes import Mesh
 from creature_teacher.model.model import Model
-from creature_teacher.rigging.binding import rest_positions, welded
+from creature_teacher.rigging.bareness import rest_positions
+from creature_teacher.rigging.binding import welded
 from creature_teacher.rigging.editing.naming import free_joint_name, split_name
 from creature_teacher.rigging.editing.nodes import with_joint_added, with_joint_moved, without_joint
 from creature_teacher.rigging.editing.transfers import Transfer, as_skins, transferred

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Collection
+from typing import Literal
+
+ChainKind = Literal["guess", "jaw", "ear", "tail", "leg", "arm", "wing", "other"]
 
 _SIDE = re.compile(r"[._ ][LRlr]$|$")
 

@@ -1,27 +1,20 @@
 """From a stroke to chains of bones: sunk into the flesh, cut into joints, named, and mirrored."""
 
-from typing import Literal
 
 import numpy as np
 
-from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.rigging.editing.edits import Body, NewChain
+from creature_teacher.rigging.editing.naming import ChainKind
+from creature_teacher.rigging.editing.twins import reflected
 from creature_teacher.rigging.fitting.curves import Curve
-
-ChainKind = Literal["guess", "jaw", "ear", "tail", "leg", "arm", "wing", "other"]
 
 _NAMES = {"jaw": ("Jaw",), "leg": ("Thigh", "Shin", "Foot"), "arm": ("UpperArm", "Forearm", "Hand")}
 # Shares of the creature's size.
 _SHORTEST, _BONE, _ON_PLANE = 0.015, 0.06, 0.012
 _MOST_BONES = 10
-
-
-def reflected(anatomy: Anatomy, points: Floats) -> Floats:
-    leftward = np.array(anatomy.leftward)
-    return points - 2 * ((points - anatomy.centre) @ leftward)[..., None] * leftward
 
 
 def chains_along(body: Body, stroke: Floats, eye: Floats | None, kind: ChainKind, mirror: bool) -> list[NewChain]:

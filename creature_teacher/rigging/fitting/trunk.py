@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.maths.arrays import UP, Floats, length, unit
+from creature_teacher.maths.arrays import UP, Floats, length
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import Curve
 

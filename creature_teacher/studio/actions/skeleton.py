@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from creature_teacher.controls.placement import Placement
-from creature_teacher.document import skeleton
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Vec3
-from creature_teacher.rigging.editing.strokes import ChainKind
+from creature_teacher.rigging.editing.naming import ChainKind
+from creature_teacher.rigging.editing.twins import with_twins
 from creature_teacher.rigging.findings import findings
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts, Point
@@ -65,6 +65,8 @@ def skeleton_tool(
 @action("Move a joint", "Skeleton")
 def move_joint(state: State, part: Part, to: Point, mirror: bool = True) -> State:
     """Moves a joint to a place in model space. The skin stays where it is, and the weights near the joint follow."""
+    from creature_teacher.document import skeleton
+
     _require_near(state, (to,))
     return _worked_out(state, "Moving the joint", skeleton.with_joint_moved, state.document, part, to, mirror)
 
@@ -72,7 +74,9 @@ def move_joint(state: State, part: Part, to: Point, mirror: bool = True) -> Stat
 @action("Split", "Skeleton", needs=selection)
 def split_bone(state: State, parts: Parts | None = None, mirror: bool = True) -> State:
     """Puts a new joint in the middle of each selected bone."""
-    chosen = skeleton.with_twins(state.rig, tuple(selection(state, parts)), mirror)
+    from creature_teacher.document import skeleton
+
+    chosen = with_twins(state.rig, tuple(selection(state, parts)), mirror)
     after = _worked_out(state, "Splitting", skeleton.with_bones_split, state.document, chosen)
     return after.selecting(_added(state, after))
 
@@ -85,7 +89,9 @@ def _removable(state: State, parts: Parts | None) -> None:
 @action("Remove", "Skeleton", needs=_removable)
 def remove_bone(state: State, parts: Parts | None = None, mirror: bool = True) -> State:
     """Removes the selected bones. Their skin goes to the bone above, and a layer that moved only them goes too."""
-    chosen = skeleton.with_twins(state.rig, tuple(selection(state, parts)), mirror)
+    from creature_teacher.document import skeleton
+
+    chosen = with_twins(state.rig, tuple(selection(state, parts)), mirror)
     after = _worked_out(state, "Removing", skeleton.without_bones, state.document, chosen)
     before_count, count = (sum(len(clip.layers) for clip in each.document.clips) for each in (state, after))
     gone = before_count - count
@@ -101,6 +107,8 @@ def draw_chain(
     seen_from: Point | None = None,
 ) -> State:
     """Adds bones along a stroke in model space, root first. With `seen_from`, it is sunk into the flesh behind it."""
+    from creature_teacher.document import skeleton
+
     if len(stroke) < 2:
         raise Refusal("A stroke needs two points or more.")
     _require_near(state, stroke)
@@ -122,6 +130,8 @@ def _can_be_fitted(state: State) -> None:
 @action("Fit afresh", "Skeleton", needs=_can_be_fitted)
 def fit_skeleton(state: State, up: Way | None = None, forward: Way | None = None) -> State:
     """Fits a new skeleton. `up` is the way that the model is then turned to have upwards; `forward` is its front."""
+    from creature_teacher.document import skeleton
+
     if forward is not None and forward[1] == (up or "+y")[1]:
         raise Refusal("It cannot face straight up or down.")
     after = _worked_out(state, "Rigging", skeleton.fitted_afresh, state.rig, _vector(up), _vector(forward))

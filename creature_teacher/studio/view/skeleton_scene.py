@@ -3,9 +3,9 @@
 import numpy as np
 
 from creature_teacher.controls.frame import Frame
-from creature_teacher.document.skeleton import joint_offsets
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, vec3
+from creature_teacher.rigging.editing.twins import joint_offsets
 from creature_teacher.studio.skeleton_mode import SkeletonMode
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.scene import (

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+import trimesh
+
+from creature_teacher.formats.files.bundled import bundled
+from creature_teacher.formats.gltf.container import pack_glb, unpack_glb
+from creature_teacher.formats.models.reading import open_rig, read_model
+from creature_teacher.rigging.bareness import is_bare, rest_positions
+from creature_teacher.shell.cli import main
+from tests.support import clay
+from tests.support.judges import validator_errors
+
+
+def test_a_bare_gltf_keeps_its_nodes_and_place_and_each_instance_gets_its_own_weights(tmp_path, capsys):
+    scene = trimesh.Scene()
+    scene.add_geometry(trimesh.Trimesh(*clay.sculpt("worm")), "Worm", transform=np.diag([-2.0, 2, 2, 1]))
+    scene.add_geometry(trimesh.creation.icosphere(1, 0.03), "Near", "Wart")
+    scene.graph.update("Near", matrix=trimesh.transformations.translation_matrix((0, 0.35, 1.5)))
+    scene.graph.update("Far", geometry="Wart", matrix=trimesh.transformations.translation_matrix((0, 0.3, -1.9)))
+    source, out = tmp_path / "worm.glb", tmp_path / "rigged.glb"
+    source.write_bytes(scene.export(file_type="glb"))
+    assert main(["rig", str(source), "-o", str(out), "--forward=-z"]) == 0
+    assert "no legs, a tail, faces -Z" in capsys.readouterr().err
+
+    before, after = read_model(source), read_model(out)
+    assert (
+        is_bare(before)
+        and not is_bare(after)
+        and after.skeleton.names[: len(before.skeleton.names)] == before.skeleton.names
+    )
+    assert np.allclose(np.vstack(rest_positions(after)), np.vstack(rest_positions(before)), atol=1e-5)
+    holders = {after.skeleton.names[mesh.node]: after.binding_nodes[mesh.bindings[0, 0]] for mesh in after.meshes}
+    assert [after.skeleton.names[holders[wart]][:4] for wart in ("Far", "Near")] == ["Head", "Tail"]
+    assert not validator_errors(out)[0]
+
+
+def test_keeping_the_skeleton_mends_spoilt_weights(tmp_path):
+    gltf_json, binary = unpack_glb(bundled("rigs", "fish.glb").read_bytes())
+    for mesh in gltf_json["meshes"]:
+        for primitive in mesh["primitives"]:
+            if "JOINTS_0" in primitive["attributes"]:
+                del gltf_json["accessors"][primitive["attributes"]["JOINTS_0"]]["bufferView"]
+    source, out = tmp_path / "spoilt.glb", tmp_path / "mended.glb"
+    source.write_bytes(pack_glb(gltf_json, binary))
+    assert main(["rig", str(source), "--keep-skeleton", "-o", str(out)]) == 0
+    artist, mended = open_rig("fish"), open_rig(out)
+    assert unpack_glb(out.read_bytes())[0]["nodes"] == gltf_json["nodes"]
+    assert (mended.skin.parts[:, :2] == artist.skin.parts[:, :1]).any(1).mean() > 0.85
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["fox"], "--keep-skeleton"),
+        (["skull", "--keep-skeleton"], "no skeleton"),
+        (["skull", "--up=z", "--forward=-z"], "different"),
+    ],
+)
+def test_what_makes_no_sense_is_refused(words, cause, tmp_path, capsys):
+    assert main(["rig", *words, "-o", str(tmp_path / "out.glb")]) == 2
+    assert cause in capsys.readouterr().err and not (tmp_path / "out.glb").exists()
+
+
+def test_a_creature_of_separate_limbs_is_not_bare():
+    assert not is_bare(read_model("skull"))
