@@ -13,14 +13,18 @@ from typing import Any
 from benchmarks.findings import Lacking
 
 PROJECT = Path(__file__).resolve().parents[1]
-_HORSE = PROJECT.parent / "shared" / "corpus" / "rigs" / "m2m_horse.glb"
 _NODE_PACKAGES = PROJECT / ".venv" / "judges"  # where tests/run.py keeps its own
 
 
 def horse() -> Path:
-    if not _HORSE.is_file():
-        raise Lacking("../shared/corpus/rigs/m2m_horse.glb")
-    return _HORSE
+    return corpus("rigs/m2m_horse.glb")
+
+
+def corpus(relative: str) -> Path:
+    path = PROJECT.parent / "shared" / "corpus" / relative
+    if not path.exists():
+        raise Lacking(f"../shared/corpus/{relative}")
+    return path
 
 
 def three_js() -> dict[str, str]:

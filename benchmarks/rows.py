@@ -17,6 +17,7 @@ ROWS = {
     "hour": "An hour's work against six minutes'",
     "start": "Start to first frame, beside a bare window",
     "loading": "Opening a large rig",
+    "rigging": "Rigging bare meshes, beside Blender's automatic weights",
     "growth": "Exporting and saving ten times as much",
     "borrowing": "Putting a capture on another creature",
     "stereo": "Drawing both eyes on a GPU",

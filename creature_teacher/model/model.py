@@ -21,7 +21,7 @@ class Model:
     node_from_bound: Floats  # (B, 4, 4): inverse bind matrices; the identity for a rigid mesh
     clips: tuple[SampledClip, ...] = ()
     source_glb: bytes = b""  # the whole file as one self-contained GLB: projects hold it, exports extend it
-    forward_hint: Vec3 | None = None  # where the format fixes it, as VRM does
+    forward_hint: Vec3 | None = None  # where the format fixes it, as VRM does, or the skeleton was fitted to it
     warnings: tuple[str, ...] = ()
     expressions: tuple[Expression, ...] = ()
     fitted: bool = False  # we made its skeleton, so it may be made again

@@ -7,7 +7,7 @@ import numpy as np
 from creature_teacher import progress
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import UP, Floats, cross, length, unit
+from creature_teacher.maths.arrays import UP, Floats, cross, length, unit, vec3
 from creature_teacher.model.meshes import Mesh
 from creature_teacher.model.model import Model
 from creature_teacher.model.skeleton import NodePose, Skeleton
@@ -57,6 +57,7 @@ def with_fitted_skeleton(model: Model, up: Floats | None = None, forward: Floats
         meshes=tuple(meshes),
         binding_nodes=np.tile(first + np.arange(len(bones.names)), len(skins)),
         node_from_bound=np.concatenate(node_from_bound),
+        forward_hint=vec3(quat.rotate(quat.between(bones.up, UP), bones.forward).round(9) + 0.0),
         fitted=True,
         edited=True,
     )

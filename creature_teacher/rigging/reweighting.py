@@ -1,6 +1,7 @@
 """New weights for the skeleton that a model has, made without a look at its old ones."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from creature_teacher.model.model import Model
 from creature_teacher.rigging.binding import welded
 from creature_teacher.rigging.solid import Solid, solid_of
 from creature_teacher.rigging.weights import VOXELS, Sources, heat_weights
+from creature_teacher.rigging.welding import Welded
+
+Weigher = Callable[[Welded, Sources, Solid], tuple[Ints, Floats]]
 
 _CONTROL = re.compile(r"pole|target|control|ctrl|handslot|(heel|knee|elbow|toe|hand)_?ik", re.IGNORECASE)
 _IK = re.compile(r"IK|(?<![A-Za-z])[Ii]k(?![a-z])")
@@ -21,7 +25,7 @@ _IN_LINE = 0.95  # a cosine
 _ON_FLOOR, _NEAR = 0.03, 0.012  # of the size
 
 
-def with_new_weights(model: Model) -> Model:
+def with_new_weights(model: Model, weigh: Weigher = heat_weights) -> Model:
     """In the bind pose, which need not be the pose that the file was saved in. Rigid meshes stay as they are."""
     skins = {mesh.skin.tobytes(): mesh.skin for mesh in model.meshes if mesh.skin is not None}
     if not skins:
@@ -42,7 +46,7 @@ def with_new_weights(model: Model) -> Model:
         places = np.searchsorted(joints, model.binding_nodes[skin])
         usable = deforming[places] if deforming[places].any() else np.ones(len(skin), bool)
         if (key := (bones := places[usable]).tobytes()) not in solved:
-            solved[key] = heat_weights(surface, Sources(heads[bones], tails[bones]), solid)
+            solved[key] = weigh(surface, Sources(heads[bones], tails[bones]), solid)
         (numbers, weights), points = solved[key], surface.of_vertex[span]
         changed[mesh] = replace(mesh, bindings=skin[usable][numbers[points]], weights=weights[points])
     return replace(model, meshes=tuple(changed.get(mesh, mesh) for mesh in model.meshes), edited=True)

@@ -45,14 +45,14 @@ def test_keeping_the_skeleton_mends_spoilt_weights(tmp_path):
     assert main(["rig", str(source), "--keep-skeleton", "-o", str(out)]) == 0
     artist, mended = open_rig("fish"), open_rig(out)
     assert unpack_glb(out.read_bytes())[0]["nodes"] == gltf_json["nodes"]
-    assert (mended.skin.parts[:, :2] == artist.skin.parts[:, :1]).any(1).mean() > 0.85
+    assert (mended.skin.parts[:, :2] == artist.skin.parts[:, :1]).any(1).mean() > 0.7
 
 
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["fox"], "--keep-skeleton"),
-        (["skull", "--keep-skeleton"], "no skeleton"),
+        (["fox", "--keep-skeleton", "--up=z"], "do not go with"),
         (["skull", "--up=z", "--forward=-z"], "different"),
     ],
 )

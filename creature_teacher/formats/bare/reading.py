@@ -61,6 +61,10 @@ def _read_obj(data: bytes, materials: BareMaterials) -> list[Piece]:
     require_at_most(text.count("\nf "), MAX_TRIANGLES, "faces")
     if re.search(r"\nf [^\n]*-", text):
         text = _with_absolute_indices(text)
+    if re.search(r"\nf[^\n]* (0[ /\n]|-)", text + "\n"):  # trimesh would take it for another
+        raise InputError("it is damaged: some of its faces use vertices that it does not have")
+    if re.fullmatch(r"f( +\S+){0,2} *", text[text.rindex("\n") + 1 :]):
+        raise InputError("it is cut short: its last face is not whole")
     materials.read_libraries(re.findall(r"\nmtllib +(.*\S)", text))
     # trimesh is given each material's name alone: it would open files by its own rules, and encode images again.
     names = "".join(f"newmtl {name}\n" for name in set(re.findall(r"\nusemtl +(.*\S)", text)))

@@ -56,6 +56,7 @@ def read_glb(data: bytes) -> Model:
         skeleton = _with_groups_as_joints(original, skeleton, shown)
         meshes = _read_meshes(gltf_json, shown, accessors, bindings, flaws)
         clips = read_clips(gltf_json, ours, skeleton, accessors, flaws)
+    facing = _fitted_facing(original) if skeleton.joints else None
     model = Model(
         skeleton,
         meshes,
@@ -63,9 +64,9 @@ def read_glb(data: bytes) -> Model:
         clips=clips,
         expressions=read_expressions(original, skeleton),
         source_glb=data,
-        forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), None),
+        forward_hint=next((way for name, way in _FORWARD.items() if name in gltf_json.get("extensions", {})), facing),
         warnings=_conversion_warnings(original) + flaws.warnings(),
-        fitted=isinstance(made := our_extras(original["asset"]), dict) and made.get("fitted") is True,
+        fitted=facing is not None,
         human_bones=human_bones(original),
     )
     _require_usable_size(model)
@@ -185,6 +186,14 @@ def _sample(mesh: Mesh) -> Mesh:
 def our_extras(item: Json) -> Any:
     extras = item.get("extras")
     return extras.get(OUR_EXTRAS) if isinstance(extras, dict) else None
+
+
+def _fitted_facing(gltf_json: Json) -> Vec3 | None:
+    """The way that a skeleton which we fitted was made to face."""
+    match our_extras(gltf_json["asset"]):
+        case {"fitted_facing": [float(x), _, float(z)]} if 0.99 < np.hypot(x, z) < 1.01:
+            return (x, 0.0, z)
+    return None
 
 
 def _conversion_warnings(gltf_json: Json) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """From a stroke to chains of bones: sunk into the flesh, cut into joints, named, and mirrored."""
 
-
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig

@@ -53,7 +53,8 @@ def test_an_obj_keeps_its_materials_and_texture_and_counts_negative_indices_from
     (tmp_path / "textures").mkdir()
     (tmp_path / "textures" / "my skin.png").write_bytes(png())
     (tmp_path / "my cat.mtl").write_text(
-        "newmtl Fur\nKd 0.5 0.5 0.5\nmap_Kd -s 1 1 1 -clamp off C:\\art\\My Skin.png\nnewmtl Glass eye\nKd 0 0 1\nd 0.5\n"
+        "newmtl Fur\nKd 0.5 0.5 0.5\nmap_Kd -s 1 1 1 -clamp off C:\\art\\My Skin.png\n"
+        "newmtl Glass eye\nKd 0 0 1\nd 0.5\n"
     )
     first = f"mtllib my cat.mtl\n{SQUARE}vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl Fur\nf -4/-4 -3/-3 -2/-2 -1/-1\n"
     model = read(tmp_path, "cat.obj", first + "v 0 0 5\nv 1 0 5\nv 1 1 5\nusemtl Glass eye\nf -3 -2 -1\n")
@@ -97,7 +98,7 @@ def test_a_ply_keeps_its_texture(tmp_path):
         ("a.obj", SQUARE + "f 1 2 9\n", "damaged"),
         ("a.obj", SQUARE + "f 0 1 2\n", "damaged"),
         ("a.obj", SQUARE + "f 1 2 -9\n", "damaged"),
-        ("a.obj", SQUARE + "f 1 2 3\nf 1 2", "damaged"),
+        ("a.obj", SQUARE + "f 1 2 3\nf 1 2", "cut short"),
         ("a.obj", SQUARE.replace("1 1", "1 x") + "f 1 2 3\n", "damaged"),
         ("a.obj", SQUARE.replace("1 1", "1 nan") + "f 1 2 3\n", "not points"),
         ("a.obj", "some words", "no mesh"),

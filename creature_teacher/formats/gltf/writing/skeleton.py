@@ -35,7 +35,7 @@ def current_glb(model: Model) -> bytes:
     if model.fitted:
         extras = gltf_json["asset"].setdefault("extras", {})
         if isinstance(extras, dict):
-            extras[OUR_EXTRAS] = {**(extras.get(OUR_EXTRAS) or {}), "fitted": True}
+            extras[OUR_EXTRAS] = {**(extras.get(OUR_EXTRAS) or {}), "fitted_facing": model.forward_hint}
     return out.glb()
 
 
