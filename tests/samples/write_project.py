@@ -84,7 +84,8 @@ def with_hop(document):
 
 if __name__ == "__main__":
     rig = box_dog()
-    document = replace(teach(Performer(rig)), anatomy=rig.anatomy)
+    document = teach(Performer(rig))
+    document = replace(document, rig=document.rig.with_anatomy(rig.anatomy))
     save_project(Path(__file__).with_name(f"version-{VERSION}.creature"), document)
     missing = layer_kinds().keys() - {layer.kind for clip in document.clips for layer in clip.layers}
     print("Kinds of layer that it lacks:", ", ".join(sorted(missing)) or "none")

@@ -27,7 +27,7 @@ from creature_teacher.motion.clips.clip import Clip
 
 PROJECT_SUFFIX = ".creature"
 FORMAT = "creature-teacher-project"
-VERSION = 1
+VERSION = 2
 
 _EDITS, _RIG, _MAKEUP = "project.json", "rig.glb", "parts.json"
 # We store members as they are, but a person who zips the folder again deflates them. Real data shrinks far less.

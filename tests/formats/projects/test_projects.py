@@ -158,7 +158,7 @@ LAYER = (*CLIP, "layers", 0)
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (("version",), 2, "version 2 project.*update"),
+        (("version",), 99, "version 99 project.*update"),
         (("version",), True, "no version"),
         (("format",), "other", "not a Creature Teacher project"),
         (("project", "clips"), [], "no clips"),
