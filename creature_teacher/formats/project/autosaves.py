@@ -4,9 +4,9 @@ import json
 import shutil
 import uuid
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.document.document import Document
@@ -15,6 +15,9 @@ from creature_teacher.formats.files.json_text import parse_json_object
 from creature_teacher.formats.files.stamps import Stamp
 from creature_teacher.formats.files.writing import write_atomically
 from creature_teacher.formats.project.archive import decode_edits, decode_project, encode_project
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _ABOUT, _RIG, _EDITS = "about.json", "rig.creature", "edits.bin"  # the last two carry the project format's version
 
@@ -34,8 +37,13 @@ class Autosave:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock = FileLock(folder / "lock", blocking=False, thread_local=False)
         self._about: About | None = None  # as last written
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # slow to import, and a start with nothing to recover needs none
+
+        return FileLock(self.folder / "lock", blocking=False, thread_local=False)
 
     @staticmethod
     def new(autosaves: Path) -> "Autosave":
@@ -83,7 +91,7 @@ class Autosave:
     def _take(self) -> bool:
         try:
             self._lock.acquire()
-        except (Timeout, OSError):
+        except OSError:  # as is its Timeout
             return False
         return True
 
