@@ -12,7 +12,7 @@ import pytest
 from creature_teacher.errors import InputError
 from creature_teacher.formats.project.archive import decode_edits, encode_edits
 from creature_teacher.motion.evaluation.baking import bake
-from creature_teacher.studio.actions.fields import Within
+from creature_teacher.studio.actions.fields import FilePath, Within
 from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.view.presenter import Presenter, work
 from tests.support.performer import Performer, ellipse, stroke
@@ -36,6 +36,8 @@ def random_value(name, kind, state, random):
         return [random_value(name, item, state, random) for item in kinds]
     if origin is typing.Literal:
         return one_of(arguments)
+    if kind is FilePath:
+        return "fox"
     if kind is int:
         owners = state.clip.layers if name == "layer" else state.document.clips
         return one_of([0, 1, *[owner.id for owner in owners] * 3])
