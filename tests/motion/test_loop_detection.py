@@ -115,7 +115,7 @@ def test_shrinking_corrections_are_no_loop(overshoot, stroke_s, pause_s):
 
 def test_amid_posing_a_rough_repeat_must_go_on_longer_and_a_close_one_need_not():
     rest, reach = through(np.zeros((3, 3)), 0.6), through([[0, 0, 0], [0, 0, 0.5], [0, 0, 0.5]], 0.6)
-    times_s, circles = perform("circle", cycles=2, noise_m=0)
+    times_s, circles = perform("circle", cycles=2)
     squashed = circles + (circles - circles.mean(axis=0)) * np.outer(
         np.interp(times_s, [0.9, 1.1], [0, 1]), [0.5, -0.5, 0]
     )

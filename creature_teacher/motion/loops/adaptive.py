@@ -10,6 +10,7 @@ import numpy as np
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.loops import confirm, search
 from creature_teacher.motion.loops.cycle import BLEND, close_cycle, sample_count
+from creature_teacher.motion.loops.lapse import Lapse
 from creature_teacher.motion.loops.loop import Loop
 from creature_teacher.motion.loops.samples import RATE_HZ, SampleBuffer
 from creature_teacher.motion.loops.search import Dip
@@ -21,6 +22,8 @@ CLOSE, ROUGH = 0.085, 0.18
 PROBATION = 0.6
 # A hand that is posing has many chances to repeat itself by accident, so after other movement this replaces `CLOSE`.
 CLOSE_AMID_POSING = 0.04
+# A mouse stays in a plane, where it always has those chances. Amid posing it has more still, and these limits hold.
+FLAT_CLOSE, FLAT_ROUGH, FLAT_PROBATION = 0.01, 0.09, 1.8
 # Drift is forgiven, which lets unrelated strokes look alike. A new repeat must be closer by this times drift squared.
 DRIFT_DOUBT = 0.03
 # Periods within this factor of each other are one loop at an uneven tempo.
@@ -32,6 +35,8 @@ SEAM_REACH = 0.3
 FALTER = 4.0
 FALTER_FLOOR = 0.004
 MEMORY = 1.0
+# The sign stays full through this much of a lapse, as most loops miss a renewal now and then.
+_UNSHOWN_LAPSE = 0.4
 
 
 class _Streak(NamedTuple):
@@ -45,11 +50,24 @@ class AdaptiveDetector:
 
     def __init__(self) -> None:
         self.loop: Loop | None = None
-        self.progress = 0.0
+        self.lapsed_s: float | None = None
+        self._lapse: Lapse | None = None
+        self._held_since_s = 0.0
+        self._progress = 0.0
+        self._unread: tuple[Floats, int] | None = None  # the last look, until someone asks for the progress
         self._history = SampleBuffer(search.REACH_S)
         self._next_look_s = -math.inf
         self._streak: _Streak | None = None
         self._recent: deque[tuple[float, float]] = deque()  # (time, mismatch) of the held loop's confirmed cycles
+
+    @property
+    def progress(self) -> float:
+        """It fills at once and drains gently, and is full only when there is a loop."""
+        if self._lapse is not None:
+            return min((1 - self._lapse.share) / (1 - _UNSHOWN_LAPSE), 1.0)
+        if self._unread is not None:
+            self._progress, self._unread = max(0.95 * search.repeated_share(*self._unread), self._progress), None
+        return self._progress
 
     def feed(self, t_s: float, sample: Floats) -> Loop | None:
         if not self._history.add(t_s, sample) or t_s < self._next_look_s:
@@ -60,13 +78,29 @@ class AdaptiveDetector:
         means = search.bin_means(self._history.sums)
         dip = self._choose(search.find_dips(means, steps), t_s)
         if dip is not None and not self._falters(dip, t_s):
-            self.loop, self.progress = self._cut(dip), 1.0
+            self._held_since_s = self._held_since_s if self._is_held(dip) else t_s
+            self.loop, self.lapsed_s = self._cut(dip), None
+            self._watch_from(t_s, self.loop)
             self._next_look_s = t_s + max(REFRESH * dip.period_s, LOOK_EVERY_S)
             return self.loop
-        if self.loop is None:
-            # The sign fills at once and drains gently, and is full only when there is a loop.
-            self.progress = max(0.95 * search.repeated_share(means, steps), 0.85 * self.progress)
+        if self.loop is None or self._lapse is None:
+            self._progress, self._unread = 0.85 * self._progress, (means, steps)
+        elif self._goes_on_roughly(t_s, self.loop) and not self._lapse.is_flat:
+            self._watch_from(t_s, self.loop)
+        else:
+            self._lapse.follow(t_s, sample)
+            if self._lapse.share >= 1:
+                self.loop, self._lapse, self.lapsed_s, self._progress, self._unread = None, None, t_s, 0.0, None
         return None
+
+    def _goes_on_roughly(self, t_s: float, loop: Loop) -> bool:
+        """Whether this look found the loop's tempo, though not a cycle that is fit to keep."""
+        streak = self._streak
+        return streak is not None and streak.last_s == t_s and _same_tempo(streak.period_s, loop.period_s)
+
+    def _watch_from(self, t_s: float, loop: Loop) -> None:
+        cycle = self._history.values[:, -round(loop.period_s * RATE_HZ) :]
+        self._lapse = Lapse(t_s, cycle, (t_s - self._held_since_s) / loop.period_s)
 
     def _choose(self, dips: list[Dip], t_s: float) -> Dip | None:
         """The shortest period that holds up, unless a longer one is clearly better: an eight, and not its lobe."""
@@ -83,7 +117,10 @@ class AdaptiveDetector:
     def _limit(self, dip: Dip, cycles_lasted: float) -> float:
         """The most warped mismatch at which this repeat is believed."""
         posing = self.loop is None and confirm.follows_other_movement(self._history.values, dip)
-        at_once = (CLOSE_AMID_POSING if posing else CLOSE) - DRIFT_DOUBT * dip.drift**2
+        is_flat = self.loop is None and confirm.is_flat(self._history.values[:, -int(dip.period_steps) :])
+        if posing and is_flat:
+            return FLAT_CLOSE + min(cycles_lasted / FLAT_PROBATION, 1.0) ** 2 * (FLAT_ROUGH - FLAT_CLOSE)
+        at_once = (CLOSE_AMID_POSING if posing or is_flat else CLOSE) - DRIFT_DOUBT * dip.drift**2
         return at_once + min(cycles_lasted / PROBATION, 1.0) * (ROUGH - at_once)
 
     def _cycles_lasted(self, dip: Dip, t_s: float) -> float:

@@ -24,6 +24,8 @@ PARTS_ALIKE = 0.6
 CLEARLY_BETTER = 10.0
 # Differences this small are the hand's ordinary scatter, however exact the rest may be.
 SCATTER = 0.02
+# Root-mean-square distance from a plane. The best trackers scatter several times as much.
+FLAT_M = 0.00002
 
 _CYCLES_AGO = np.arange(BINS + MATCHED_BINS + 1) / BINS
 _NEWER, _OLDER = (np.clip(np.arange(BINS + MATCHED_BINS) + offset, 0, BINS + MATCHED_BINS - 1) for offset in (-2, 2))
@@ -79,6 +81,12 @@ def follows_other_movement(values: Floats, dip: Dip) -> bool:
     lag = int(dip.period_steps)
     before, cycle = values[:, : -2 * lag], values[:, -lag:]
     return before.size > 0 and _power(np.ptp(before, axis=1)) > _power(np.ptp(cycle, axis=1) / 2)
+
+
+def is_flat(values: Floats) -> bool:
+    """Whether a (C, steps) path lies in a plane more exactly than any hand in the air could, as a mouse's does."""
+    places = values[:3] - values[:3].mean(axis=1, keepdims=True)
+    return bool(np.linalg.eigvalsh(places @ places.T)[0] < places.shape[1] * FLAT_M**2)
 
 
 def _retraced_before(sums: Floats, period_steps: float) -> float:

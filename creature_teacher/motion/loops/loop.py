@@ -37,11 +37,15 @@ class Detector(Protocol):
 
     @property
     def loop(self) -> Loop | None:
-        """What letting go now would keep. Once there is one, only a newer loop takes its place."""
+        """What letting go now would keep. A newer loop takes its place, and it lapses if the hand moves on."""
+
+    @property
+    def lapsed_s(self) -> float | None:
+        """When the last loop lapsed, unless another has been found since."""
 
     @property
     def progress(self) -> float:
-        """How much of a repeat the hand has done, from 0 to 1; 1 while a loop is held."""
+        """How much of a repeat the hand has done, from 0 to 1; 1 while a loop is held, and falling as it lapses."""
 
     def feed(self, t_s: float, sample: Floats) -> Loop | None:
         """Takes the hand's position, then any further channels, all in room metres.

@@ -22,6 +22,7 @@ _STRIDE = 4
 class PaperDetector:
     def __init__(self) -> None:
         self.loop: Loop | None = None
+        self.lapsed_s: float | None = None  # The paper never lets go of a loop.
         self.progress = 0.0
         self._history = SampleBuffer(2 * LONGEST_PERIOD_S + 1)
         self._looked_s = -math.inf

@@ -57,7 +57,7 @@ def bin_means(sums: Floats) -> Floats:
     """
     steps = sums.shape[1] - 1
     lags = int(_LAGS.searchsorted(steps, side="right"))
-    moving = [channel for channel, total in enumerate(sums[:, -1].tolist()) if channel < 3 or total != 0]
+    moving = [channel for channel, total in enumerate(sums[:, -1].tolist()) if channel == 0 or total != 0]
     at_edges = sums[moving].take(steps - _EDGES[:, :lags], axis=1, mode="clip")
     return (at_edges[:, :-1] - at_edges[:, 1:]) * _PER_WIDTH[:, :lags]
 

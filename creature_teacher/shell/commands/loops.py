@@ -58,7 +58,7 @@ def _describe(path: Path, loop: Loop | None, events: list[Event]) -> dict[str, A
 
 def _summary(loop: Loop | None, events: list[Event]) -> str:
     if loop is None:
-        return "no loop"
+        return f"no loop: the hand moved on from one that it made at {events[-1][0]:.2f} s" if events else "no loop"
     kept = f"kept from {loop.start_s:.2f} s to {loop.end_s:.2f} s"
     return f"a loop of {loop.period_s:.2f} s, {kept}; first loop found at {events[0][0]:.2f} s"
 
