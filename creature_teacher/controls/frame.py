@@ -22,6 +22,7 @@ class Hand:
     grip: bool = False  # holds the whole creature, to move, turn and resize it in the room
     aim: Vec3 | None = None  # the way it points, if it can select from a distance
     remote: bool = False  # it only points and is never near the creature, as a mouse pointer is not
+    bare: bool = False  # followed by cameras, which lose it more often and for longer than a controller
 
 
 @dataclass(frozen=True)

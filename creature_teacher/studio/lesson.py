@@ -31,25 +31,25 @@ STEPS = (
     LessonStep(
         "Select the pendulum",
         "Click the hanging part. It turns blue.",
-        "Reach into the hanging part with the blue cursor and pull the trigger. It turns blue.",
+        "Reach into the hanging part with the blue cursor and pinch, or pull the trigger.",
         lambda _, after: bool(after.selected) and after.rig.parts.root not in after.selected,
     ),
     LessonStep(
         "Pose it",
         "Drag it to one side and let go. It stays where you leave it.",
-        "Hold the orange cursor's trigger anywhere, move your hand to one side and let go. It stays there.",
+        "With the orange cursor, pinch or hold the trigger anywhere. Move to one side and let go.",
         lambda before, after: _taught(before, after) is not None,
     ),
     LessonStep(
         "Take that back",
         "Press Ctrl+Z, or click Undo.",
-        "Point at Undo on the panel and pull the trigger.",
+        "Point at Undo on the panel, and pinch or pull the trigger.",
         lambda before, after: len(after.history.future) > len(before.history.future),
     ),
     LessonStep(
         "Make it swing",
         "Drag it to and fro, twice or more. When it turns green, let go.",
-        "Hold the trigger and swing your hand to and fro, twice or more. When it turns green, let go.",
+        "Take hold and swing your hand to and fro, twice or more. When it turns green, let go.",
         _looped,
     ),
     LessonStep(

@@ -19,8 +19,9 @@ from creature_teacher.studio import correcting, counting_in
 from creature_teacher.studio.state import Posed, Refusal, State
 from creature_teacher.teaching import keeping
 from creature_teacher.teaching.gesture import Gesture, GestureStart
-from creature_teacher.teaching.handle_bar import take_hold
+from creature_teacher.teaching.handle_bar import bar_ends, take_hold
 from creature_teacher.teaching.knock import Knock, release_velocity
+from creature_teacher.teaching.two_hands import towards_other_hand
 
 
 def _muted(document: Document, layer_id: int) -> Document:
@@ -56,8 +57,11 @@ def clip_to_join(state: State) -> Clip:
 
 def live_layers(state: State, gesture: Gesture) -> list[Layer]:
     """What the hand is doing now, as layers."""
-    still = keeping.held_still(gesture.start, gesture.sample, state.document.next_id)
-    return keeping.with_twin(still, gesture.start, state.anatomy, still.id + 1)
+    layers: list[Layer] = []
+    for start in gesture.start.of_each_hand():
+        still = keeping.held_still(start, gesture.sample, state.document.next_id + len(layers))
+        layers += keeping.with_twin(still, start, state.anatomy, still.id + 1)
+    return layers
 
 
 def dropped(state: State) -> State:
@@ -70,11 +74,13 @@ def follow(state: State, frame: Frame) -> State:
         if hand is None:
             return state
         if hand.pinch and not state.pinch_is_spent:
-            return _begun(state, frame.t_s, hand)
+            second = other if state.tools.both_hands and other and not other.remote else None
+            return state if second and not second.pinch else _begun(state, frame.t_s, hand, second)
         return state if hand.pinch or not state.pinch_is_spent else replace(state, pinch_is_spent=False)
     match state.gesture.follow(frame.t_s, hand, other, state.tools):
         case "released":
-            return _released(replace(state, gesture=None), state.gesture, frame.t_s)
+            still_pinches = hand is None or hand.pinch  # if it is the other of two hands that let go
+            return _released(replace(state, gesture=None, pinch_is_spent=still_pinches), state.gesture, frame.t_s)
         case "full":
             kept = _released(dropped(state), state.gesture, frame.t_s)
             return kept.saying(
@@ -89,7 +95,8 @@ def follow(state: State, frame: Frame) -> State:
     return counting_in.followed(state, state.gesture, frame.t_s, frame.t_s - state.last_frame.t_s, hand)
 
 
-def _begun(state: State, t_s: float, hand: Hand) -> State:
+def _begun(state: State, t_s: float, hand: Hand, second: Hand | None) -> State:
+    """`second` is the selecting hand, if it performs too."""
     if not (state.selected or state.tools.morphs):
         return replace(state, pinch_is_spent=True).saying("Select a part first, then move it.")
     clip, document = state.clip, playing_document(state)
@@ -106,27 +113,48 @@ def _begun(state: State, t_s: float, hand: Hand) -> State:
         mean_pose = state.playback.mean_pose(document)
         grips = take_hold(state.rig.parts, mean_pose, state.selected, tools, state.placement.scale)
         start = replace(start, grips=grips, may_count_in=tools.once and counting_in.is_offered(state))
+    if second is not None and len(start.grips) > 1:
+        others = bodies_of_other_hand(state, hand, second)
+        grips = tuple(grip for grip in start.grips if grip.parts not in others)
+        other_grips = tuple(grip for grip in start.grips if grip.parts in others)
+        start = replace(start, grips=grips, other_grips=other_grips, tools=replace(start.tools, mirror_phase=None))
     return replace(state, gesture=Gesture(start, hand, state.anatomy), count_in_s=None, posed=None).saying("")
 
 
-def _still(state: State, gesture: Gesture) -> Performed:
-    name = keeping.layer_name(state.rig.parts, gesture.start)
-    return keeping.held_still(gesture.start, gesture.sample, state.document.next_id, name)
+def bodies_of_other_hand(state: State, hand: Hand, other: Hand) -> list[tuple[int, ...]]:
+    """The groups of the selection that the selecting hand takes when both perform."""
+    tree, posed = state.rig.parts, state.playback.mean_pose(playing_document(state))
+    bodies = list(tree.connected(state.selected))
+    tips_m = state.placement.to_room(np.array([bar_ends(tree, posed, body)[1] for body in bodies]))
+    return [bodies[index] for index in towards_other_hand(tips_m, hand.position, other.position)]
+
+
+def _still(state: State, gesture: Gesture, start: GestureStart) -> Performed:
+    name = keeping.layer_name(state.rig.parts, start)
+    return keeping.held_still(start, gesture.sample, state.document.next_id, name)
 
 
 def _released(state: State, gesture: Gesture, t_s: float) -> State:
-    still = _still(state, gesture)
+    start = gesture.start
     if state.retake is not None and any(fall.id == state.retake for fall in state.clip.layers_of(Limp)):
-        shove = keeping.as_performed(still, gesture, state.clip, state.beats).layer if keeping.moved(gesture) else None
+        performed = keeping.as_performed(_still(state, gesture, start), start, gesture, state.clip, state.beats)
+        shove = performed.layer if keeping.moved(gesture) else None
         return replace(state, retake=None, knock=Knock(state.retake, shove, release_velocity(gesture)))
-    if state.clip.id == STANCE_ID:
-        kept: keeping.Kept | None = keeping.as_pose(still, gesture, state.clip, 0.0)
-    else:
-        kept = keeping.keep(gesture, still, clip_to_join(state), t_s, state.beats)
-    after = state
+    after, kept = state, None
+    names: list[str] = []
+    for each in start.of_each_hand():
+        still = _still(after, gesture, each)
+        if state.clip.id == STANCE_ID:
+            kept = keeping.as_pose(still, gesture, state.clip, 0.0)
+        else:
+            kept = keeping.keep(gesture, each, still, clip_to_join(state), t_s, state.beats)
+        if kept is not None:
+            after, names = _joined(after, each, kept), [*names, kept.layer.name]
     if kept is not None:
-        after = _joined(state, gesture.start, kept)
-        after = replace(after, history=state.history.after(after.document, f"Teach {kept.layer.name}"))
+        history = state.history.after(after.document, f"Teach {' and '.join(names)}")
+        after = replace(after, history=history, tools=replace(after.tools, both_hands=False))
+    if len(names) > 1:
+        after = after.saying(f"{after.status} So does {names[0]}." if kept and kept.layer.keeps_time else "Kept both.")
     is_pose = gesture.start.correction is None and (kept is None or not kept.layer.keeps_time)
     if not is_pose or state.clip.id == STANCE_ID or state.retake is not None or not keeping.moved(gesture):
         return after
@@ -145,8 +173,11 @@ def looped_anyway(state: State) -> State:
         clip = clip.without_layer(layer_id)
     loop = close_gesture(np.array(gesture.times_s), np.array(gesture.samples_m))
     now_s = state.last_frame.t_s if state.last_frame else loop.end_s
-    kept = keeping.as_loop(_still(state, gesture), gesture.start, loop, clip, now_s, state.beats)
-    return replace(_joined(state.with_clip(clip), gesture.start, kept), posed=None)
+    after = state.with_clip(clip)
+    for start in gesture.start.of_each_hand():
+        kept = keeping.as_loop(_still(after, gesture, start), start, loop, clip, now_s, state.beats)
+        after = _joined(after, start, kept)
+    return replace(after, posed=None)
 
 
 def _joined(state: State, start: GestureStart, kept: keeping.Kept) -> State:

@@ -33,7 +33,7 @@ class Refusal(Exception):
 @dataclass(frozen=True)
 class Haptic:
     side: Side
-    cue: Literal["part", "loop", "beat"]
+    cue: Literal["part", "loop", "lapse", "beat"]
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,8 @@ def step(state: State, frame: Frame) -> tuple[State, list[Request | Haptic]]:
     state = lesson.followed(before, replace(state, last_frame=frame))
     if state.selector.hovered not in (None, before.selector.hovered):
         requests.append(Haptic(other_side(state.dominant), "part"))
-    if state.gesture and state.gesture.detector.loop and not loop_before:
-        requests.append(Haptic(state.dominant, "loop"))
+    if state.gesture and (state.gesture.detector.loop is None) != (loop_before is None):
+        requests.append(Haptic(state.dominant, "lapse" if loop_before else "loop"))
     on_the_beat = state.gesture and performing.clip_to_join(state).has_cycle and state.beats % 1 < before.beats % 1
     if on_the_beat or (state.gesture and counting_in.count(state) != counting_in.count(before)):
         requests.append(Haptic(other_side(state.dominant), "beat"))
@@ -65,6 +65,8 @@ def _acted(state: State, given: Action) -> tuple[State, Request | None]:
         after = performing.dropped(after)  # What it took hold of has changed under it.
     if after.document is not state.document:
         after = replace(after, retake=None)
+    if after.tools.both_hands and (after.selected != state.selected or after.retake is not None or after.skeleton_mode):
+        after = replace(after, tools=replace(after.tools, both_hands=False))
     if after.selected and after.tools.morphs:
         after = replace(after, tools=replace(after.tools, morphs=()))
     return driving.prepared(after), request
@@ -109,7 +111,7 @@ def _handled(state: State, frame: Frame, elapsed_s: float) -> State:
         return replace(state, placement=placement, selector=selector, pinch_is_spent=True)
     was_teaching = state.gesture is not None
     state = advice.after_gesture(state, performing.follow(state, frame))
-    if was_teaching or state.gesture is not None:
+    if was_teaching or state.gesture is not None or state.tools.both_hands:
         return replace(state, selector=state.selector.busy_elsewhere(selecting_hand))
     state = replace(state, selector=selecting.follow(state, selecting_hand, frame.t_s, elapsed_s))
     return morphing.followed(state, selecting_hand)

@@ -43,7 +43,7 @@ def layer_name(tree: PartTree, start: GestureStart) -> str:
 
 def held_still(start: GestureStart, sample: Floats, layer_id: int, name: str = "") -> Performed:
     """The layer that holds one sample: a pose, and also what is shown while the hand is still at work."""
-    curve, once = Curve(sample[None]), start.correction
+    curve, once = Curve(sample[None, start.channels]), start.correction
     if targets := start.tools.morphs:
         full_rise = FULL_RISE_M / start.placement.scale
         return Morph(id=layer_id, name=name, grips=(), curve=curve, once=once, targets=targets, full_rise=full_rise)
@@ -66,7 +66,8 @@ def period_beats(start: GestureStart, loop: Loop, clip: Clip) -> float:
 def as_loop(still: Performed, start: GestureStart, loop: Loop, clip: Clip, now_s: float, now_beats: float) -> Kept:
     """At this moment it plays what the hand would be doing, so it keeps its place against the other layers."""
     performed_s = loop.period_s * start.clip_rate * clip.speed
-    layer = replace(still, curve=Curve(loop.samples / start.metres_per_channel), once=None, performed_s=performed_s)
+    curve = Curve(loop.samples[:, start.channels] / start.metres_per_channel)
+    layer = replace(still, curve=curve, once=None, performed_s=performed_s)
     hand_phase = (now_s - loop.start_s) / loop.period_s % 1
     if not clip.has_cycle:
         return Kept(layer, replace(clip, cycle_s=max(performed_s, SHORTEST_CLIP_S)), hand_phase)
@@ -75,12 +76,12 @@ def as_loop(still: Performed, start: GestureStart, loop: Loop, clip: Clip, now_s
     return Kept(replace(layer, repeats=repeats, cycles=cycles, phase=phase), clip, now_beats)
 
 
-def as_performed(still: Performed, gesture: Gesture, clip: Clip, now_beats: float) -> Kept:
+def as_performed(still: Performed, start: GestureStart, gesture: Gesture, clip: Clip, now_beats: float) -> Kept:
     """Played once, from the moment in the clip at which the hand set out."""
-    start = gesture.start
     start_s, lasted_s, samples_m = trim_gesture(np.array(gesture.times_s), np.array(gesture.samples_m))
     performed_s = max(lasted_s * start.clip_rate * clip.speed, SHORTEST_CLIP_S)
-    layer = replace(still, curve=Curve(samples_m / start.metres_per_channel, closed=False), performed_s=performed_s)
+    curve = Curve(samples_m[:, start.channels] / start.metres_per_channel, closed=False)
+    layer = replace(still, curve=curve, performed_s=performed_s)
     if not clip.has_cycle:
         return Kept(replace(layer, once=Once(0.0, 1.0)), replace(clip, cycle_s=performed_s), 0.0)
     waited_s = 0.0 if start.correction else max(start_s - start.start_s, 0.0) * start.clip_rate
@@ -104,11 +105,13 @@ def _came_back(gesture: Gesture) -> bool:
     return bool(samples_m[-1].max() < _CAME_BACK * samples_m.max())
 
 
-def keep(gesture: Gesture, still: Performed, clip: Clip, now_s: float, now_beats: float) -> Kept | None:
-    """A loop if one was found, otherwise a pose; None if the hand did nothing."""
-    start, loop = gesture.start, gesture.detector.loop
+def keep(
+    gesture: Gesture, start: GestureStart, still: Performed, clip: Clip, now_s: float, now_beats: float
+) -> Kept | None:
+    """A loop if one was found, otherwise a pose; None if the hand did nothing. `start` says which hand."""
+    loop = gesture.detector.loop
     if loop is not None:
         return as_loop(still, start, loop, clip, now_s, now_beats)
     if start.tools.once and (start.correction is None or _came_back(gesture)):
-        return as_performed(still, gesture, clip, now_beats) if moved(gesture) else None
+        return as_performed(still, start, gesture, clip, now_beats) if moved(gesture) else None
     return as_pose(still, gesture, clip, now_beats)

@@ -15,5 +15,6 @@ class Tools:
     axis: Axis | None = None  # the creature's own
     once: bool = False  # keep the gesture as performed, instead of looking for a loop in it
     mirror_phase: float | None = None  # teach the other side too, this much later
+    both_hands: bool = False  # each hand takes its own side of the selection, for one gesture
     morphs: tuple[str, ...] = ()  # the morph targets in hand, while no part is selected
     touches_face: bool = False  # the next place selected chooses a morph target

@@ -1,11 +1,13 @@
-"""Draws docs/images/headset.jpg: a submitted eye. Run it as `xvfb-run -a python -m docs.figures.headset`."""
+"""Draws headset.jpg and bare-hands.jpg from submitted eyes. Run it as `xvfb-run -a python -m docs.figures.headset`."""
 
 import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
+from tests.support.steamvr.bare_visitor import BareVisitor
 from tests.support.steamvr.building import build
 from tests.support.steamvr.stand_in import StandIn, environment
 from tests.support.steamvr.visitor import visiting
@@ -26,6 +28,15 @@ def main() -> None:
             visitor.move("left", (-0.06, 1.3, -0.25), (-0.3, 0.05, -1)).move("right", (0.22, 1.34, -0.24))
             visitor.point_at("save").rest(0.2)
             Image.fromarray(stand_in.eyes[1]).crop((0, 230, 1400, 1130)).save(IMAGES / "headset.jpg", quality=88)
+        os.environ.update(CREATURE_TEACHER_HOME=str(Path(folder, "bare")))  # with no work to recover
+        stand_in.use_bare_hands()
+        stand_in.move_head((0, 1.6, 0), (0.1, -0.35, -1))
+        with visiting(stand_in, "skull", person=BareVisitor) as visitor:
+            visitor.select("WingTip.L", "WingTip.R").show_palm()
+            _, button_m = visitor.loop.station.wearer.palm_menu.buttons[5]
+            with visitor.put_fingertip("right", np.add(button_m, (0, 0.01, 0.04)), (-0.5, 0.5, -1), 2).seeing():
+                visitor.frames()
+            Image.fromarray(stand_in.eyes[0]).crop((400, 460, 1340, 1020)).save(IMAGES / "bare-hands.jpg", quality=88)
 
 
 if __name__ == "__main__":

@@ -30,3 +30,11 @@ def visit(stand_in, display):
     from tests.support.steamvr.visitor import visiting
 
     return lambda file="pendulum", **options: visiting(stand_in, file, **options)
+
+
+@pytest.fixture
+def visit_bare(visit, stand_in):
+    from tests.support.steamvr.bare_visitor import BareVisitor
+
+    stand_in.use_bare_hands()
+    return lambda file="pendulum", **options: visit(file, person=BareVisitor, **options)

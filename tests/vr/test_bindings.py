@@ -37,7 +37,7 @@ def physical(name, kind):
 @EVERY_CONTROLLER
 def test_bindings_name_real_inputs_and_leave_out_only_optional_actions(kind):
     action_set, types, files = manifests.read_actions(ACTIONS)
-    assert files.keys() == manifests.CONTROLLERS.keys()
+    assert files.keys() == manifests.CONTROLLERS.keys() | manifests.BARE_HANDS.keys()
     bound = manifests.read_bindings(files[kind], kind, action_set, types)
     optional = {
         entry["name"] for entry in json.loads(ACTIONS.read_text())["actions"] if entry["requirement"] == "optional"
@@ -49,9 +49,12 @@ def test_bindings_name_real_inputs_and_leave_out_only_optional_actions(kind):
 
 @EVERY_CONTROLLER
 def test_each_control_does_what_the_help_says(stand_in, kind):
-    stand_in.world.controller_type = kind.encode()
-    stick = next(name for name in ("thumbstick", "joystick", "trackpad") if name in manifests.CONTROLLERS[kind])
+    stand_in.use_controllers(kind)
+    stick = next(
+        name for name in ("thumbstick", "joystick", "trackpad") if f"input/{name}" in manifests.CONTROLLERS[kind]
+    )
     with closing(steamvr.connect(insist=True)) as session:
+        next_reading(session)
         assert {"undo", "redo", "accept", "recentre"} <= session.button_names.keys()
         for button, name in session.button_names.items():
             stand_in.push(*physical(name, kind))

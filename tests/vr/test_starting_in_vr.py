@@ -46,10 +46,18 @@ def test_insisting_with_no_steamvr_fails_before_any_window(no_steamvr, no_window
         ("input_error", openvr.VRInputError_IPCError, "SteamVR cannot load the controls"),
     ],
 )
-def test_insisting_on_a_failing_steamvr_says_what_to_do(stand_in, no_window, capsys, field, value, told):
+def test_insisting_on_a_failing_steamvr_says_what_to_do(stand_in, no_window, capsys, monkeypatch, field, value, told):
+    monkeypatch.setattr("creature_teacher.devices.steamvr.controllers.COLD_START_S", 0.2)
     setattr(stand_in.world, field, value)
     assert main(["fox", "--vr"]) == 2
     assert told in capsys.readouterr().err
+
+
+def test_a_steamvr_that_is_still_starting_is_asked_again(visit, stand_in):
+    stand_in.world.ipc_errors = 3
+    with visit() as visitor:
+        assert stand_in.world.ipc_errors == 0
+        assert visitor.select("Pendulum").state.selected and visitor.loop.dialogue.notice is None
 
 
 def test_with_no_flag_and_no_steamvr_the_desktop_opens_without_importing_openvr(no_steamvr, display):
@@ -111,13 +119,20 @@ def doctor_report(capsys):
 
 def test_the_doctor_reports_a_working_headset(stand_in, display, capsys, monkeypatch):
     monkeypatch.setattr("creature_teacher.shell.commands.doctor._MOST_FRAMES", 2)
-    stand_in.world.controller_type = b"vive_controller"
+    stand_in.use_controllers("vive_controller")
     report = doctor_report(capsys)
     for finding in ("OpenGL:", "0.0.1 in", "96x108 an eye at 90 Hz, eyes 64 mm", "(vive_controller), default bindings"):
         assert finding in report
     assert "nothing gives cancel, precise\n" in report
     assert "over 2, drawing the fox for both eyes" in report
     assert stand_in.world.submits == 6
+
+
+def test_the_doctor_reports_bare_hands(stand_in, display, capsys, monkeypatch):
+    monkeypatch.setattr("creature_teacher.shell.commands.doctor._MOST_FRAMES", 2)
+    stand_in.use_bare_hands()
+    report = doctor_report(capsys)
+    assert "left and right" in report and "default bindings included" in report and "nothing gives" not in report
 
 
 def test_the_doctor_needs_no_display(stand_in, capsys, monkeypatch):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from creature_teacher.controls.frame import Action, Stick
-from creature_teacher.devices.headset.presses import Press
+from creature_teacher.devices.headset.presses import READINGS_TO_RELEASE, Press
 from creature_teacher.devices.headset.protocol import Button, Reading
 from creature_teacher.studio.state import State
 
@@ -22,8 +22,12 @@ class Buttons:
     def __init__(self) -> None:
         self._presses: dict[Button, Press] = {button: Press() for button in get_args(Button)}
         self._recentre_at_s = math.inf
+        self._idle_readings = 0
 
     def follow(self, reading: Reading, t_s: float, state: State) -> list[Action]:
+        self._idle_readings = 0 if reading.buttons or not reading.controllers else self._idle_readings + 1
+        if self._idle_readings > READINGS_TO_RELEASE:  # Every press is over, as in nearly all frames.
+            return []
         for button, press in self._presses.items():
             if reading.controllers:
                 press.follow(button in reading.buttons)

@@ -1,17 +1,12 @@
-"""The controllers' controls, in words."""
+"""The controls in a headset, in words: of controllers or bare hands, two or one."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from creature_teacher.devices.headset.protocol import Button
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.shell_status import Control
 
-_SELECT = Control("Blue trigger", "select a part")
-_TEACH = Control("Orange trigger", "move it; twice over makes a loop")
-_CARRY = Control("Grip", "carry the creature")
-_ROLL = Control("Hold blue trigger", "circle to roll")
-_CANCEL = Control("Tap blue trigger", "cancel")
-_STEER = Control("Stick", "steer")
 _BUTTONS: dict[Button, str] = {
     "undo": "undo; attack in the test drive",
     "redo": "redo; take off and land in the test drive",
@@ -20,33 +15,88 @@ _BUTTONS: dict[Button, str] = {
     "precise": "precise movement, on or off",
     "recentre": "recentre, when held",
 }
+_PALM_MENU = Control("Palm to your face", "menu")
+_KEEP = Control("Let go", "keep it")
 
 
-def controls(names: Mapping[Button, str]) -> tuple[Control, ...]:
+class Equipment(NamedTuple):
+    """What the person has to work with."""
+
+    button_names: Mapping[Button, str]
+    bare: bool
+    alone: bool  # one hand does the work of both
+
+    @property
+    def press(self) -> str:
+        return "pinch" if self.bare else "trigger"
+
+    @property
+    def grip(self) -> str:
+        return "fist" if self.bare else "grip"
+
+
+def controls(has: Equipment) -> tuple[Control, ...]:
+    press, grip = has.press, has.grip
+    teaching: tuple[Control, ...]
+    if has.alone:
+        teaching = (
+            Control(f"{press.capitalize()} on a part", "select it; hold and sweep for more"),
+            Control(f"{press.capitalize()} anywhere else", "move the selection; twice over makes a loop"),
+            Control("Tap", "deselect a part, or on nothing clear the selection"),
+            Control(grip.capitalize(), "carry the creature"),
+        )
+    else:
+        teaching = (
+            Control(f"Blue {press}", "select what it touches or points at; hold and sweep for more"),
+            Control(f"Tap blue {press} on nothing", "clear the selection"),
+            Control(f"Orange {press}, anywhere", "move the selection; twice over makes a loop"),
+            Control(f"Blue {press} while moving", "circle to roll; tap to cancel"),
+            Control(f"{grip.capitalize()}, both {grip}s", "carry the creature; spin and resize it"),
+        )
+    if has.bare:
+        return (
+            *teaching,
+            Control("Poke or pinch the panel", "click; up and down scrolls; a fist carries it"),
+            Control("Palm to your face", "a menu for the other hand to poke: undo, cancel and more"),
+            Control("Pinch in the test drive", "move the hand to steer, and lift it to jump"),
+        )
+    names = has.button_names
     return (
-        Control("Blue trigger", "select what it touches or points at; hold and sweep for more"),
-        Control("Tap blue trigger on nothing", "clear the selection"),
-        Control("Orange trigger, anywhere", "move the selection; twice over makes a loop"),
-        Control("Blue trigger while moving", "circle to roll; tap to cancel"),
-        _CARRY,
-        Control("Both grips", "spin and resize it"),
+        *teaching,
         Control("Point at the panel", "trigger clicks, stick scrolls, grip carries it"),
         *(Control(names[button], does) for button, does in _BUTTONS.items() if button in names),
     )
 
 
-def hints(names: Mapping[Button, str], state: State) -> tuple[Control, ...]:
+def hints(has: Equipment, state: State) -> tuple[Control, ...]:
     """The few that matter just now."""
+    press, grip = has.press, has.grip
 
     def on(button: Button, does: str) -> tuple[Control, ...]:
-        return (Control(names[button], does),) if button in names else ()
+        return (Control(has.button_names[button], does),) if button in has.button_names and not has.bare else ()
 
+    menu = (_PALM_MENU,) if has.bare and not has.alone else ()
     if state.drive is not None:
-        return (_STEER, *on("accept", "jump"), *on("undo", "attack"), *on("cancel", "back to teaching"))
+        if has.bare:
+            return (Control("Pinch and move", "steer"), Control("Lift", "jump"), *menu)
+        return (
+            Control("Stick", "steer"),
+            *on("accept", "jump"),
+            *on("undo", "attack"),
+            *on("cancel", "back to teaching"),
+        )
     if state.borrowing is not None:
-        return (_CARRY, Control("Both grips", "spin and resize them"))
+        return (Control(grip.capitalize(), "carry the creature"), Control(f"Both {grip}s", "spin and resize them"))
     if state.skeleton_mode is not None:
-        return (Control("Either trigger", state.skeleton_mode.drag_does), *on("cancel", "back to teaching"))
+        return (Control(f"Either {press}", state.skeleton_mode.drag_does), *on("cancel", "back to teaching"), *menu)
     if state.gesture is not None:
-        return (Control("Let go", "keep it"), _ROLL, _CANCEL)
-    return (_TEACH, *on("undo", "undo")) if state.selected else (_SELECT, _CARRY)
+        if has.alone or state.gesture.start.other_grips:
+            return (_KEEP,)
+        return (_KEEP, Control(f"Hold blue {press}", "circle to roll"), Control(f"Tap blue {press}", "cancel"))
+    if state.tools.both_hands:
+        return (Control("Both hands", "take hold, and move them together"), *on("cancel", "cancel"), *menu)
+    if state.selected:
+        moves = press.capitalize() if has.alone else f"Orange {press}"
+        return (Control(moves, "move it; twice over makes a loop"), *on("undo", "undo"), *menu)
+    selects = press.capitalize() if has.alone else f"Blue {press}"
+    return (Control(selects, "select a part"), Control(grip.capitalize(), "carry the creature"), *menu)

@@ -12,6 +12,8 @@ from creature_teacher.studio.state import State
 _CREATURE_AHEAD_M, _CREATURE_BELOW_M, _LOWEST_M = 0.6, 0.3, 0.45
 _LONG_RATIO, _LONG_TURN_RAD = 1.4, math.radians(60)
 _BOARD_AWAY_M, _BOARD_BELOW_M, _BOARD_ASIDE_RAD = 0.95, 0.15, math.radians(54)
+# For a finger it is nearer and smaller, so that it looks as large, and further round, to keep clear of the creature.
+_POKED_BOARD_SIZE, _POKED_BOARD_ASIDE_RAD = 0.55, math.radians(62)
 _PUT_ON_RISE_M, _PUT_ON_WALK_M = 0.25, 1.5
 _STEADY_M, _STEADY_S = 0.05, 0.6
 
@@ -30,10 +32,11 @@ def place_action(room_from_head: Floats, state: State) -> Action:
     return {"do": "place", "centre": [round(along, 4) for along in centre_m], "facing": round(float(facing), 4)}
 
 
-def board_beside(room_from_head: Floats, dominant: Side) -> Board:
+def board_beside(room_from_head: Floats, dominant: Side, within_reach: bool) -> Board:
     """On the moving hand's side, as that hand seldom points outwards while it teaches."""
-    head_m, yaw = vec3(room_from_head[:3, 3]), heading(room_from_head) + _BOARD_ASIDE_RAD * _towards(dominant)
-    return Board(_ahead(head_m, yaw, _BOARD_AWAY_M, _BOARD_BELOW_M), head_m)
+    size, aside_rad = (_POKED_BOARD_SIZE, _POKED_BOARD_ASIDE_RAD) if within_reach else (1.0, _BOARD_ASIDE_RAD)
+    head_m, yaw = vec3(room_from_head[:3, 3]), heading(room_from_head) + aside_rad * _towards(dominant)
+    return Board(_ahead(head_m, yaw, size * _BOARD_AWAY_M, _BOARD_BELOW_M), head_m, size)
 
 
 def _towards(side: Side) -> float:

@@ -1,4 +1,7 @@
-"""A hand that points at the panel: its trigger clicks, its stick scrolls, and its grip carries the panel."""
+"""A hand that points at the panel: its trigger clicks, its stick scrolls, and its grip carries the panel.
+
+A bare hand pinches and makes a fist instead, or comes up to the panel and pokes it.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -8,13 +11,17 @@ import numpy as np
 from creature_teacher.controls.frame import Side
 from creature_teacher.controls.pointer import AWAY, PanelEvent, PointerButton, PointerMove, Scroll
 from creature_teacher.devices.headset.board import Board, Hit
-from creature_teacher.devices.headset.presses import TrackedHand
+from creature_teacher.devices.headset.presses import Press, pull_between
+from creature_teacher.devices.headset.touch import SCROLL_STEP_S, Touch
+from creature_teacher.devices.headset.tracked_hand import TrackedHand
 from creature_teacher.maths.arrays import Vec3, vec3
 
 _STEADYING_HALFLIFE_S = 0.025
 _CLICK_SLACK_PX = 28  # pulling a trigger tips the controller, and that must not make a drag of a click
 _STICK_DEAD_ZONE = 0.25
-_NOTCHES_PER_S, _SCROLL_STEP_S = 9.0, 1 / 31  # each scroll rebuilds the panel, so they are sent in steps
+_NOTCHES_PER_S = 9.0
+_FINGER_NEAR_M = 0.08  # in front of the panel or through it; from here the fingertip points, and not the ray
+_POKE_HEIGHT_M = (0.004, 0.015)  # where a press begins and ends
 
 
 class Pointing:
@@ -23,16 +30,21 @@ class Pointing:
         self.dots_m: dict[Side, Vec3] = {}  # for each hand that is the panel's just now, where its ray ends
         self.side: Side | None = None  # the one among them that has the pointer
         self.pressing = False
+        self.poking: set[Side] = set()  # those whose fingertip is at the panel
+        self._touch: Touch | None = None  # the press, if it is a bare hand's
         self._at = AWAY
         self._pressed_at: PointerMove | None = None  # until the ray has clearly left it
         self._carried: tuple[float, Vec3] | None = None  # how far along the ray, and from there to the centre
         self._scrolling_s = 0.0
 
     def follow(
-        self, hands: Mapping[Side, TrackedHand], is_free: Callable[[Side], bool], head_m: Vec3, elapsed_s: float
+        self, hands: Mapping[Side, TrackedHand], is_free: Callable[[Side, bool], bool], head_m: Vec3, elapsed_s: float
     ) -> list[PanelEvent]:
-        """`is_free` is asked about a hand that points at the panel, and says that the creature has no claim on it."""
+        """`is_free` is asked about a hand at the panel, and whether it pokes; it says that nothing else has a claim."""
         hits = self._hits(hands, is_free)
+        if not hits and self.side is None:
+            self.dots_m = {}
+            return []
         self.dots_m = {side: self.board.point_m(hit.x_px, hit.y_px) for side, hit in hits.items()}
         if self.side is not None and self._carried is not None:
             self._carry(self.side, hands[self.side], self._carried, head_m)
@@ -45,18 +57,35 @@ class Pointing:
             self.dots_m[self.side] = self.board.point_m(self._at.x_px, self._at.y_px)
         return events
 
-    def _hits(self, hands: Mapping[Side, TrackedHand], is_free: Callable[[Side], bool]) -> dict[Side, Hit]:
+    def _hits(self, hands: Mapping[Side, TrackedHand], is_free: Callable[[Side, bool], bool]) -> dict[Side, Hit]:
         """A press that began elsewhere is never taken over."""
         hits = {}
         for side, hand in hands.items():
-            if hand.ray is None or any(press.down and not press.began for press in (hand.trigger, hand.grip)):
+            trigger, grip = hand.trigger, hand.grip
+            hit = self._under_finger(hand) if hand.is_bare or self.poking else None
+            if hand.ray is None or (trigger.down and not trigger.began) or (grip.down and not grip.began):
                 continue
-            hit = self.board.hit(hand.ray)
-            if hit is not None and hit.inside and is_free(side):
+            hit = hit or self.board.hit(hand.ray)
+            if hit is not None and hit.inside and is_free(side, side in self.poking):
                 hits[side] = hit
                 if side != self.side and (self.pressing or self._carried):
                     _spend_new_presses(hand)
         return hits
+
+    def _under_finger(self, hand: TrackedHand) -> Hit | None:
+        """Also works its poke, which goes on however far through the panel the finger is pushed."""
+        hit = None if hand.shape is None or hand.trigger.down else self.board.under(hand.shape.fingertip_m)
+        if hit is None or not (hand.poke.down or (hit.inside and abs(hit.distance_m) < _FINGER_NEAR_M)):
+            self.poking.discard(hand.side)
+            hand.poke.spend()
+            return None
+        self.poking.add(hand.side)
+        hand.trigger.spend()
+        hand.poke.follow(pull_between(hit.distance_m, *_POKE_HEIGHT_M))
+        return hit._replace(distance_m=0.0)
+
+    def _click_of(self, hand: TrackedHand) -> Press:
+        return hand.poke if hand.side in self.poking else hand.trigger
 
     def _hover(self, hands: Mapping[Side, TrackedHand], hits: dict[Side, Hit], elapsed_s: float) -> list[PanelEvent]:
         if not hits:
@@ -65,7 +94,8 @@ class Pointing:
 
         def claim(side: Side) -> tuple[bool, bool, bool]:
             hand = hands[side]
-            return hand.trigger.began or hand.grip.began, abs(hand.stick[1]) > _STICK_DEAD_ZONE, side == self.side
+            acts = abs(hand.stick[1]) > _STICK_DEAD_ZONE or side in self.poking
+            return self._click_of(hand).began or hand.grip.began, acts, side == self.side
 
         side = max(hits, key=claim)
         hand, hit = hands[side], hits[side]
@@ -73,9 +103,12 @@ class Pointing:
         self.side = side
         for other in hits.keys() - {side}:
             _spend_new_presses(hands[other])
-        if hand.trigger.began:
+        if self._click_of(hand).began:
+            if side in self.poking:  # Steadying would lag behind a quick jab.
+                self._at = PointerMove(hit.x_px, hit.y_px)
             self.pressing, self._pressed_at = True, self._at
-            return [self._at, PointerButton(0, True)]
+            self._touch = Touch(self._at) if hand.is_bare else None
+            return [self._at] if self._touch else [self._at, PointerButton(0, True)]
         if hand.grip.began and hand.ray is not None:
             self._carried = hit.distance_m, vec3(np.subtract(self.board.centre_m, hand.ray.at(hit.distance_m)))
             return [AWAY]
@@ -88,10 +121,15 @@ class Pointing:
             self.pressing, self.side = False, None
             # Let go straight above the panel: a button is not clicked, and a slider stays where it is.
             return [PointerMove(self._at.x_px, -1e4), PointerButton(0, False), AWAY]
-        if not hand.trigger.down:
+        if not self._click_of(hand).down:
             self.pressing = False
-            return [PointerButton(0, False)]
-        hit, start = self.board.hit(hand.ray), self._pressed_at
+            return self._touch.lifted() if self._touch else [PointerButton(0, False)]
+        finger = hand.shape if hand.side in self.poking else None
+        hit = self.board.under(finger.fingertip_m) if finger else self.board.hit(hand.ray)
+        if self._touch is not None and hit is not None:
+            self._at = self._steadied(hit, elapsed_s)
+            return self._touch.moved(self._at, elapsed_s)
+        start = self._pressed_at
         if hit is None or (start and math.dist(hit[:2], (start.x_px, start.y_px)) < _CLICK_SLACK_PX):
             return []
         self._at, self._pressed_at = self._steadied(hit, elapsed_s), None
@@ -104,7 +142,7 @@ class Pointing:
             self._carried = self.side = None
             return
         self.dots_m[side] = hand.ray.at(carried[0])
-        self.board = Board(vec3(np.add(self.dots_m[side], carried[1])), head_m)
+        self.board = Board(vec3(np.add(self.dots_m[side], carried[1])), head_m, self.board.size)
 
     def _steadied(self, hit: Hit, elapsed_s: float) -> PointerMove:
         share, at = 1 - 0.5 ** (elapsed_s / _STEADYING_HALFLIFE_S), self._at
@@ -112,7 +150,7 @@ class Pointing:
 
     def _scrolled(self, push: float, elapsed_s: float) -> list[PanelEvent]:
         self._scrolling_s = self._scrolling_s + elapsed_s if abs(push) > _STICK_DEAD_ZONE else 0.0
-        if self._scrolling_s < _SCROLL_STEP_S:
+        if self._scrolling_s < SCROLL_STEP_S:
             return []
         notches, self._scrolling_s = push * abs(push) * _NOTCHES_PER_S * self._scrolling_s, 0.0
         return [Scroll(0.0, notches)]
@@ -120,6 +158,6 @@ class Pointing:
 
 def _spend_new_presses(hand: TrackedHand) -> None:
     """The panel has one pointer. The other hand's press on it does nothing, and must not go on as a pinch."""
-    for press in (hand.trigger, hand.grip):
+    for press in (hand.trigger, hand.grip, hand.poke):
         if press.began:
             press.spend()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -39,8 +39,7 @@ class Lens:
         )
 
 
-@dataclass(frozen=True)
-class Ray:
+class Ray(NamedTuple):
     origin_m: Vec3
     aim: Vec3  # unit length
 
@@ -49,20 +48,19 @@ class Ray:
         return (x + distance_m * dx, y + distance_m * dy, z + distance_m * dz)
 
 
-@dataclass(frozen=True)
-class Controller:
+class Controller(NamedTuple):
     tip: Ray | None  # None while it is out of sight, though its buttons still work
     trigger: float  # 0 to 1
     grip: bool
     stick: tuple[float, float]  # rightward and forward, -1 to 1
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """A controller is left out whenever its input cannot be trusted: asleep, swapped, or taken by the system."""
+class Reading(NamedTuple):
+    """A hand is left out whenever its input cannot be trusted: asleep, swapped, or taken by the system."""
 
     room_from_head: Floats | None  # (4, 4); None while it is not tracked
     controllers: Mapping[Side, Controller]
+    bare_hands: Mapping[Side, Floats | None]  # joints as `hand_shape` orders them; None while it is out of sight
     buttons: frozenset[Button] = frozenset()  # those held
     focused: bool = True  # false while the system's own menu, or another program, has the person's attention
     recentred: bool = False  # the person asked the system to recentre, which may have moved the room

@@ -11,8 +11,8 @@ import openvr
 
 from creature_teacher.devices.headset.protocol import HeadsetLost
 from creature_teacher.devices.steamvr.codes import name_of
-from creature_teacher.devices.steamvr.controllers import SPACE
-from creature_teacher.devices.steamvr.lenses import EYES, matrix_of
+from creature_teacher.devices.steamvr.lenses import EYES
+from creature_teacher.devices.steamvr.poses import SPACE, unpacked
 from creature_teacher.maths.arrays import Floats
 
 _ROUTINE = (openvr.VRCompositorError_None, openvr.VRCompositorError_DoNotHaveFocus)
@@ -31,7 +31,7 @@ class Compositor:
     def __init__(self) -> None:
         self._calls = openvr.VRCompositor().function_table
         self._calls.setTrackingSpace(SPACE)
-        self._poses = (openvr.TrackedDevicePose_t * openvr.k_unMaxTrackedDeviceCount)()
+        self._poses = (openvr.TrackedDevicePose_t * 1)()  # The headset is device 0.
         self._texture = openvr.Texture_t(None, openvr.TextureType_OpenGL, openvr.ColorSpace_Gamma)
         self._failure: int | None = None  # of this frame
         self._failed_frames = 0
@@ -41,11 +41,8 @@ class Compositor:
         self._bear_with_failure()
         code = self._calls.waitGetPoses(self._poses, len(self._poses), None, 0)
         self._failure = None if code in _ROUTINE else code
-        head = self._poses[openvr.k_unTrackedDeviceIndex_Hmd]
-        if code or not head.bPoseIsValid:
-            return None
-        room_from_head = matrix_of(head.mDeviceToAbsoluteTracking)
-        return room_from_head if np.isfinite(room_from_head).all() else None
+        head = unpacked(self._poses)
+        return None if code or not head.is_valid else np.array((*head.matrix, 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)
 
     def submit(self, textures: Sequence[int]) -> None:
         for eye, name in zip(EYES, textures, strict=True):

@@ -10,7 +10,7 @@ EYES = (openvr.Eye_Left, openvr.Eye_Right)
 Point = tuple[float, float]
 
 
-def matrix_of(pose: openvr.HmdMatrix34_t) -> Floats:
+def _matrix_of(pose: openvr.HmdMatrix34_t) -> Floats:
     """A (4, 4) copy: the runtime writes over its own on the next frame."""
     matrix = np.eye(4)
     matrix[:3] = np.frombuffer(pose, np.float32).reshape(3, 4)
@@ -19,7 +19,7 @@ def matrix_of(pose: openvr.HmdMatrix34_t) -> Floats:
 
 def read_lens(system: openvr.IVRSystem, eye: int, hidden_area: Floats) -> Lens:
     # What OpenVR calls the top is the lower edge. Its own projection matrix has Direct3D's range of depths.
-    return Lens(matrix_of(system.getEyeToHeadTransform(eye)), system.getProjectionRaw(eye), hidden_area)
+    return Lens(_matrix_of(system.getEyeToHeadTransform(eye)), system.getProjectionRaw(eye), hidden_area)
 
 
 def read_hidden_area(system: openvr.IVRSystem, eye: int) -> Floats:

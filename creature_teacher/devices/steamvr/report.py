@@ -2,7 +2,8 @@
 
 import openvr
 
-from creature_teacher.devices.steamvr.controllers import BUTTON_NAMES
+from creature_teacher.devices.headset.protocol import SIDES
+from creature_teacher.devices.steamvr.controllers import BARE_HAND_TYPES, BUTTON_NAMES
 from creature_teacher.devices.steamvr.session import APPLICATION_KEY, PACKAGE_ERRORS, SteamVR
 
 _HEAD = openvr.k_unTrackedDeviceIndex_Hmd
@@ -31,11 +32,16 @@ def controller_lines(session: SteamVR) -> list[tuple[str, str]]:
     lines = []
     for index in session.controller_indices():
         kind = session.text_property(index, openvr.Prop_ControllerType_String)
-        defaults = "default bindings included" if kind in BUTTON_NAMES else "no default bindings: make some in SteamVR"
+        is_known = kind in BUTTON_NAMES or kind in BARE_HAND_TYPES
+        defaults = "default bindings included" if is_known else "no default bindings: make some in SteamVR"
         model = session.text_property(index, openvr.Prop_ModelNumber_String)
         lines.append(("Controller", f"{model} ({kind}), {defaults}"))
     if not lines:
         return [("Controller", "none is switched on")]
+    if bare := sorted(session.controllers.bare):
+        lines.append(("Bare hands", " and ".join(bare)))
+        if len(bare) == len(SIDES):
+            return lines
     unbound = session.controllers.unbound()
     state = f"nothing gives {', '.join(unbound)}" if unbound else "every action is bound"
     return [*lines, ("Bindings", f"{APPLICATION_KEY}: {state}")]

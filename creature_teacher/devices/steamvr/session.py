@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import openvr
 from openvr.error_code import OpenVRError
@@ -49,15 +48,19 @@ class SteamVR:
         self._room_from_head = self._compositor.wait()
 
     def read(self) -> Reading:
-        controllers, buttons = self.controllers.read()
+        hands, head = self.controllers.read(), self._room_from_head
         focused = bool(self.system.isInputAvailable() and not self.system.shouldApplicationPause())
-        recentred, trusted = self._recentred, focused and not (self._swapped or self._recentred)
+        recentred, swapped = self._recentred, self._swapped
         self._swapped = self._recentred = False
-        if not trusted:
+        if hands is None or recentred or not focused:
+            return Reading(head, {}, {}, frozenset(), focused, recentred)
+        controllers, bare_hands, buttons = hands
+        if swapped:  # A bare hand stays itself, and a driver may give up its role whenever it loses sight of it.
             controllers, buttons = {}, frozenset()
-        elif self._room_from_head is None:  # The person cannot see what their hands would do.
-            controllers = {side: replace(controller, tip=None) for side, controller in controllers.items()}
-        return Reading(self._room_from_head, controllers, buttons, focused, recentred)
+        if head is None:  # The person cannot see what their hands would do.
+            controllers = {side: controller._replace(tip=None) for side, controller in controllers.items()}
+            bare_hands = dict.fromkeys(bare_hands)
+        return Reading(head, controllers, bare_hands, buttons, focused, recentred)
 
     def submit(self, textures: Sequence[int]) -> None:
         self._compositor.submit(textures)
@@ -113,8 +116,10 @@ class SteamVR:
             self._recentred = True
         elif event == openvr.VREvent_TrackedDeviceRoleChanged:
             self._swapped = True
+            self.controllers.look_for_bare_hands()
         elif event in _DEVICE_CHANGES:
             self.button_names = self._read_button_names()
+            self.controllers.look_for_bare_hands()
         elif event in _BINDING_FAULTS:
             self._warnings.append(
                 "SteamVR could not load the controller bindings. Choose the default in its Settings, under Controllers."

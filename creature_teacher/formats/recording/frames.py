@@ -11,7 +11,7 @@ _COORDINATE = chain(number, Within(-_FARTHEST_M, _FARTHEST_M))
 POSITION = list_of(_COORDINATE, 3, into=tuple)
 _PUSH = chain(number, lambda push, _: min(max(push, -1.0), 1.0))
 _HAND = chain(
-    object_of("position", position=POSITION, pinch=flag, grip=flag, aim=POSITION, remote=flag),
+    object_of("position", position=POSITION, pinch=flag, grip=flag, aim=POSITION, remote=flag, bare=flag),
     lambda fields, _: Hand(**fields),
 )
 _HEAD = chain(
@@ -29,7 +29,12 @@ def frame_to_json(frame: Frame) -> Json:
     fields: Json = {"t": round(frame.t_s, _DECIMALS)}
     for side, hand in (("left", frame.left), ("right", frame.right)):
         if hand is not None:
-            optional = {"grip": hand.grip, "aim": hand.aim and _rounded(hand.aim), "remote": hand.remote}
+            optional = {
+                "grip": hand.grip,
+                "aim": hand.aim and _rounded(hand.aim),
+                "remote": hand.remote,
+                "bare": hand.bare,
+            }
             fields[side] = {"position": _rounded(hand.position), "pinch": bool(hand.pinch)}
             fields[side] |= {name: value for name, value in optional.items() if value}
     if frame.head is not None:

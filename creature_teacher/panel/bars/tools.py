@@ -155,8 +155,9 @@ def views(ui: Ui) -> None:
 def headset_section(ui: Ui) -> None:
     tools, height = ui.state.tools, ui.sizes.row * 1.55
     next_gesture(ui)
-    width = share(len(_SWITCHES))
-    for do, (label, icon) in _SWITCHES.items():
+    switches = _SWITCHES | {"both_hands": ("Both hands", icons.ICON_FA_HANDS)}
+    width = share(len(switches))
+    for do, (label, icon) in switches.items():
         _backed(width, height)
         button(ui, do, label=label, icon=icon, on=getattr(tools, do), look="tile", width=width, height=height)
         beside()
@@ -169,6 +170,7 @@ def headset_section(ui: Ui) -> None:
     if offset_cm is not None:
         ui.send("cursor_offset", metres=offset_cm / 100)
     header(ui, "The creature in the room")
+    width = share(len(_PLACINGS))
     for do, by, name, label, icon in _PLACINGS:
         _backed(width, height)
         button(ui, do, {"by": by}, label=label, icon=icon, key=f"{do}:{name}", look="tile", width=width, height=height)

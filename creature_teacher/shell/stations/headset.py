@@ -1,4 +1,4 @@
-"""The headset station: two controllers, two eyes, and the panel as a surface in the room."""
+"""The headset station: two hands, two eyes, and the panel as a surface in the room."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,10 +19,15 @@ from creature_teacher.shell.stations.stereo import Stereo
 from creature_teacher.studio.actions.table import Request
 from creature_teacher.studio.state import Haptic, State
 from creature_teacher.studio.view.scene import Scene
-from creature_teacher.studio.view.shell_status import ShellStatus
+from creature_teacher.studio.view.shell_status import Control, ShellStatus
 
-# Seconds, hertz and amplitude: a tick for a part, a purr for a loop, a thump for the beat.
-_VIBRATIONS = {"part": (0.012, 240.0, 0.3), "loop": (0.14, 160.0, 0.8), "beat": (0.035, 80.0, 0.6)}
+# Seconds, hertz and amplitude: a tick for a part, a purr for a loop, a rumble as it lapses, a thump for the beat.
+_VIBRATIONS = {
+    "part": (0.012, 240.0, 0.3),
+    "loop": (0.14, 160.0, 0.8),
+    "lapse": (0.2, 40.0, 0.4),
+    "beat": (0.035, 80.0, 0.6),
+}
 _NO_CONTROLLERS_S = 2.0
 
 
@@ -44,6 +49,7 @@ class HeadsetStation:
         self._workspace: Workspace | None = None
         self._now_s = self._held_s = 0.0
         self._urgent = ""
+        self._controls: tuple[controller_help.Equipment | None, tuple[Control, ...]] = (None, ())
 
     def wait(self) -> None:
         try:
@@ -53,7 +59,7 @@ class HeadsetStation:
 
     def sense(self, workspace: Workspace, panel: Panel, settings: Settings, now_s: float) -> Sensed:
         reading, state = self._headset.read(), workspace.state
-        if reading.controllers or not reading.focused or self._workspace is None:
+        if reading.controllers or reading.bare_hands or not reading.focused or self._workspace is None:
             self._held_s = now_s
         self._now_s = now_s
         if workspace is not self._workspace:
@@ -75,16 +81,20 @@ class HeadsetStation:
     def described(self, shell: ShellStatus, state: State) -> ShellStatus:
         self._urgent = ""
         if self._now_s - self._held_s > _NO_CONTROLLERS_S:
-            self._urgent = "Switch on your controllers, or press F11 for the desktop"
+            self._urgent = "Switch on your controllers or raise your hands, or press F11 for the desktop"
         elif shell.question is not None:
             self._urgent = "The panel has a question for you"
-        names = self._headset.button_names
-        return replace(shell, hints=controller_help.hints(names, state), controls=controller_help.controls(names))
+        wearer = self.wearer
+        is_bare = wearer.hands[wearer.alone or state.dominant].is_bare
+        has = controller_help.Equipment(self._headset.button_names, is_bare, wearer.alone is not None)
+        if has != self._controls[0]:
+            self._controls = has, controller_help.controls(has)
+        return replace(shell, hints=controller_help.hints(has, state), controls=self._controls[1])
 
     def carry_out(self, request: Request | Haptic, state: State) -> None:
         match request:
             case Haptic(side, cue):
-                self._headset.vibrate(side, *_VIBRATIONS[cue])
+                self._headset.vibrate(self.wearer.alone or side, *_VIBRATIONS[cue])
             case Request("recentre"):
                 self.wearer.placing.wanted = True
 

@@ -33,6 +33,8 @@ def cancel(state: State) -> State:
         return performing.dropped(state).saying("Cancelled.")
     if mode := state.skeleton_mode:
         return replace(state, skeleton_mode=mode.let_go() if mode.grip else None)
+    if state.tools.both_hands:
+        return with_tools(state, both_hands=False).saying("")
     if state.retake is not None:
         return replace(state, retake=None).saying("The layer stays as it was.")
     return with_tools(state.selecting(frozenset()), morphs=(), touches_face=False)

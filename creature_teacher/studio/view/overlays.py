@@ -88,7 +88,7 @@ def add_moving_hand(overlays: Overlays, state: State, hand: Hand) -> None:
         return
     loop = gesture.detector.loop
     colour = LOOP_GREEN if loop else MOVING_ORANGE
-    progress = 1.0 if loop else gesture.detector.progress
+    progress = gesture.detector.progress
     if state.count_in_s is not None:
         progress = 1 - state.count_in_s / (counting_in.COUNTS * counting_in.COUNT_S)
     overlays.cursors.append(Cursor(hand.position, RESTING_RADIUS_M, colour, True, progress))
@@ -105,6 +105,23 @@ def add_moving_hand(overlays: Overlays, state: State, hand: Hand) -> None:
         )
 
 
+def add_second_moving_hand(overlays: Overlays, state: State, hand: Hand, moving: Hand, shown: ShownPose) -> None:
+    """The selecting hand while it performs too. Until both take hold, a thread joins each to what it will move."""
+    gesture, tree = state.gesture, state.rig.parts
+    loop = gesture and gesture.detector.loop
+    colour = LOOP_GREEN if loop else MOVING_ORANGE
+    overlays.cursors.append(Cursor(hand.position, RESTING_RADIUS_M, colour, hand.pinch))
+    if gesture is not None:
+        trail_m = gesture.other_trail_m[-len(_trail_m(gesture, loop.period_s if loop else _TRAIL_S)) :]
+        overlays.lines.append(Line(np.array(trail_m).reshape(-1, 3), colour, 3.0, fades=True, on_top=True))
+        return
+    overlays.labels.append(Label(_above(hand.position, 0.025), "Move", faded(_WHITE, 0.7)))
+    others = performing.bodies_of_other_hand(state, moving, hand)
+    for body, bar_m in zip(tree.connected(state.selected), handle_bars_m(state, shown), strict=False):
+        holder = hand if body in others else moving
+        overlays.lines.append(Line(np.array([holder.position, bar_m[1]]), faded(colour, 0.6), 1.5, on_top=True))
+
+
 def _trail_m(gesture: Gesture, lasting_s: float) -> Floats:
     start = bisect.bisect_left(gesture.times_s, gesture.times_s[-1] - lasting_s)
     return np.array(gesture.trail_m[start:])
@@ -115,6 +132,8 @@ def _loop_words(state: State, gesture: Gesture) -> str:
     start = gesture.start
     if count := counting_in.count(state):
         return f"Get ready: {count}"
+    if loop is None and gesture.has_just_lapsed:
+        return "Loop let go: you moved on"
     if loop is None and start.correction:
         return "Corrects this moment"
     if loop is None and start.tools.morphs:

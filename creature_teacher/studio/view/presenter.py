@@ -112,7 +112,9 @@ class Presenter:
         overlays = drawing.Overlays()
         if state.selected and attention > 0:
             drawing.add_bars(overlays, state, shown, drawing.faded(colour, attention))
-        if selecting is not None:
+        if selecting is not None and moving is not None and state.tools.both_hands:
+            drawing.add_second_moving_hand(overlays, state, selecting, moving, shown)
+        elif selecting is not None and not (moving and moving.position == selecting.position):  # one hand as both
             drawing.add_selecting_hand(overlays, state, selecting, pointed_m)
         if moving is not None:
             drawing.add_moving_hand(overlays, state, moving)
@@ -142,7 +144,7 @@ class Presenter:
 
     def pointed_by(self, state: State, hand: Hand | None) -> tuple[int, Vec3] | None:
         """The part that a hand points at from a distance, in the pose last shown, and where in the room."""
-        if state.borrowing is not None:
+        if state.borrowing is not None or state.tools.both_hands:
             return None
         if hand is None or hand.aim is None or state.gesture or state.selector.near or not _aims_near(state, hand):
             return None
@@ -175,7 +177,7 @@ class Presenter:
     def _attention(self, state: State, elapsed_s: float) -> float:
         """Falls from 1 to 0 once the creature is left alone, so that it plays in its own colours."""
         before, self._before = self._before, state
-        busy = state.gesture or state.selector.pauses or state.selected != before.selected
+        busy = state.gesture or state.tools.both_hands or state.selector.pauses or state.selected != before.selected
         busy = busy or _stirred(before.last_frame, state.last_frame)
         self._alone_s = 0.0 if busy else self._alone_s + elapsed_s
         return min(max(1 + _LEFT_ALONE_S - self._alone_s, 0.0), 1.0)

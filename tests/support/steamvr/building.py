@@ -28,6 +28,10 @@ class PhysicalHand(Structure):
     _fields_ = (
         ("pose", openvr.TrackedDevicePose_t),
         ("inputs", c_float * 2 * 32),
+        ("controller_type", c_char * 32),
+        ("tracking_level", c_int),
+        ("skeleton_is_inactive", c_int),
+        ("bones_m", c_float * 3 * 31),  # in model space
         ("vibrations", c_int),
         ("vibration_s", c_float),
     )
@@ -40,7 +44,7 @@ class World(Structure):
         ("dashboard", c_int),
         *((f"{call}_error", c_int) for call in ("init", "application", "input", "wait", "submit")),
         ("missing_interface", c_char * 32),
-        ("controller_type", c_char * 32),
+        ("ipc_errors", c_int),  # how many times the action manifest is refused while SteamVR starts
         ("eye_size_px", c_int * 2),
         ("tangents", c_float * 4 * 2),
         ("head_from_eye", openvr.HmdMatrix34_t * 2),
@@ -59,7 +63,10 @@ class World(Structure):
         ("action_count", c_int),
         ("actions", BoundAction * 32),
         # What the runtime saw.
-        *((seen, c_int) for seen in ("connected", "identified", "frames", "submits", "quit_acknowledged")),
+        *(
+            (seen, c_int)
+            for seen in ("connected", "identified", "frames", "submits", "skeleton_calls", "quit_acknowledged")
+        ),
         ("complaints", c_char * 4096),
     )
 

@@ -73,7 +73,7 @@ static float getFloatTrackedDeviceProperty(uint32_t index, int property, int *er
 }
 
 static uint32_t getStringTrackedDeviceProperty(uint32_t index, int property, char *out, uint32_t room, int *error) {
-    const char *text = property == Prop_ControllerType_String && index ? world.controller_type
+    const char *text = property == Prop_ControllerType_String && index ? world.hands[index - 1].controller_type
                        : property == Prop_ModelNumber_String            ? "Stand-in"
                        : property == Prop_ManufacturerName_String       ? "Test"
                                                                         : NULL;
@@ -189,6 +189,7 @@ static int submit(int eye, const Texture_t *texture, const void *bounds, int fla
 static int setActionManifestPath(const char *path) {
     REQUIRE(is_sound_path(path), VRInputError_InvalidParam, "the manifest's path is not absolute and plain: %s", path);
     if (world.input_error) return world.input_error;
+    if (world.ipc_errors) return world.ipc_errors--, VRInputError_IPCError;
     REQUIRE(world.load_actions(path), VRInputError_InvalidParam, "the action manifest is unsound");
     return session.has_manifest = 1, 0;
 }
@@ -263,10 +264,47 @@ static int getAnalogActionData(uint64_t handle, InputAnalogActionData_t *data, u
 
 static int getPoseActionDataForNextFrame(uint64_t handle, int space, InputPoseActionData_t *data, uint32_t size,
                                          uint64_t device) {
-    BEGIN_READING("pose");
+    /* A skeleton's action also gives the pose that its root stands at. */
+    uint64_t index = handle - FIRST_ACTION_HANDLE;
+    int is_skeleton = index < (uint64_t)world.action_count && !strcmp(world.actions[index].type, "skeleton");
+    BEGIN_READING(is_skeleton ? "skeleton" : "pose");
     REQUIRE(space == session.space, VRInputError_InvalidParam, "the hands and the head are in different spaces");
     for (int hand = LEFT; hand < HANDS; hand++)
         if (gives(action, hand, device)) data->bActive = 1, data->pose = world.hands[hand].pose;
+    return 0;
+}
+
+/* The hand that gives this skeleton just now, if any does. */
+static const PhysicalHand *skeleton_of(const BoundAction *action) {
+    world.skeleton_calls++;
+    for (int hand = LEFT; action && hand < HANDS; hand++)
+        if (gives(action, hand, 0) && !world.hands[hand].skeleton_is_inactive) return world.hands + hand;
+    return NULL;
+}
+
+static int getSkeletalActionData(uint64_t handle, InputSkeletalActionData_t *data, uint32_t size) {
+    uint64_t device = 0;
+    BEGIN_READING("skeleton");
+    const PhysicalHand *hand = skeleton_of(action);
+    if (hand) data->bActive = 1, data->activeOrigin = FIRST_HAND_HANDLE + (hand - world.hands);
+    return 0;
+}
+
+static int getSkeletalTrackingLevel(uint64_t handle, int *level) {
+    const PhysicalHand *hand = skeleton_of(action_of(handle, "skeleton", 0));
+    return hand ? *level = hand->tracking_level, 0 : VRInputError_NoData;
+}
+
+static int getSkeletalBoneData(uint64_t handle, int space, int range, VRBoneTransform_t *bones, uint32_t count) {
+    const PhysicalHand *hand = skeleton_of(action_of(handle, "skeleton", 0));
+    REQUIRE(hand, VRInputError_NoData, "bones read from a skeleton that is not active");
+    REQUIRE(count == sizeof hand->bones_m / sizeof *hand->bones_m, VRInputError_InvalidBoneCount, "not 31 bones");
+    REQUIRE(space == VRSkeletalTransformSpace_Model, VRInputError_InvalidParam, "the stand-in has only model space");
+    REQUIRE(range == VRSkeletalMotionRange_WithoutController, VRInputError_InvalidParam, "a hand round a controller");
+    for (uint32_t bone = 0; bone < count; bone++) {
+        const float *at = hand->bones_m[bone];
+        bones[bone] = (VRBoneTransform_t){{{at[0], at[1], at[2], 1}}, {1, 0, 0, 0}};
+    }
     return 0;
 }
 

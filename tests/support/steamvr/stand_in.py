@@ -1,4 +1,4 @@
-"""The stand-in SteamVR, as a test sets it: a headset, two controllers, and the faults that they can have."""
+"""The stand-in SteamVR, as a test sets it: a headset, two controllers or bare hands, and their faults."""
 
 import ctypes
 import math
@@ -14,6 +14,7 @@ SIDES = ("left", "right")
 # Lopsided both ways, and canted outwards, so that a swapped sign or a dropped rotation shows.
 TANGENTS = ((-1.3, 1.0, -1.25, 1.05), (-1.0, 1.3, -1.25, 1.05))
 CANT_RAD = math.radians(5)
+STEAM_LINK_HAND = "svl_hand_interaction_augmented"
 
 
 def environment(library):
@@ -46,7 +47,9 @@ class StandIn:
         self._failures, self._inputs, self._manifest = [], [], None
         self.lacking = set()  # physical inputs that the driver does not have
         self.eyes = None
-        world.present, world.eye_size_px[:], world.controller_type = True, eye_size_px, b"knuckles"
+        world.present, world.eye_size_px[:] = True, eye_size_px
+        for hand in world.hands:
+            hand.controller_type, hand.tracking_level = b"knuckles", openvr.VRSkeletalTracking_Partial
         np.ctypeslib.as_array(world.tangents)[:] = TANGENTS
         self.set_eye_distance(0.064)
         self.set_hidden_area([[(x, y), (abs(x - 0.12), y), (x, abs(y - 0.12))] for x in (0, 1) for y in (0, 1)])
@@ -87,12 +90,23 @@ class StandIn:
         self.hand(side).pose.bDeviceIsConnected = on
         self.send(openvr.VREvent_TrackedDeviceActivated if on else openvr.VREvent_TrackedDeviceDeactivated)
 
-    def use_controllers(self, controller_type):
-        self.world.controller_type = controller_type.encode()
+    def use_controllers(self, controller_type, sides=SIDES, tracking_level=openvr.VRSkeletalTracking_Partial):
+        for side in sides:
+            self.hand(side).controller_type, self.hand(side).tracking_level = controller_type.encode(), tracking_level
         self.send(openvr.VREvent_TrackedDeviceActivated)
         self.send(openvr.VREvent_TrackedDeviceRoleChanged)
         if self._manifest:
             self._load_actions(self._manifest)
+
+    def use_bare_hands(self, controller_type=STEAM_LINK_HAND, sides=SIDES):
+        self.use_controllers(controller_type, sides, openvr.VRSkeletalTracking_Full)
+
+    def is_bare(self, side):
+        return self.hand(side).tracking_level == openvr.VRSkeletalTracking_Full
+
+    def pose_hand(self, side, rotation, root_m, bones_m):
+        _write(self.hand(side).pose.mDeviceToAbsoluteTracking, np.column_stack([rotation, root_m]))
+        np.ctypeslib.as_array(self.hand(side).bones_m)[:] = bones_m
 
     def set_eye_distance(self, metres):
         self.head_from_eyes = [
@@ -139,14 +153,15 @@ class StandIn:
         self.world.application_key = manifests.application_key(path).encode()
 
     def _load_actions(self, path):
-        self._manifest, world, kind = path, self.world, self.world.controller_type.decode()
+        self._manifest, world = path, self.world
         action_set, types, files = manifests.read_actions(path)
         world.action_set, world.action_count = action_set.encode(), len(types)
         actions = dict(zip(types, world.actions, strict=False))
         for name, action in actions.items():
             action.name, action.type, action.inputs[:] = name.encode(), types[name].encode(), (-1, -1)
-        for name, side, physical in (
-            manifests.read_bindings(files[kind], kind, action_set, types) if kind in files else ()
-        ):
-            if physical not in self.lacking:
-                actions[name].inputs[SIDES.index(side)] = self._index(physical)
+        for hand_side in SIDES:
+            kind = self.hand(hand_side).controller_type.decode()
+            bound = manifests.read_bindings(files[kind], kind, action_set, types) if kind in files else ()
+            for name, side, physical in bound:
+                if side == hand_side and physical not in self.lacking:
+                    actions[name].inputs[SIDES.index(side)] = self._index(physical)

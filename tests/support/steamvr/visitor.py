@@ -18,21 +18,25 @@ _RASTERISING = (
     (moderngl.Framebuffer, "clear"),
     (moderngl.Context, "copy_framebuffer"),
 )
+_RASTERISERS = {(owner, name): getattr(owner, name) for owner, name in _RASTERISING}
 
 
 @contextmanager
-def visiting(stand_in, file, rate_hz=45, rasterise=False, **launching):
+def visiting(stand_in, file, rate_hz=45, rasterise=False, person=None, **launching):
     """The studio's clock moves one frame each frame, however slow the machine. Unless it rasterises, draw calls
-    stop short of the driver, which in software is nine tenths of a frame; the eyes are then blank."""
+    stop short of the driver, which in software is nine tenths of a frame; the eyes are then blank.
+    `person` is a kind of Visitor."""
     with ExitStack() as stack:
         for owner, name in () if rasterise else _RASTERISING:
             stack.enter_context(mock.patch.object(owner, name, lambda *_, **__: None))
         loop = stack.enter_context(launched(file, **{"headset": True, "size_px": (160, 90), **launching}))
-        yield Visitor(stand_in, loop, rate_hz).frames(3)
+        yield (person or Visitor)(stand_in, loop, rate_hz).frames(3)
 
 
 class Visitor:
     """Positions are in the room, in metres."""
+
+    settling_frames = 3  # A hand that has just arrived still counts as fast, and selects widely.
 
     def __init__(self, stand_in, loop, rate_hz):
         self.stand_in, self.loop, self.rate_hz = stand_in, loop, rate_hz
@@ -53,6 +57,15 @@ class Visitor:
             self._now_s += 1 / self.rate_hz
             self.loop.frame()
         return self
+
+    @contextmanager
+    def seeing(self):
+        """Frames in here are rasterised, and the panel with them."""
+        with ExitStack() as stack:
+            for (owner, name), real in _RASTERISERS.items():
+                stack.enter_context(mock.patch.object(owner, name, real))
+            self.loop.panel._builds_owed += 1
+            yield self
 
     def rest(self, seconds):
         return self.frames(round(seconds * self.rate_hz))
@@ -91,7 +104,7 @@ class Visitor:
         """Touches each where it is at rest, pinches, and takes the hand back."""
         home_m = self.at_m[side]
         for part in parts:
-            self.move(side, self.point_m(part), frames=3).tap(side)
+            self.move(side, self.point_m(part), frames=self.settling_frames).tap(side)
         return self.move(side, home_m, frames=2)
 
     def trace(self, offsets_m, side="right", aim=DOWN):
@@ -111,8 +124,14 @@ class Visitor:
     def point_at_px(self, x_px, y_px, side="right", frames=1):
         return self.move(side, self.at_m[side], self.board.point_m(x_px, y_px) - self.at_m[side], frames)
 
-    def point_at(self, key, side="right"):
-        """At one of the panel's widgets, scrolling down to it with the stick if need be."""
+    def drag_px(self, start_px, end_px, side="right", frames=8):
+        self.point_at_px(*start_px, side, frames=6).trigger(side, 1)
+        for at_px in (*np.linspace(start_px, end_px, frames), *[end_px] * 4):
+            self.point_at_px(*at_px, side)
+        return self.trigger(side, 0).move(side, self.at_m[side], frames=2)
+
+    def find(self, key, side="right"):
+        """Where one of the panel's widgets is, after scrolling down to it if need be."""
         panel = self.loop.panel
         self.move(side, self.at_m[side])
         for _ in range(2 * self.rate_hz):
@@ -123,7 +142,10 @@ class Visitor:
         self.stand_in.push(side, "thumbstick/position", 0, 0)
         self.move(side, self.at_m[side], frames=2)
         assert panel.locate(key), f"no widget {key!r} among {panel.widgets}"
-        return self.point_at_px(*panel.locate(key), side, frames=2)
+        return panel.locate(key)
+
+    def point_at(self, key, side="right"):
+        return self.point_at_px(*self.find(key, side), side, frames=2)
 
     def click(self, *keys, side="right"):
         for key in keys:
