@@ -1,26 +1,26 @@
-"""Draws docs/images/gaits.webp: the step of the scripted fox walk, in three patterns."""
+"""Draws docs/images/gaits.webp: the fox with the default step, in three patterns."""
 
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from creature_teacher.formats.opening import open_file
 from creature_teacher.motion.evaluation.baking import bake
 from creature_teacher.render.filming import film
-from creature_teacher.shell.replaying import replayed
 from creature_teacher.studio.actions.table import perform
+from creature_teacher.studio.state import State
 
 DOCS = Path(__file__).parents[1]
-GAINS = {"walk": 1.0, "trot": 1.2, "gallop": 1.4}
+PATTERNS = ("walk", "trot", "gallop")
 FRAMES, TILE_PX = 6, (190, 150)
 
 
 def main() -> None:
-    state, _ = replayed(DOCS.parent / "recordings" / "fox-walk.jsonl.gz", print)
+    state = State.opening(open_file("fox"))
     width, height = TILE_PX
-    sheet = Image.new("RGB", (FRAMES * width, len(GAINS) * height))
-    for row, (pattern, gain) in enumerate(GAINS.items()):
+    sheet = Image.new("RGB", (FRAMES * width, len(PATTERNS) * height))
+    for row, pattern in enumerate(PATTERNS):
         state, _ = perform(state, {"do": "gait", "pattern": pattern})
-        state, _ = perform(state, {"do": "tune_gait", "stride": gain, "lift": gain})
         pictures = film(state.rig, bake(state.plan), FRAMES, (2 * width, 2 * height), "side")
         for column, picture in enumerate(pictures):
             sheet.paste(Image.fromarray(picture).reduce(2), (column * width, row * height))

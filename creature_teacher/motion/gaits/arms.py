@@ -15,7 +15,7 @@ from creature_teacher.motion.gaits.trunk import Trunk
 # The swings that are tried, the freest first: how far the arm is held out, in radians, and a gain on its movement.
 _OUT_RAD, _FREEDOM = np.array([(out, free) for free in (1, 0.6, 0.3) for out in (0, 0.12, 0.26, 0.45)]).T
 _COSTS = 0.2 * _OUT_RAD + 0.06 * (1 - _FREEDOM)  # in lengths of the arm: how deep a touch each is worth avoiding
-_TRIED = slice(None, None, 9)  # the phases at which they are tried
+_TRIED = slice(None, None, 12)  # the phases at which they are tried
 _MOST_OBSTACLES = 5
 _OUTWARDS = unit(np.array([*np.eye(3), *-np.eye(3), (1, 1, 1), (1, -1, 1), (-1, 1, 1), (-1, -1, 1)]))
 
@@ -61,7 +61,7 @@ def _arms_of(rig: Rig) -> list[_Arm]:
         joints = np.vstack([tree.anchors[list(parts)], tree.tips[parts[-1]]])
         skin = np.vstack([joints[-1], *map(rig.skin.held_by, tree.carried_by(parts[-1]))])
         ends = skin[np.unique((skin @ _OUTWARDS.T).argmax(0))]
-        points = np.vstack([joints[-2] + share * (ends - joints[-2]) for share in (1, 0.7, 0.4)])
+        points = np.vstack([joints[-2] + share * (ends - joints[-2]) for share in (1, 0.6)])
         side = 1.0 if (joints[1] - anatomy.centre) @ anatomy.leftward > 0 else -1.0
         arms.append(_Arm(parts, joints, side, bool(held_by(rig, chain)), points, obstacles))
     return arms

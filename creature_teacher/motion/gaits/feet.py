@@ -205,7 +205,7 @@ class Feet:
         sines = np.minimum(np.abs(self._level @ self._cycle.forward) / legs.lengths, 1)
         digs = np.maximum(legs.toe_tips, -legs.heels) * sines * (legs.kneeless & ~legs.has_foot)
         digs = digs.max(1, keepdims=True) * legs.kneeless if legs.biped else digs  # The swinging one may be the lower.
-        return np.maximum(digs - _UNSEEN_DIG * self._cycle.rig.size, 0)
+        return 1.5 * np.maximum(digs - _UNSEEN_DIG * self._cycle.rig.size, 0)  # more, as the body rocks too
 
     def _within_reach(self, offsets: Floats, hips: Floats) -> Floats:
         """A foot in the air stops short of locking its leg, and a runner's knee folds as its leg trails."""

@@ -53,9 +53,11 @@ class Footing:
 
     def tracked(self, tracks: list[FootTracks], base_travel: Floats) -> "Footing":
         """With the feet of spliced legs, all at one speed over the ground: the base's, unless it has no leg left."""
+        feet = set(self.legs.last_parts.tolist())
+        tracks = [track for track in tracks if feet.issuperset(track.prints.feet)]  # Its legs may have been changed.
         if not tracks or not self.grounded or self.stepping is not None:
             return self
-        if {foot for track in tracks for foot in track.prints.feet}.issuperset(self.legs.last_parts.tolist()):
+        if {foot for track in tracks for foot in track.prints.feet} == feet:
             base_travel = np.array(tracks[-1].prints.travel) / tracks[-1].period_beats
         return replace(self, tracks=tuple(track.over(base_travel) for track in tracks))
 

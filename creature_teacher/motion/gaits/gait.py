@@ -1,13 +1,15 @@
 """The layer that makes a creature walk or run: one step, drawn or default, spread over all legs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from creature_teacher.anatomy.anatomy import Anatomy
+from creature_teacher.derived import derived
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Clip, Expansion, Layer
@@ -28,7 +30,7 @@ from creature_teacher.motion.gaits.patterns import (
 from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Gains, Settings
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, stepping_legs
-from creature_teacher.motion.gaits.tables import default_step, gait_tables, standing_in
+from creature_teacher.motion.gaits.tables import Workings, default_step, standing_in
 from creature_teacher.motion.ik.legs import Legs, legs_judged_by, legs_of
 
 MOST_GAIN = 3.0
@@ -120,22 +122,23 @@ class Gait(Layer):
         """Whether the layer is a step, or the mirror of one, and so plays only through the gait."""
         return bool(stepping_legs(legs, layer.original(clip)))
 
+    def stages(self, expansion: Expansion) -> Iterator[Callable[[], object]]:
+        yield partial(_taught, expansion, self)
+        yield partial(_workings, expansion, self)
+        if workings := _workings(expansion, self):
+            yield from (partial(getattr, workings, step) for step in Workings.STEPS)
+
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         """Nothing, if its source is no longer a step."""
-        legs = legs_of(expansion.rig)
-        taught = {} if legs is None else self.taught_steps(legs, expansion)
-        if legs is None or not (taught or self.source is None):
+        legs, taught, workings = legs_of(expansion.rig), _taught(expansion, self), _workings(expansion, self)
+        if legs is None or not (taught or workings):
             return ()
-        if self.version == 1 and taught:
-            tables = version1.gait_tables(expansion, legs, self._settings(legs, taught, None), self.id)
+        if workings is None:
+            tables = version1.gait_tables(expansion, legs, self.settings(legs, taught, self.pattern), self.id)
         else:
-            standing = standing_in(expansion.stance_pose or expansion.rig, expansion.rig)
-            settings = self._settings(legs, taught or {0: default_step(standing, legs)}, self.drawn_for(bool(taught)))
-            tables = gait_tables(standing, legs, settings, swings_arms=expansion.clip.base is None)
-            legs = legs_judged_by(standing.legs or legs, expansion.rig)
-        stepping = Stepping(
-            legs, tables.stride, *self._beat(legs, expansion.clip, taught), tables.feet, self.version > 1
-        )
+            tables, legs = workings.tables(), legs_judged_by(workings.cycle.legs, expansion.rig)
+        beat = self._beat(legs, expansion.clip, taught)
+        stepping = Stepping(legs, tables.stride, *beat, tables.feet, keeps_sockets=workings is not None)
         return stepping, Turn(tables.parts, lambda beats: sample_evenly(tables.deltas, stepping.phases(beats), True))
 
     def drawn_for(self, taught: bool) -> Pattern:
@@ -172,10 +175,10 @@ class Gait(Layer):
         usual = footfall_pattern(self._usual_timing(legs.anatomy), legs.anatomy)
         return source.period_beats, float((taught[leader].landing - usual[leader] + self.phase) % 1)
 
-    def _settings(self, legs: Legs, taught: dict[int, Step], drawn_for: Pattern | None) -> Settings:
+    def settings(self, legs: Legs, taught: dict[int, Step], drawn_for: Pattern) -> Settings:
         tunings = [self.tuning(foot) for foot in legs.last_parts.tolist()]
         steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(tunings))]
-        now, drawn = (pace_of(pattern, legs.anatomy) for pattern in (self.pattern, drawn_for or self.pattern))
+        now, drawn = (pace_of(pattern, legs.anatomy) for pattern in (self.pattern, drawn_for))
         change = Pace(*np.divide(now, drawn))
         lifting = 0.45 + 0.55 * float(uprightness(legs).mean())  # A sprawling leg has little room to lift higher.
         gains = Gains(**{gain.name: getattr(self, gain.name) for gain in fields(Gains)})
@@ -192,6 +195,23 @@ class Gait(Layer):
             on_spot=self.on_spot,
             gains=replace(gains, foot_roll=self.foot_roll * min(self.strength, 1)),
         )
+
+
+@derived
+def _taught(expansion: Expansion, gait: Gait) -> dict[int, Step]:
+    legs = legs_of(expansion.rig)
+    return {} if legs is None else gait.taught_steps(legs, expansion)
+
+
+@derived
+def _workings(expansion: Expansion, gait: Gait) -> Workings | None:
+    """None for a gait of version 1, or one that has nothing to walk with."""
+    legs, taught = legs_of(expansion.rig), _taught(expansion, gait)
+    if legs is None or (gait.version == 1 if taught else gait.source is not None):
+        return None
+    standing = standing_in(expansion.stance_pose or expansion.rig, expansion.rig)
+    settings = gait.settings(legs, taught or {0: default_step(standing, legs)}, gait.drawn_for(bool(taught)))
+    return Workings(standing, legs, settings, swings_arms=expansion.clip.base is None)
 
 
 def _nearest(legs: Legs, leg: int, taught: Iterable[int]) -> int:

@@ -1,19 +1,23 @@
 """Works out a gait's cycle: its speed over the ground, then the feet, the trunk and all that the trunk carries."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
 import numpy as np
 
-from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.derived import derived
 from creature_teacher.maths import quat
 from creature_teacher.maths.arcs import velocities_at, yawed
-from creature_teacher.maths.arrays import TINY, Floats, Ints, length
+from creature_teacher.maths.arrays import TINY, Floats, length
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT
 from creature_teacher.motion.gaits.arms import swinging_arms
-from creature_teacher.motion.gaits.cycle import Cycle, on_carriers, uprightness
+from creature_teacher.motion.gaits.cycle import Cycle, Turns, on_carriers, uprightness
 from creature_teacher.motion.gaits.feet import Feet, longest_sweeps
 from creature_teacher.motion.gaits.head_and_tail import head_and_tail
+from creature_teacher.motion.gaits.heights import carried
 from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Settings, Tables
 from creature_teacher.motion.gaits.stepping import Stride
 from creature_teacher.motion.gaits.steps import Step, plain_step
@@ -44,30 +48,61 @@ def default_step(standing: Standing, modelled: Legs) -> Step:
     return plain_step(float(sweeps.min()), _WALKING_LIFT * stumpy * float(straightened.min() / modelled.lengths.mean()))
 
 
-def gait_tables(standing: Standing, modelled: Legs, settings: Settings, swings_arms: bool) -> Tables:
-    legs = standing.legs or modelled
-    stride = _stride(legs, settings, modelled.soles.mean(0))
-    lifts = settings.lifts * [step.heights.max() for step in settings.steps] * modelled.lengths
-    cycle = Cycle(standing.rig, legs, stride, settings.springing, lifts, settings.gains)
-    spare = np.clip(settings.sweeps * np.maximum(settings.strides, 1) - settings.sweeps.min(), 0, legs.lengths)
-    if cycle.flight:  # What a runner's legs cannot cover on the ground, they make up in the air.
-        spare += 1.5 * cycle.flight * np.clip(settings.sweeps.min() - cycle.sweeps.max(), 0, legs.lengths)
-    feet = Feet(cycle, settings.steps, spare * max(cycle.onward, 0))
-    trunk = Trunk.of(cycle, legs.ankles + feet.on_floor)
-    turns = trunk.turns | head_and_tail(cycle, trunk) | (swinging_arms(cycle, trunk) if swings_arms else {})
-    parts, rotations = on_carriers(legs.tree, turns)
-    return Tables(
-        stride, feet.table(trunk.hips), parts, _deltas(standing, modelled.tree, parts, rotations, trunk.shift)
-    )
+@dataclass(frozen=True, eq=False)
+class Workings:
+    """Each step is kept once it is made, and takes about a millisecond, so that playback can spread them out."""
 
+    standing: Standing
+    modelled: Legs
+    settings: Settings
+    swings_arms: bool
 
-def _deltas(standing: Standing, tree: PartTree, parts: Ints, rotations: Floats, shift: Floats) -> Floats:
-    """What a `Turn` must add to the stance, which has turned each part's carrier, for these moves from standing."""
-    carriers = quat.to_matrix(standing.carrier_turns[parts])
-    deltas = np.zeros((*rotations.shape[:2], DELTA_WIDTH))
-    deltas[..., ROTVEC] = (quat.to_rotvec(rotations)[..., None, :] @ carriers)[..., 0, :]
-    deltas[:, parts == tree.root, SHIFT] = shift[:, None]
-    return deltas
+    STEPS: ClassVar = ("feet", "bent", "trunk", "head_and_tail", "arms", "foot_table")
+
+    @cached_property
+    def cycle(self) -> Cycle:
+        legs, settings = self.standing.legs or self.modelled, self.settings
+        stride = _stride(legs, settings, self.modelled.soles.mean(0))
+        lifts = settings.lifts * [step.heights.max() for step in settings.steps] * self.modelled.lengths
+        return Cycle(self.standing.rig, legs, stride, settings.springing, lifts, settings.gains)
+
+    @cached_property
+    def feet(self) -> Feet:
+        cycle, sweeps = self.cycle, self.settings.sweeps
+        spare = np.clip(sweeps * np.maximum(self.settings.strides, 1) - sweeps.min(), 0, cycle.legs.lengths)
+        # What a runner's legs cannot cover on the ground, they make up in the air.
+        spare += 1.5 * cycle.flight * np.clip(sweeps.min() - cycle.sweeps.max(), 0, cycle.legs.lengths)
+        return Feet(cycle, self.settings.steps, spare * max(cycle.onward, 0))
+
+    @cached_property
+    def bent(self) -> Trunk:
+        return Trunk.bent(self.cycle)
+
+    @cached_property
+    def trunk(self) -> Trunk:
+        return carried(self.cycle, self.bent, self.cycle.legs.ankles + self.feet.on_floor)
+
+    @cached_property
+    def head_and_tail(self) -> Turns:
+        return head_and_tail(self.cycle, self.trunk)
+
+    @cached_property
+    def arms(self) -> Turns:
+        return swinging_arms(self.cycle, self.trunk) if self.swings_arms else {}
+
+    @cached_property
+    def foot_table(self) -> Floats:
+        return self.feet.table(self.trunk.hips)
+
+    def tables(self) -> Tables:
+        """Its deltas are what a `Turn` must add to the stance, which has turned each part's carrier."""
+        tree = self.modelled.tree
+        parts, rotations = on_carriers(tree, self.trunk.turns | self.head_and_tail | self.arms)
+        carriers = quat.to_matrix(self.standing.carrier_turns[parts])
+        deltas = np.zeros((*rotations.shape[:2], DELTA_WIDTH))
+        deltas[..., ROTVEC] = (quat.to_rotvec(rotations)[..., None, :] @ carriers)[..., 0, :]
+        deltas[:, parts == tree.root, SHIFT] = self.trunk.shift[:, None]
+        return Tables(self.cycle.stride, self.foot_table, parts, deltas)
 
 
 def _stride(legs: Legs, settings: Settings, pivot: Floats) -> Stride:

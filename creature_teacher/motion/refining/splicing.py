@@ -65,7 +65,7 @@ def _footprints(donor: Plan, parts: tuple[int, ...]) -> Footprints | None:
             fall.up_s - fall.down_s
         ) % duration_s
     turns = long_rotvecs(quat.continuous(rotations))
-    samples = np.concatenate([soles, ankles, turns, down[..., None]], axis=-1)[:, taken]
+    samples = np.concatenate([soles, ankles, turns, 1.0 * down[..., None]], axis=-1)[:, taken]
     return Footprints(tuple(legs.last_parts[taken].tolist()), samples, vec3(donor.velocity * duration_s))
 
 
