@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import quat, transforms
@@ -12,6 +13,7 @@ from creature_teacher.maths.arcs import along_arc, yawed
 from creature_teacher.model.clips import sample_clip
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.pace import running_pattern
+from creature_teacher.studio.view.presenter import Presenter
 from tests.support.animated import animated_fox
 from tests.support.performer import ellipse
 from tests.support.sketches import Sketch, person
@@ -50,7 +52,7 @@ def hips(walker):
 
 
 def test_a_runner_flies_in_an_arc_with_its_feet_trailing_and_reaching():
-    walker = biped().step(0.55, 0.3).act("gait", pattern="run")
+    walker = biped().step(0.45, 0.07).act("gait", pattern="run")
     soles, heights = walker.soles(), hips(walker)[..., 1].mean(1)
     flying = soles[..., 1].min(1) > 0.15
     assert flying.mean() > 0.3
@@ -189,6 +191,21 @@ def test_root_motion_carries_the_heading(tmp_path):
     assert turn[:3, :3] == pytest.approx(quat.to_matrix(quat.about_y(0.6)), abs=1e-4)
     steps = np.linalg.norm(np.diff(legs.soles_in(posed), axis=0), axis=-1) / legs.lengths
     assert (steps < 0.002).mean(0).min() > 0.45
+
+
+def test_the_floor_turns_under_a_planted_foot():
+    walker = Walker("fox").act("gait").act("turn_gait", angle=0.8)
+    presenter, plan, on_grid = Presenter(walker.state), walker.plan, []
+    fall = max(plan.footfalls(), key=lambda each: each.down_s)  # It lasts across the seam.
+    for time_s in (fall.down_s + np.linspace(0.1, 0.5, 9) * plan.clip.duration_s) % plan.clip.duration_s:
+        state = walker.act("scrub", time_s=time_s).state
+        ground, posed = (
+            presenter.scene(state, 0.0).ground,
+            posed_from_rest(walker.rig.parts, plan.parts_at(time_s[None])),
+        )
+        sole_m = state.placement.to_room(walker.legs.soles_in(posed)[0, walker.legs.index_of[fall.foot]])
+        on_grid.append(yawed(sole_m - ground.centre_m, ground.heading_rad)[::2] - ground.scroll_m)
+    assert np.ptp(on_grid, axis=0).max() < 1e-3 and abs(ground.heading_rad) > 0.05
 
 
 @pytest.mark.parametrize("legs", [slice(2, 4), slice(0, 4)], ids=["hind", "all"])

@@ -235,7 +235,9 @@ class Feet:
         if legs.biped:
             bend = np.arccos(np.minimum(length(ways)[..., 0] / legs.chains.full_lengths, 1))
             lean += np.maximum(legs.knees_ahead, 0) * bend
-            curl = 0.35 * _hump(aloft, 0.2) - 0.3 * (1 - 0.5 * cycle.flight) * _hump(aloft, 0.65)
+            curl = (0.35 + 0.3 * cycle.flight) * _hump(aloft, 0.2 + 0.1 * cycle.flight) - 0.3 * _hump(
+                aloft, 0.65 + 0.1 * cycle.flight
+            )
         else:
             lean *= uprightness(legs) * (0.5 + 0.4 * cycle.flight)
             curl = np.where(cycle.front, 1.15 - 0.1 * cycle.flight, 0.7) * _hump(aloft, 0.33)

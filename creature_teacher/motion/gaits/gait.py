@@ -190,6 +190,7 @@ class Gait(Layer):
             sweeps=np.array([step.sweep for step in steps]) * self.stride * self.strength * change.sweep,
             strides=np.array([tuning.stride for tuning in tunings]),
             lifts=np.array([tuning.lift for tuning in tunings]) * self.lift * self.strength * change.lift**lifting,
+            lifted=change.lift**lifting,
             heading_rad=self.heading_rad,
             turn_rad=self.turn_rad * min(self.strength, 1),
             on_spot=self.on_spot,

@@ -34,6 +34,7 @@ class Settings:
     sweeps: Floats  # the length of each step, model units
     strides: Floats  # each leg's own gain on that
     lifts: Floats  # gains on the steps' heights
+    lifted: float  # how much of those gains is the pattern's, for a step that was drawn for another
     heading_rad: float
     turn_rad: float
     on_spot: bool

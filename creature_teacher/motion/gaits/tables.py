@@ -27,6 +27,8 @@ from creature_teacher.motion.stance.standing import Standing
 
 _WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
 _BIPED_SWEEP = 0.88
+_RUNNING_LIFT = 0.5  # of its step's length: the least that artists lift a runner's foot
+_PEG_SWEEP, _PEG_ON_GROUND = 0.6, 0.56  # Two legs that cannot bend cannot both stay down for long.
 _WALKING_LIFT = 0.15
 _USUAL_SIZE = 4.0  # in leg lengths: a larger creature lifts its short legs higher, or its steps would not show
 _BRIEFEST_FOOTFALL = 0.68  # of its usual time: how far a runner shortens it when its legs can cover no more ground
@@ -43,7 +45,7 @@ def default_step(standing: Standing, modelled: Legs) -> Step:
     legs = standing.legs or modelled
     straightened = legs.chains.full_lengths + (legs.ankles - legs.soles)[:, 1]
     shares = _BIPED_SWEEP if legs.biped else np.interp(uprightness(legs), (0, 1), _WALKING_SWEEPS)
-    sweeps = np.minimum(shares * straightened, longest_sweeps(legs, 0))
+    sweeps = np.minimum(np.where(legs.kneeless, _PEG_SWEEP, shares) * straightened, longest_sweeps(legs, 0))
     stumpy = float(np.clip(standing.rig.size / straightened.mean() / _USUAL_SIZE, 1, 2)) ** 0.6
     return plain_step(float(sweeps.min()), _WALKING_LIFT * stumpy * float(straightened.min() / modelled.lengths.mean()))
 
@@ -63,7 +65,10 @@ class Workings:
     def cycle(self) -> Cycle:
         legs, settings = self.standing.legs or self.modelled, self.settings
         stride = _stride(legs, settings, self.modelled.soles.mean(0))
-        lifts = settings.lifts * [step.heights.max() for step in settings.steps] * self.modelled.lengths
+        drawn = np.array([step.heights.max() for step in settings.steps]) * self.modelled.lengths
+        # A walker's low step would make a runner shuffle.
+        least = _RUNNING_LIFT * stride.flight * uprightness(legs) * [step.sweep for step in settings.steps]
+        lifts = settings.lifts * np.maximum(drawn, least / settings.lifted)
         return Cycle(self.standing.rig, legs, stride, settings.springing, lifts, settings.gains)
 
     @cached_property
@@ -108,7 +113,9 @@ class Workings:
 def _stride(legs: Legs, settings: Settings, pivot: Floats) -> Stride:
     """All feet share one ground, whose speed the shortest step sets. So a longer stride reaches farther in the air,
     and a shorter one leaves the ground sooner."""
-    on_ground = settings.on_ground * np.minimum(settings.strides, 1)
+    on_ground = np.minimum(
+        settings.on_ground * np.minimum(settings.strides, 1), np.where(legs.kneeless, _PEG_ON_GROUND, 1)
+    )
     speed = 0.0 if settings.on_spot else float(settings.sweeps.min()) / settings.usual_on_ground
     onward = speed * yawed(np.array(legs.anatomy.forward), settings.heading_rad)
     travel = velocities_at(-pivot, onward, settings.turn_rad)
