@@ -20,7 +20,7 @@ _DROPS = (0.2, 0.13)  # of the hips' height: how far they may come down to lengt
 _WIDEST_SPRAWLING_SWEEP = 0.9  # of the leg's length
 _TRAILS_AT, _REACHES_AT = 0.26, 0.78  # shares of a runner's time in the air
 _TIGHTEST_FOLDS = (0.5, 0.62)  # of a leg's full length: a hind one, and any other
-_UNSEEN_DIG = 0.012  # of the creature's size: how far the edge of a foot with no ankle may go into the floor
+_UNSEEN_DIG = 0.016  # of the creature's size: how far the edge of a foot with no ankle may go into the floor
 _PEG_LIFT = 0.075  # of its length: a leg with no knee swings out sideways to lift its foot this far
 
 
@@ -98,7 +98,9 @@ class Feet:
         ceilings = self._ceilings(offsets, hips)
         too_high = _ramp(offsets[..., 1] - ceilings, 0.15 * legs.lengths) * uprightness(legs)
         offsets[..., 1] -= np.minimum(too_high, 0.8 * np.maximum(offsets[..., 1] - self.on_floor[..., 1], 0))
-        clearances = np.minimum(np.minimum(0.6 * heights, 0.25 * legs.lengths), 0.35 * np.maximum(ceilings, 0))
+        clearances = np.minimum(
+            np.minimum((0.6 + 0.2 * cycle.flight) * heights, 0.25 * legs.lengths), 0.35 * np.maximum(ceilings, 0)
+        )
         pitch = self._pitch(legs.ankles + offsets - hips, ceilings - clearances)
         too_low = self._outline.dip(pitch, self._heel_rise) + clearances - offsets[..., 1]
         offsets[..., 1] += _ramp(too_low, 0.2 * heights) * legs.has_foot * (aloft > 0)
@@ -161,9 +163,10 @@ class Feet:
         cycle, aloft = self._cycle, self._cycle.aloft
         drawn = self._along("heights", aloft + (0.35 if self._legs.biped else 0.25) * aloft * (1 - aloft))
         drawn /= [step.heights.max() for step in self._steps]
-        rising, falling = (np.sin(np.pi / 2 * np.minimum(share, 1)) for share in (aloft / 0.27, (1 - aloft) / 0.27))
+        ramp = 0.21 if self._legs.biped else 0.27
+        rising, falling = (np.sin(np.pi / 2 * np.minimum(share / ramp, 1)) for share in (aloft, 1 - aloft))
         later = smoothstep((aloft - 0.25) / 0.35)
-        running = rising * falling * np.where(cycle.rear, 1 - 0.45 * later, 0.78 - 0.1 * later)
+        running = rising * falling * np.where(cycle.rear, 1 - 0.42 * later, 0.78 - 0.1 * later)
         return cycle.lifts * (drawn + cycle.flight * (running - drawn))
 
     def _homes(self) -> Floats:
@@ -204,8 +207,10 @@ class Feet:
         legs = self._legs
         sines = np.minimum(np.abs(self._level @ self._cycle.forward) / legs.lengths, 1)
         digs = np.maximum(legs.toe_tips, -legs.heels) * sines * (legs.kneeless & ~legs.has_foot)
-        digs = digs.max(1, keepdims=True) * legs.kneeless if legs.biped else digs  # The swinging one may be the lower.
-        return 1.5 * np.maximum(digs - _UNSEEN_DIG * self._cycle.rig.size, 0)  # more, as the body rocks too
+        if legs.biped:  # The swinging one may be the lower.
+            drops = np.sqrt(1 - sines**2) * legs.lengths
+            digs = ((digs + drops).max(1, keepdims=True) - drops) * digs.any(0)
+        return np.maximum(digs - _UNSEEN_DIG * self._cycle.rig.size, 0)
 
     def _within_reach(self, offsets: Floats, hips: Floats) -> Floats:
         """A foot in the air stops short of locking its leg, and a runner's knee folds as its leg trails."""

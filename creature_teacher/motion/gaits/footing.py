@@ -113,7 +113,8 @@ class Footing:
             active[leg] = True
             if not self.in_gait[leg]:
                 limits_rad[leg] = np.minimum(limits_rad[leg], path.limit_rad)
-        yielding = legs.lengths[:, None] * (limits_rad == np.pi) * self.sockets_give
+        # Outside a gait, a leg with no knee has no other way to crouch.
+        yielding = (legs.lengths * (self.sockets_give | legs.kneeless & ~self.in_gait))[:, None] * (limits_rad == np.pi)
         aim = Aim(
             goals.feet.ankles,
             goals.swivels_rad,

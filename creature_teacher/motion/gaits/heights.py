@@ -81,9 +81,9 @@ def _vaulting(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:
     wave = cycle.bearing(2, 0.025)[:, girdle].mean(1)
     borne = np.minimum(highest[np.isfinite(highest)], 0)
     needed = float(np.ptp(borne)) if len(borne) else 0.0
-    least = (0.05 if cycle.legs.biped else 0.022) * cycle.vigour * cycle.leg_length
+    least = (0.05 if cycle.legs.biped else 0.022 + 0.04 * (1 - cycle.upright)) * cycle.vigour * cycle.leg_length
     rise = cycle.gains.bob * max((0.8 if cycle.legs.biped else 0.45) * needed, least) / 2 * wave
-    return rise + min(float((highest - rise).min()), 0)
+    return rise + min(float((highest - rise).min()), -rise.min() * (1 - cycle.upright))
 
 
 def _springing(cycle: Cycle, girdle: Bools, highest: Floats) -> Floats:

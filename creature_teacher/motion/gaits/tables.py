@@ -28,7 +28,7 @@ from creature_teacher.motion.stance.standing import Standing
 _WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
 _BIPED_SWEEP = 0.88
 _RUNNING_LIFT = 0.5  # of its step's length: the least that artists lift a runner's foot
-_PEG_SWEEP, _PEG_ON_GROUND = 0.6, 0.56  # Two legs that cannot bend cannot both stay down for long.
+_PEG_SWEEP, _PEG_ON_GROUND = 0.6, 0.58  # Two legs that cannot bend cannot both stay down for long.
 _WALKING_LIFT = 0.15
 _USUAL_SIZE = 4.0  # in leg lengths: a larger creature lifts its short legs higher, or its steps would not show
 _BRIEFEST_FOOTFALL = 0.68  # of its usual time: how far a runner shortens it when its legs can cover no more ground
@@ -122,6 +122,6 @@ def _stride(legs: Legs, settings: Settings, pivot: Floats) -> Stride:
     sweeps = settings.on_ground * length(velocities_at(legs.soles, travel, settings.turn_rad))[:, 0]
     flight = Stride(settings.landings, settings.on_ground, travel).flight
     feasible = min(float((longest_sweeps(legs, flight) / np.maximum(sweeps, TINY)).min()), 1)
-    briefer = max(feasible, 1 - (1 - _BRIEFEST_FOOTFALL) * flight)
+    briefer = max(feasible, 1 - (1 - _BRIEFEST_FOOTFALL) * flight * (not legs.kneeless.any()))
     on_ground, slower = np.maximum(on_ground * briefer, ON_GROUND_LIMITS[0]), feasible / briefer
     return Stride(settings.landings, on_ground, slower * travel, slower * settings.turn_rad)

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import TINY, Bools, Floats, cross, length, unit
+from creature_teacher.maths.arrays import TINY, Bools, Floats, cross, length, smoothstep, unit
 from creature_teacher.motion.gaits.cycle import PHASES, Cycle, Turns
 
 _MOST_BEND_RAD = 0.28  # of each end of the spine, in a turn
@@ -90,13 +90,8 @@ def _biped_ends(cycle: Cycle) -> tuple[Floats, Floats]:
     legs, gains, flight = cycle.legs, cycle.gains, cycle.flight
     twist = gains.flex * cycle.vigour * cycle.left_minus_right(cycle.ahead(), cycle.rear)
     over_left = gains.sway * cycle.vigour * cycle.left_minus_right(cycle.bearing(delay=-0.05), cycle.rear)
-    lean = (
-        gains.pitch
-        * min(cycle.vigour, 1.1)
-        * cycle.onward
-        * (0.04 + 0.2 * flight)
-        * (1 if _chest(cycle) != legs.tree.root else 0.6)
-    )
+    erect = _erectness(cycle)
+    lean = gains.pitch * min(cycle.vigour, 1.1) * cycle.onward * (0.04 + 0.2 * flight) * (0.25 + 0.75 * erect)
     jolt = gains.pitch * cycle.vigour * (0.012 + 0.012 * flight) * cycle.bearing(2, 0.04 if flight else -0.14).mean(1)
     hop = gains.pitch * cycle.vigour * 0.08 * cycle.bearing().mean(1)
     bend, bank = bend_rad(cycle), bank_rad(cycle)
@@ -105,8 +100,17 @@ def _biped_ends(cycle: Cycle) -> tuple[Floats, Floats]:
         rolls = (-gains.sway * rocking * cycle.left_minus_right(cycle.bearing(), cycle.rear),) * 2
     else:
         rolls = (0.04 * over_left, -0.015 * over_left)
-    pelvis = [0.6 * lean + hop, -0.085 * twist, rolls[0] + bank]
-    return np.array(pelvis), np.array([lean + jolt + hop, (0.08 + 0.12 * flight) * twist + bend, rolls[1] + bank])
+    shoulders = ((0.12 + 0.12 * flight) * erect - 0.04) * (0.55 if legs.anatomy.props else 1)
+    pelvis = [0.6 * lean + hop, -(0.05 + 0.035 * erect) * twist, rolls[0] + bank]
+    return np.array(pelvis), np.array([lean + jolt + hop, shoulders * twist + bend, rolls[1] + bank])
+
+
+def _erectness(cycle: Cycle) -> float:
+    """1 for a back that stands up, as a person's does, and 0 for a level one, as a bird's. One piece counts as half."""
+    tree, chest = cycle.legs.tree, _chest(cycle)
+    if chest == tree.root:
+        return 0.5
+    return float(smoothstep((unit(tree.tips[chest] - cycle.legs.hips.mean(0))[1] - 0.55) / 0.35))
 
 
 def _ends(cycle: Cycle) -> tuple[Floats, Floats]:
