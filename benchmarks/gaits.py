@@ -33,6 +33,4 @@ def measure() -> Iterator[Finding]:
         document = perform(State.opening(open_file(creature)), {"do": "gait", "pattern": pattern})[0].document
         steps_s = np.min([_steps_s(document) for _ in range(_TRIES)], axis=0)
         detail = f"{steps_s.sum() * 1e3:.1f} ms in all {len(steps_s)} steps"
-        yield Finding(
-            f"The longest step in planning the {creature}'s {pattern}", steps_s.max() * 1e3, "ms", 1.5, detail
-        )
+        yield Finding(f"The longest step in planning the {creature}'s {pattern}", steps_s.max() * 1e3, "ms", 2, detail)

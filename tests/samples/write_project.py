@@ -68,6 +68,8 @@ def teach(person):
     person.select("Head").perform(stroke((0.05, 0, 0))).act("hide_mesh", node=person.part("Tail2"))
     person.act("export_own_as", source=0, name="Yes")
     person.act("add_move", move="Attack").act("add_move", move="Death").act("move_style", lively=0.5)
+    person.act("new_clip", name="Circle").act("gait", pattern="trot").act("turn_gait", angle=0.5)
+    person.act("new_clip", name="Skip").select("LeftFore0", "LeftFore1", "LeftFore2").act("splice", name="Walk")
     person.state = replace(person.state, open_source=lambda path: source_from(path, fox_file()))
     person.act("borrow", path="fox.glb", clips=["Bite"])
     return with_hop(person.state.document)

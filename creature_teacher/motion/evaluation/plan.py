@@ -32,8 +32,8 @@ from creature_teacher.motion.floor.foot_paths import FootPaths
 from creature_teacher.motion.floor.squash import Squash
 from creature_teacher.motion.floor.support import Support
 from creature_teacher.motion.gaits.footing import Footing
-from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.gait import Gait
+from creature_teacher.motion.ik.footprints import FootTracks
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
 from creature_teacher.motion.layers.limp import Limpness

@@ -12,8 +12,8 @@ from creature_teacher.maths.arrays import Bools, Floats, length, unit
 from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.sampling import Sampling
-from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.stepping import Stepping
+from creature_teacher.motion.ik.footprints import FootTracks
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
 _SAMPLES_A_SECOND = 60

@@ -18,6 +18,7 @@ from creature_teacher.motion.ik.legs import legs_of
 _ROLLED = (0.5, 0.9)
 _PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
 _PRESSES_IN = 0.008  # of the size: a sole that flattens by this much looks better than one that hovers
+_BLOCK_PRESSES_IN = 0.012  # and more for the corner of a leg of one piece, which would hold the other foot up
 _MOST_DRAPE_RAD = 0.6  # at one joint, in one pass
 _STEEPEST = 0.15  # the sine of the slope up to which a point is lifted: a joint that is itself sunk must not flip
 _PASSES = 3  # A thick part cannot lift its own root end, so those before it come back for more.
@@ -84,6 +85,7 @@ class Floor:
             posed = posed_from_rest(tree, pose)
             depths = np.maximum(self._levels(standing) - self.skin.heights(posed) - _PRESSES_IN * self.rig.size, 0)
             feet, knees = ((depths[:, None] * rows).max(2) * pinned for rows in (self.in_feet, self.in_knees))
+            knees = np.maximum(knees - legs.kneeless * _BLOCK_PRESSES_IN * self.rig.size, 0)
             if max(feet.max(), knees.max()) <= 1e-6 * self.rig.size:
                 return
             goals, lift = legs.feet_in(posed).moved(feet[..., None] * UP), knees.max(1)

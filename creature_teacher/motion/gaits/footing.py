@@ -9,9 +9,9 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.clips.effects import Effect, Turn
-from creature_teacher.motion.gaits.footprints import FootTracks
 from creature_teacher.motion.gaits.stepping import ANKLE, FOOT_WIDTH, PITCH, PLANTED, TOE_BEND, YAW, Stepping
 from creature_teacher.motion.ik.chains import Aim
+from creature_teacher.motion.ik.footprints import FootTracks
 from creature_teacher.motion.ik.legs import PLANTED_GIVE, PLANTED_SINK, Feet, Legs
 from creature_teacher.motion.ik.reaching import GUIDE_OFFSET, GUIDE_SWIVEL, GUIDE_WIDTH, TipPath
 

@@ -15,7 +15,7 @@ from creature_teacher.motion.clips.deltas import pose_of, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.clips.once import RETURN_SHARE, Once
 from creature_teacher.motion.clips.transfer import Transfer
-from creature_teacher.motion.gaits.footprints import Footprints, FootTracks
+from creature_teacher.motion.ik.footprints import Footprints, FootTracks
 from creature_teacher.motion.layers.keyed import Keyed
 
 

@@ -14,7 +14,7 @@ from creature_teacher.motion.clips.ratios import nearest_ratio
 from creature_teacher.motion.clips.timing import times_at
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.sampling import Sampling
-from creature_teacher.motion.gaits.footprints import Footprints
+from creature_teacher.motion.ik.footprints import Footprints
 from creature_teacher.motion.ik.legs import legs_of
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.refining.capturing import as_loop, captured, frames_through, movement_at
