@@ -2,8 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -22,9 +20,11 @@ _TRIES = 20
 def _steps_s(document: Document) -> Floats:
     expansion, (gait,) = expansion_of(document.rig, document.clip, document.stance), document.clip.layers
     marks_s = [time.perf_counter()]
-    for step in chain(gait.stages(expansion), [partial(drafted, expansion, Travel())]):
+    for step in gait.stages(expansion):
         step()
         marks_s.append(time.perf_counter())
+    drafted(expansion, Travel())
+    marks_s.append(time.perf_counter())
     return np.diff(marks_s)
 
 

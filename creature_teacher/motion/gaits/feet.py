@@ -189,7 +189,8 @@ class Feet:
         farthest = np.maximum(length(middles + half), length(middles - half))[..., 0]
         too_far = farthest**2 + (0.95 * way[:, 1]) ** 2 > legs.planted_reaches**2
         homes -= out * shares[np.minimum(too_far.sum(0), len(shares) - 1), 0]
-        return homes * ~legs.kneeless[:, None]
+        # Legs with no knee must be equally tilted as one takes over from the other, or the body would jolt.
+        return np.where(legs.kneeless[:, None], -0.7 * dot(way, cycle.forward) * cycle.forward * cycle.upright, homes)
 
     def _kept_apart(self, level: Floats) -> Floats:
         """(G, 3): a wider track, where steps to the side would cross the legs."""

@@ -28,7 +28,7 @@ from creature_teacher.motion.stance.standing import Standing
 _WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
 _BIPED_SWEEP = 0.88
 _RUNNING_LIFT = 0.5  # of its step's length: the least that artists lift a runner's foot
-_PEG_SWEEP, _PEG_ON_GROUND = 0.6, 0.58  # Two legs that cannot bend cannot both stay down for long.
+_PEG_SWEEP, _PEG_ON_GROUND = 0.6, 0.56  # Two legs that cannot bend cannot both stay down for long.
 _WALKING_LIFT = 0.15
 _USUAL_SIZE = 4.0  # in leg lengths: a larger creature lifts its short legs higher, or its steps would not show
 _BRIEFEST_FOOTFALL = 0.68  # of its usual time: how far a runner shortens it when its legs can cover no more ground
