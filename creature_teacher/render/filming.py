@@ -11,6 +11,7 @@ from creature_teacher.controls.placement import Placement
 from creature_teacher.formats.pictures import Pixels
 from creature_teacher.maths.arcs import yawed
 from creature_teacher.maths.arrays import Floats, vec3
+from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.evaluation.baking import Table
 from creature_teacher.render.context import headless_context
 from creature_teacher.render.framing import eye_framing, view_angles_rad
@@ -43,8 +44,8 @@ def film(
     placement = Placement.within_reach(rig)
     shares = _shares(table, frames or (table.frames if table else 1))
     with ExitStack() as made:
-        ctx = ctx or _released_by(made, headless_context())
-        target, renderer = _released_by(made, Target(ctx, size_px)), _released_by(made, Renderer(ctx))
+        ctx = ctx or released_by(made, headless_context())
+        target, renderer = released_by(made, Target(ctx, size_px)), released_by(made, Renderer(ctx))
         framed = _shares(table, min(table.frames if table else 1, _FRAMING_POSES))
         points_m = np.concatenate([_outline_m(renderer, _figure(rig, placement, table, share)) for share in framed])
         *travel_m, lap_m = _travel_m(table, placement, np.append(shares, 1.0))
@@ -64,7 +65,7 @@ def film(
         return pictures
 
 
-def _released_by(stack: ExitStack, made: Kept) -> Kept:
+def released_by(stack: ExitStack, made: Kept) -> Kept:
     stack.callback(made.release)
     return made
 
@@ -82,7 +83,10 @@ def _shares(table: Table | None, count: int) -> Floats:
 
 
 def _figure(rig: Rig, placement: Placement, table: Table | None, share: float) -> Figure:
-    pose = rig.skeleton.rest if table is None else table.pose_at(share)
+    return posed_figure(rig, placement, rig.skeleton.rest if table is None else table.pose_at(share))
+
+
+def posed_figure(rig: Rig, placement: Placement, pose: NodePose) -> Figure:
     skin_matrices = rig.model.skin_matrices(rig.skeleton.model_from_node(pose))
     return Figure(rig, placement.room_from_model, skin_matrices, pose.morph)
 

@@ -17,12 +17,17 @@ def view_angles_rad(view: str) -> Floats:
     return np.radians(VIEWS[view])
 
 
+def camera_axes(around: float, above: float) -> Floats:
+    """Its right, up and back as rows, in radians round from +Z towards -X and above the level."""
+    right = np.array([np.cos(around), 0, np.sin(around)])
+    back = np.array([-np.sin(around) * np.cos(above), np.sin(above), np.cos(around) * np.cos(above)])
+    return np.array([right, np.cross(back, right), back])
+
+
 def eye_framing(points_m: Floats, view: str, aspect: float) -> Eye:
     """For a creature that faces +Z. From the side and from above it faces the right of the picture."""
     around, above, fov = view_angles_rad(view)
-    right = np.array([np.cos(around), 0, np.sin(around)])
-    back = np.array([-np.sin(around) * np.cos(above), np.sin(above), np.cos(around) * np.cos(above)])
-    axes = np.array([right, np.cross(back, right), back])
+    axes = camera_axes(around, above)
     seen = points_m @ axes.T
     # Each side of the frustum is slid in until it touches a point; opposite sides then meet at the eye.
     slopes = _FILLED * np.tan(fov / 2) * np.array([aspect, 1])

@@ -126,6 +126,20 @@ def _render(parser: Parser) -> None:
     parser.add_argument("--strip", type=_whole(1, 64), metavar="N", help="a .png of N frames side by side")
 
 
+def _sprites(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    _out(parser, "a .png; its atlas is the .json beside it")
+    parser.add_argument("--clip", dest="clips", action="append", metavar="NAME", help="draw only these; repeatable")
+    parser.add_argument("--directions", type=int, choices=(1, 4, 8), default=1, help="default: 1, facing right")
+    parser.add_argument("--fps", type=_whole(1, 60), default=12, help="frames a second (default: 12)")
+    parser.add_argument("--elevation", dest="elevation_deg", type=float, metavar="DEG", help="of the camera, 0 to 90")
+    scale = parser.add_mutually_exclusive_group()
+    longer = "pixels of a sprite's longer side (default: 128)"
+    scale.add_argument("--size", dest="size_px", type=_whole(16, 1024), default=128, metavar="N", help=longer)
+    scale.add_argument("--pixels-per-unit", type=float, metavar="X", help="a fixed scale, to match another sheet")
+    parser.add_argument("--overwrite", action="store_true", help="allow writing over files that are not a sheet's")
+
+
 def _rig(parser: Parser) -> None:
     axes = ("x", "y", "z", "-x", "-y", "-z")
     parser.add_argument("mesh", metavar="MESH", help="an .obj, .stl, .ply, .glb, .gltf or .fbx file")
@@ -166,6 +180,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "export": ("write a project's model with its clips", _export),
     "borrow": ("put the clips of another file on a creature", _borrow),
     "render": ("draw a picture or an animation, with no window", _render),
+    "sprites": ("draw clips to a sprite sheet, for a 2D game", _sprites),
     "drive": ("test-drive a creature like a game character", _drive),
     "loops": ("find the loops in hand traces", _loops),
     "compare": ("rank clips by how well they splice together", _compare),

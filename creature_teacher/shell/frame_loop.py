@@ -12,6 +12,7 @@ from creature_teacher.devices.desktop.window import Window
 from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions
 from creature_teacher.formats.files.bundled import BUILT_IN_CREATURES
+from creature_teacher.formats.sprites.options import SHEET_SUFFIX, SpriteOptions
 from creature_teacher.formats.takes.engines import ENGINES
 from creature_teacher.panel.panel import Panel
 from creature_teacher.render.renderer import Renderer
@@ -175,12 +176,14 @@ class FrameLoop:
                 files.save(path)
             case "save" | "save_as":
                 self.panel.ask_for("save")
-            case "export" if must_ask:
+            case "export" | "export_sprites" if must_ask:
                 self.panel.ask_for("export")
             case "export":
                 options = {name: fields[name] for name in ("root_motion", "fps", "clips", "animation_only", "engine")}
                 suffix = ENGINES[fields["engine"]].suffixes[0] if fields["engine"] else f".{fields['format']}"
                 files.export(path, suffix, ExportOptions(**options))
+            case "export_sprites":
+                files.export(path, SHEET_SUFFIX, SpriteOptions(**{k: v for k, v in fields.items() if k != "path"}))
             case "lesson":
                 files.open("pendulum", (START_LESSON,))
             case "meet_a_creature":

@@ -102,6 +102,14 @@ def test_an_engine_picks_the_format_and_root_motion_and_a_plain_file_gives_them_
     assert asked_for == [["unity", "fbx", True], [None, "bvh", False]]
 
 
+def test_sprites_have_choices_of_their_own(desktop, folder):
+    asked(desktop, "export", folder)
+    desktop.click("format:png", "directions:8", "size:64", "fps:8", "ok", "ok")
+    path, options = str(folder / "cat-animated.png"), {"directions": 8, "size_px": 64, "fps": 8}
+    assert sent(desktop) == [("export_sprites", path)]
+    assert desktop.requests[0].fields == {"path": path, "clips": None, "elevation_deg": None, **options}
+
+
 def test_a_headset_exports_with_no_path_but_not_with_no_clips(headset):
     headset.click("export", "clips:none", "ok")
     assert headset.requests == []

@@ -52,6 +52,14 @@ def test_the_papers_walkthrough_from_opening_to_export_replays_to_the_same_bytes
     assert stand_in.world.identified
 
 
+def test_a_sprite_sheet_is_exported_from_the_panel(visit):
+    sheet = Folders.of_user().documents / "pendulum.png"
+    with visit() as visitor:
+        visitor.select("Pendulum").perform(visitor.swings((0.15, 0, 0), 0.6))
+        visitor.click("export", "format:png", "size:32", "ok").until(sheet.with_suffix(".json").exists)
+        assert sheet.read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_first_lesson_with_its_vibrations(visit, stand_in):
     left, right = stand_in.world.hands
     with visit(None) as visitor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from creature_teacher.document.document import Document
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.flaws import quoted
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, markers_in
 from creature_teacher.motion.clips.names import LOOP_SUFFIX, as_played, matching, without_loop_ending
 
 
@@ -49,7 +49,7 @@ def own_clip(document: Document, index: int) -> Clip:
     own = document.rig.model.clips[index]
     listed = next((clip for clip in document.clips if clip.untouched and clip.base is own), None)
     clip_id, loops = (document.next_id + index, own.loops) if listed is None else (listed.id, listed.loops)
-    return Clip(id=clip_id, name=own.name, loops=loops, imported=True).on_base(own)
+    return Clip(id=clip_id, name=own.name, loops=loops, imported=True, markers=markers_in(own)).on_base(own)
 
 
 def _listing(names: list[str]) -> str:

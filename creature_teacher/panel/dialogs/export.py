@@ -16,6 +16,7 @@ from creature_teacher.panel.dialogs import files
 from creature_teacher.panel.dialogs.file_request import FileRequest
 from creature_teacher.panel.dialogs.modal import answered, modal
 from creature_teacher.panel.dialogs.naming import Naming, naming_clip
+from creature_teacher.panel.dialogs.sprites import SpriteSettings, sprite_options
 from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import packed, scrolling, visible_rows
 from creature_teacher.panel.toolkit.text import note
@@ -34,6 +35,7 @@ _FORMATS = {
     "gltf": ("glTF", "The same as GLB, as text."),
     "fbx": ("FBX", "The model, its textures and a take for each clip."),
     "bvh": ("BVH", "The skeleton's motion alone, one file for each clip."),
+    "png": ("Sprites", "For a 2D game: a transparent PNG of every frame, and a JSON atlas."),
     "vrma": ("VRMA", "A VRM animation for each clip, which plays on any VRM avatar."),
 }
 _RATES = {rate: f"{rate} fps" for rate in (24, 30, 60, 120)}
@@ -51,6 +53,11 @@ class ExportSettings:
     animation_only: bool = False
     left_out: set[str] = field(default_factory=set)
     rig: Rig | None = None  # whose clips those are
+    sprites: SpriteSettings = field(default_factory=SpriteSettings)
+
+    @property
+    def do(self) -> str:
+        return "export_sprites" if self.target == "png" else "export"
 
     @property
     def format(self) -> str:
@@ -60,6 +67,7 @@ class ExportSettings:
         clips = [name for name in names if name not in self.left_out]
         options = {name: getattr(self, name) for name in ("format", "fps", "root_motion", "animation_only")}
         options |= {"engine": self.target} if self.target in ENGINES else {}
+        options = dict(vars(self.sprites)) if self.target == "png" else options
         return options if clips == names else {**options, "clips": clips}
 
 
@@ -88,10 +96,11 @@ def export_dialog(ui: Ui) -> None:
         if answer == len(choices) - 1:
             ui.memory.dialog = None
         elif answer == 0 and ui.shell.in_headset:
-            ui.send("export", **settings.fields(list(offered)))
+            ui.send(settings.do, **settings.fields(list(offered)))
             ui.memory.dialog = None
         elif answer is not None and ready:
-            files.choose(ui, FileRequest.exporting(ui, f".{settings.format}", settings.fields(list(offered))))
+            fields = settings.fields(list(offered))
+            files.choose(ui, FileRequest.exporting(ui, f".{settings.format}", fields, settings.do))
 
 
 def _formats(rig: Rig) -> dict[str, str]:
@@ -108,6 +117,9 @@ def _options(ui: Ui, settings: ExportSettings) -> None:
         settings.root_motion &= settings.target not in ENGINES
         settings.target = name
     note(ui, _ENGINES.get(settings.target) or _FORMATS[settings.target][1])
+    if settings.target == "png":
+        sprite_options(ui, settings.sprites)
+        return
     caption(ui, "Frame rate")
     for fps in segments(ui, "fps", settings.fps, _RATES):
         settings.fps = fps

@@ -46,19 +46,19 @@ class FileRequest:
         )
 
     @staticmethod
-    def exporting(ui: Ui, suffix: str, fields: Fields) -> "FileRequest":
+    def exporting(ui: Ui, suffix: str, fields: Fields, do: str = "export") -> "FileRequest":
         """Where the last export went, which is likely to be a game's folder, and never under the model's own name."""
         last, stem = ui.kept(_LastExport), f"{_stem(ui.shell).removesuffix('-animated')}-animated"
         if last.path is None or not is_folder(last.path.parent):
-            return FileRequest("export", "Export to", (suffix,), _first_folder(ui.shell), stem + suffix, fields)
+            return FileRequest(do, "Export to", (suffix,), _first_folder(ui.shell), stem + suffix, fields)
         stem = last.path.stem if last.title == _stem(ui.shell) else stem
-        return FileRequest("export", "Export to", (suffix,), last.path.parent, stem + suffix, fields)
+        return FileRequest(do, "Export to", (suffix,), last.path.parent, stem + suffix, fields)
 
     def finish(self, ui: Ui, path: Path) -> None:
         known = EXPORT_SUFFIXES if self.do == "export" else self.suffixes
         if self.name and path.suffix.lower() not in known:
             path = Path(f"{path}{self.suffixes[0]}")
-        if self.do == "export":
+        if self.do in ("export", "export_sprites"):
             ui.memory.kept[_LastExport] = _LastExport(_stem(ui.shell), path)
         ui.send(self.do, path=str(path), **self.fields)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from creature_teacher.controls.frame import Action, Side
 from creature_teacher.document.document import Document
@@ -14,6 +14,7 @@ from creature_teacher.formats.files.writing import free_path, write_all
 from creature_teacher.formats.opening import is_project, open_file
 from creature_teacher.formats.project.archive import PROJECT_SUFFIX, project_file
 from creature_teacher.formats.project.autosaves import Autosave, read_autosave
+from creature_teacher.formats.sprites.options import SpriteOptions
 from creature_teacher.playback.tasks import Outcome, Task
 from creature_teacher.shell.documents.autosaving import Autosaver
 from creature_teacher.shell.documents.dialogue import Choices, Dialogue
@@ -39,8 +40,22 @@ def _opened(source: str) -> Document:
     return document
 
 
-def _exported(document: Document, path: Path, options: ExportOptions) -> tuple[dict[Path, bytes], list[str]]:
-    return exported_files(document, path, options), export_warnings(document, path, options)
+class _Export(NamedTuple):
+    files: dict[Path, bytes]
+    replaced: list[Path]  # those that the person is asked about
+    warnings: list[str]
+
+
+def _exported(document: Document, path: Path, options: ExportOptions) -> _Export:
+    files = exported_files(document, path, options)
+    return _Export(files, export_paths(document, path, options), export_warnings(document, path, options))
+
+
+def _drawn(document: Document, path: Path, options: SpriteOptions) -> _Export:
+    from creature_teacher.render.sprites import sprite_files
+
+    files = sprite_files(document, path, options)
+    return _Export(files, list(files), [])
 
 
 class FileActions:
@@ -129,7 +144,7 @@ class FileActions:
         target = path if is_project(path) else path.with_name(path.name + PROJECT_SUFFIX)
         self._save(target, lambda: None)
 
-    def export(self, path: Path | None, suffix: str, options: ExportOptions) -> None:
+    def export(self, path: Path | None, suffix: str, options: ExportOptions | SpriteOptions) -> None:
         origin, document = self.workspace.origin, self.workspace.state.document
         last = origin.export_path if origin.export_path and origin.export_path.suffix == suffix else None
         path = path or last or self._default_path(suffix)
@@ -139,12 +154,13 @@ class FileActions:
             origin.export_path = target
             self._dialogue.say("\n".join((f"Exported to {target}", *warnings)))
 
-        def baked(result: tuple[dict[Path, bytes], list[str]]) -> None:
-            self._exporting, (files, warnings) = False, result
-            self._write(origin, export_paths(document, target, options), lambda: files, lambda: written(warnings), None)
+        def made(export: _Export) -> None:
+            self._exporting = False
+            self._write(origin, export.replaced, lambda: export.files, lambda: written(export.warnings), None)
 
         self._exporting = True
-        self.in_worker(Task(f"Exporting {target.name}", _exported, (document, target, options)), baked)
+        make = _drawn if isinstance(options, SpriteOptions) else _exported
+        self.in_worker(Task(f"Exporting {target.name}", make, (document, target, options)), made)
 
     def _default_path(self, suffix: str) -> Path:
         return free_path(self._preferences.folders.documents, Path(self.workspace.title).stem, suffix)

@@ -37,6 +37,18 @@ def export(
     """Writes your model with its clips, for your engine. An `engine` picks the format, unless the path does."""
 
 
+@action("Export sprites", "File", request=True)
+def export_sprites(
+    path: FilePath | None = None,
+    directions: Literal[1, 4, 8] = 1,
+    size_px: Annotated[int, Within(16, 1024)] = 128,
+    fps: Annotated[int, Within(1, 60)] = 12,
+    clips: tuple[str, ...] | None = None,
+    elevation_deg: Annotated[float, Within(0, 90)] | None = None,
+) -> None:
+    """Draws clips to a sprite sheet for a 2D game, and writes its atlas beside it."""
+
+
 @action("Answer", "File", request=True)
 def answer(choice: str) -> None:
     """Answers the question that the studio is asking."""
