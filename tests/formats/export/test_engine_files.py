@@ -19,6 +19,7 @@ from tests.support.animated import animated_fox
 from tests.support.engine_cases import turning_walk
 from tests.support.gltf_builder import SHOULDER, Arm
 from tests.support.godot import scene_sections
+from tests.support.sitting import Sitting
 from tests.support.taught import arm_rig, taught
 
 GODOT, UNITY = (ExportOptions(engine=engine, root_motion=True) for engine in ("godot", "unity"))
@@ -160,3 +161,13 @@ def test_the_engine_picks_the_format_on_the_command_line_and_in_python(tmp_path,
     assert unity_clips(tmp_path / "a.fbx.meta")["Idle"]["loopTime"] == 1
     open_studio("pendulum").export(tmp_path / "b", engine="godot")
     assert (tmp_path / "b.glb").exists()
+
+
+def test_the_studio_does_not_ask_before_renewing_settings_that_unity_rewrote(tmp_path):
+    sitting, meta = Sitting("pendulum").act("bring_to_life").settle(), tmp_path / "a.fbx.meta"
+    sitting.files.export(tmp_path / "a", ".fbx", UNITY)
+    sitting.until(meta.exists).settle()
+    meta.write_text(meta.read_text() + "  userData: theirs\n")
+    sitting.files.export(tmp_path / "a", ".fbx", replace(UNITY, clips=("Idle",)))
+    sitting.settle().files.close(given_up=True)
+    assert list(unity_clips(meta)) == ["Idle"] and importer(meta)["userData"] == "theirs"

@@ -107,6 +107,13 @@ def test_the_root_alone_carries_travel_and_heading_and_is_not_added_twice(tmp_pa
     assert len(again.gltf_json["nodes"]) == len(export.gltf_json["nodes"])
 
 
+def test_the_skeleton_is_the_same_whichever_clips_are_exported(tmp_path):
+    with_a_moving_armature(arm := Arm())
+    document = taught(arm_rig(arm), parts=[ELBOW])
+    every, one = (Export(document, tmp_path, engine="unreal", clips=clips) for clips in (None, ("Clip",)))
+    assert every.gltf_json["nodes"] == one.gltf_json["nodes"]
+
+
 def test_the_files_own_clips_start_at_zero_last_whole_frames_and_say_if_they_loop(tmp_path):
     document = Document.for_rig(animated_fox())
     export = Export(document, tmp_path, engine="unreal", root_motion=True, fps=24, clips=("Walk", "Bite"))

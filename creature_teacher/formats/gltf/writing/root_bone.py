@@ -3,7 +3,7 @@
 An engine takes the root's motion out of the pose and hands it to the game, so any bob or sway on it would be lost.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from creature_teacher.formats.takes.sizes import bound_sizes
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.model.bind_pose import moved_from_saved
+from creature_teacher.model.clips import sample_clip
 from creature_teacher.model.skeleton import Skeleton
 from creature_teacher.motion.evaluation.baking import Table
 from creature_teacher.motion.evaluation.nodes import travel_nodes
@@ -30,6 +31,8 @@ from creature_teacher.motion.evaluation.sampling import poses_at_once, runs
 
 _NAMES = ("Root", "MotionRoot")
 _PATHS = ("translation", "rotation", "scale")
+_SAMPLES = 17  # of each of the file's clips
+_LEVEL = 1e-4  # of the creature's size
 _UNSCALED = 1e-3  # how far from one a scale may be from rounding alone
 _EVEN = 1e-5  # how far a scale's three axes may differ, as a share, and still pass through a child's rotation
 
@@ -76,15 +79,8 @@ def _what_to_hang(rig: Rig, tables: list[Table], sound: Json) -> tuple[int | Non
     The nodes above the skeleton are passed over where they only place it, as an armature does.
     """
     skeleton, model = rig.skeleton, rig.model
-    moving = {
-        node
-        for table in tables
-        for keys in runs(table.frames + 1, poses_at_once(rig))
-        for node, path in changed_channels(rig, table.poses[keys])
-        if path in _PATHS
-    }
     sizes = np.abs(skeleton.rest.scale)
-    needed = moving | set(np.flatnonzero(np.ptp(sizes, axis=1) > _EVEN * sizes.max(1)).tolist())
+    needed = _movable(rig, tables) | set(np.flatnonzero(np.ptp(sizes, axis=1) > _EVEN * sizes.max(1)).tolist())
     needed |= set(np.flatnonzero((skeleton.rest.scale <= 0).any(1)).tolist())
     tops = {[n for n in skeleton.lineage(node) if n == node or n in needed][-1] for node in travel_nodes(rig)}
     held = {mesh.node for mesh in model.meshes}
@@ -93,6 +89,28 @@ def _what_to_hang(rig: Rig, tables: list[Table], sound: Json) -> tuple[int | Non
     top = min(tops)
     serves = len(tops) == 1 and top in skeleton.joints - needed - held and sound["nodes"][top].get("name")
     return (top, sound["nodes"][top].get("children", [])) if serves else (None, sorted(tops))
+
+
+def _movable(rig: Rig, tables: list[Table]) -> set[int]:
+    """Also by clips that are left out or not yet taught, since an engine needs one skeleton in all of a model's files.
+
+    A file's clip may carry a node over the ground, as that passes to the root.
+    """
+    skeleton = rig.skeleton
+    channels = {
+        channel
+        for table in tables
+        for keys in runs(table.frames + 1, poses_at_once(rig))
+        for channel in changed_channels(rig, table.poses[keys])
+    }
+    above = {node for top in travel_nodes(rig) for node in skeleton.lineage(top)}
+    for clip in rig.model.clips:
+        own = replace(clip, tracks=tuple(track for track in clip.tracks if track.node in above))
+        poses = sample_clip(skeleton, own, np.linspace(0, clip.duration_s, _SAMPLES))
+        heights = skeleton.model_from_node(poses, tuple(above))[..., 1, 3]
+        bobs = np.ptp(heights, axis=0).max() > _LEVEL * rig.size
+        channels |= {(node, path) for node, path in changed_channels(rig, poses) if bobs or path != "translation"}
+    return {node for node, path in channels if path in _PATHS} | rig.parts.members
 
 
 def _free_name(sound: Json) -> str:
@@ -200,7 +218,12 @@ def _join_skins(
     skeleton, root = rig.skeleton, below[0]
     rest = skeleton.model_from_rest_node
     skins = [skin for skin in gltf.gltf_json.get("skins", ()) if skin["joints"] and set(skin["joints"]) <= set(below)]
+    in_use = [gltf.gltf_json["skins"][int(node["skin"])] for node in gltf.gltf_json["nodes"] if "skin" in node]
     for skin in skins:
+        if "inverseBindMatrices" not in skin and not any(skin is other for other in in_use):
+            # Blender would take matrices that were made up for it as the bind pose.
+            skin |= {"joints": list(dict.fromkeys([*skin["joints"], root])), "skeleton": root}
+            continue
         joints, matrices = skin["joints"], bindings.inverse_binds(skin)
         top = min(range(len(joints)), key=lambda place: (joints[place] == root, len(skeleton.lineage(joints[place]))))
         root_from_mesh = root_from_model @ rest[joints[top]] @ matrices[top]
