@@ -10,6 +10,7 @@ from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.meshes import Mesh
+from creature_teacher.model.model import Model
 from creature_teacher.render import packing
 from creature_teacher.render.bindings import MAPS
 from creature_teacher.render.resources import Resources
@@ -27,6 +28,7 @@ MOST_SORTED_MESHES = 24
 class _Draw(NamedTuple):
     vertices: Any
     maps: tuple[moderngl.Texture, ...]
+    culls: bool
     index_count: int
     first_index: int
 
@@ -62,6 +64,7 @@ class CreaturePass:
             self.release()
             raise
         self._hidden_meshes: frozenset[int] = frozenset()
+        self._may_cull = not _may_reflect(rig.model)
         self._arrays: dict[object, Any] = {}
         self._draws: dict[Pass, list[_Draw]] = {}
         blended = [batch for batch in self._batches if batch.look.alpha_mode == "BLEND"]
@@ -133,8 +136,9 @@ class CreaturePass:
             for batch in self._sheer if name == "SHEER" else self._batches:
                 variant = _variant(name, batch.look)
                 maps = self._maps[batch.look] if variant else ()
-                draw = _Draw(self._array(name, variant), maps, batch.index_count, batch.first_index)
-                if draws and name != "SHEER" and draws[-1][:2] == draw[:2]:
+                culls = self._may_cull and name != "SHADOW" and not batch.look.double_sided
+                draw = _Draw(self._array(name, variant), maps, culls, batch.index_count, batch.first_index)
+                if draws and name != "SHEER" and draws[-1][:3] == draw[:3]:
                     draws[-1] = draws[-1]._replace(index_count=draws[-1].index_count + draw.index_count)
                 else:
                     draws.append(draw)
@@ -149,11 +153,23 @@ class CreaturePass:
         return self._arrays[name, variant]
 
     def _run(self, draws: list[_Draw]) -> None:
-        """The shader drops back faces, since only it knows which of them a reflection has reversed."""
-        for vertices, maps, index_count, first_index in draws:
+        """Culling only saves work: the shader drops back faces itself, and knows which a reflection has reversed."""
+        ctx = self._ctx
+        for vertices, maps, culls, index_count, first_index in draws:
             if maps:
                 self._shared.bindings.textures(MAPS, maps)
+            if culls:
+                ctx.enable(moderngl.CULL_FACE)
             vertices.render(moderngl.TRIANGLES, index_count, first_index)
+            if culls:
+                ctx.disable(moderngl.CULL_FACE)
+
+
+def _may_reflect(model: Model) -> bool:
+    """At rest or in one of its clips. No layer turns a part inside out."""
+    scales = (track.values for clip in model.clips for track in clip.tracks if track.path == "scale")
+    at_rest = model.skin_matrices(model.skeleton.model_from_rest_node)
+    return bool((transforms.determinant(at_rest) <= 0).any()) or any((values < 0).any() for values in scales)
 
 
 def _middle(mesh: Mesh) -> tuple[int, Floats]:

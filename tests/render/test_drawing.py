@@ -116,6 +116,14 @@ def test_mirroring_and_units_do_not_change_a_symmetric_creature(draw, rig, scale
     assert close(shown.astype(int), draw(scene_of(rig)), within=4)
 
 
+def test_a_clip_that_mirrors_a_creature_does_not_turn_it_inside_out(draw, rig):
+    arm = Arm()
+    arm.clip([[1, 1, 1], [-1, 1, 1]], node=ARMATURE, path="scale")
+    mirrored = scene_of(arm_rig(arm))
+    figure = replace(mirrored.figure, skin_matrices=np.diag([-1, 1, 1, 1]) @ mirrored.figure.skin_matrices)
+    assert close(draw(replace(mirrored, figure=figure)).astype(int), draw(scene_of(rig)), within=4)
+
+
 def test_edges_are_antialiased(draw, empty):
     shown = draw(scene_of(painted(RED, extensions=UNLIT)))[..., 0]
     assert ((shown > empty[..., 0] + 30) & (shown < 225)).sum() > 50
