@@ -12,7 +12,6 @@ from creature_teacher.panel.toolkit import theme
 from creature_teacher.panel.toolkit.panes import pane
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import beside, press, room
-from creature_teacher.studio.driving import NO_EDITS
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def tabs(ui: Ui, box: Box) -> None:
         width = (room() - 2 * (len(names) - 1)) / len(names)
         for name in names:
             tab, on = _TABS[name], name == memory.tab and not bars_cover
-            waits = drives and name not in ("drive", "tools")
+            ends_drive = drives and name not in ("drive", "tools")
             ink = None if on else theme.DIM
             if press(
                 ui,
@@ -76,10 +75,11 @@ def tabs(ui: Ui, box: Box) -> None:
                 look="tile",
                 on=on,
                 ink=ink,
-                enabled=not waits,
-                tip=NO_EDITS if waits else tab.tip,
+                tip=f"{tab.tip} Ends the test drive." if ends_drive else tab.tip,
             ):
                 memory.tab = name
+                if ends_drive:
+                    ui.send("drive", on=False)
                 if bars_cover:
                     timeline.put_bars_away(ui)
             beside(2)

@@ -49,19 +49,23 @@ def section(ui: Ui) -> None:
     label, icon = ("Back to teaching", icons.ICON_FA_HAND) if ride else ("Start the test drive", icons.ICON_FA_GAMEPAD)
     button(ui, "drive", label=label, icon=icon, width=FILL, look="primary")
     _acts(ui)
-    header(ui, "Controller")
-    choice(ui, "drive_controller", "name", name, {key: words[0] for key, words in _CONTROLLERS.items()}, columns=3)
-    if name == "cape" and ride and repertoire_in(ui.state).masses is None:
-        note(ui, "Nothing here can trail yet. Give a chain Follow-through, under Body.")
-    else:
-        note(ui, _CONTROLLERS[name][1])
     header(ui, "Clips")
     _roles(ui, _ROLES, found_roles)
     if fold(ui, "act_roles", "Attack, death and flight"):
         _roles(ui, _ACTS, found_acts)
+    if fold(ui, "controller", "Controller", aside=_CONTROLLERS[name][0]):
+        _controllers(ui, name)
     if ride:
         header(ui, "Playing")
         _playing(ui, ride, repertoire_in(ui.state))
+
+
+def _controllers(ui: Ui, name: ControllerName) -> None:
+    choice(ui, "drive_controller", "name", name, {key: words[0] for key, words in _CONTROLLERS.items()}, columns=3)
+    if name == "cape" and ui.state.drive and repertoire_in(ui.state).masses is None:
+        note(ui, "Nothing here can trail yet. Give a chain Follow-through, under Body.")
+    else:
+        note(ui, _CONTROLLERS[name][1])
 
 
 def _acts(ui: Ui) -> None:

@@ -217,9 +217,12 @@ def _buttons(ui: Ui, layer: Layer) -> None:
         button(ui, "cancel", label="Keep the old take", icon=icons.ICON_FA_XMARK, width=FILL, on=True)
         return
     width = (room() - 2 * row - 3 * theme.GAP) / 2
-    button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width)
-    beside()
-    button(ui, "select_layer_parts", which, label="Select", icon=icons.ICON_FA_ARROW_POINTER, width=width)
+    if origin.can_retake or not applies(ui, ("draw_step", which)):
+        button(ui, "retake", which, icon=icons.ICON_FA_CIRCLE_DOT, width=width)
+        beside()
+        button(ui, "select_layer_parts", which, label="Select", icon=icons.ICON_FA_ARROW_POINTER, width=width)
+    else:
+        _draw_step(ui, layer, 2 * width + theme.GAP)
     beside()
     opening = press(ui, f"menu:layer:{layer.id}", icon=icons.ICON_FA_ELLIPSIS, tip="Rename it, or use its tempo.")
     with menu(ui, "layer", opening, 180) as is_open:
@@ -231,6 +234,13 @@ def _buttons(ui: Ui, layer: Layer) -> None:
             action_item(ui, "use_tempo", which, icon=icons.ICON_FA_STOPWATCH)
     beside()
     button(ui, "delete_layer", which, label="", icon=icons.ICON_FA_TRASH_CAN)
+
+
+def _draw_step(ui: Ui, gait: Layer, width: float) -> None:
+    """A mouse draws in the plane of the screen, and a step lies in the plane of the creature's side."""
+    clicked = button(ui, "draw_step", {"layer": gait.id}, key="draw_step", icon=icons.ICON_FA_CIRCLE_DOT, width=width)
+    if clicked and not ui.shell.in_headset:
+        ui.send("view", name="side")
 
 
 def _rename(ui: Ui, layer_id: int, name: str) -> None:

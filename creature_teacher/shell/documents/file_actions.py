@@ -152,7 +152,9 @@ class FileActions:
 
         def written(warnings: list[str]) -> None:
             origin.export_path = target
-            self._dialogue.say("\n".join((f"Exported to {target}", *warnings)))
+            others = [each.name for each in export_paths(document, target, options) if each != target]
+            beside = [f"Beside it: {', '.join(others)}"] if others and options.engine else []
+            self._dialogue.say("\n".join((f"Exported to {target}", *beside, *warnings)))
 
         def made(export: _Export) -> None:
             self._exporting = False

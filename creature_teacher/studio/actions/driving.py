@@ -62,4 +62,6 @@ def drive_role(state: State, role: Role, clip: int | None = None) -> State:
 def _announced(state: State) -> State:
     cast = repertoire_in(state).cast
     move = cast.get("move") or cast.get("walk")
-    return state.saying(f"Driving with {move.name}." if move else "No clip moves it, so it glides. Teach it a gait.")
+    if move is None:
+        return state.saying("No clip moves it, so it glides. Teach it a gait.")
+    return state.saying(f"Driving with {move.name.rpartition('|')[2]}.")

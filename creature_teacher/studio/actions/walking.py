@@ -11,12 +11,14 @@ from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS
 from creature_teacher.motion.gaits.steps import stepping_legs
 from creature_teacher.motion.ik.legs import Legs, legs_of
+from creature_teacher.studio.actions.editing import select_limb
 from creature_teacher.studio.actions.fields import Part, Share, Within
+from creature_teacher.studio.actions.layers import retake
 from creature_teacher.studio.actions.limbs import given
 from creature_teacher.studio.actions.needs import layer_of_kind, playable
 from creature_teacher.studio.actions.stance import on_natural_stance
 from creature_teacher.studio.actions.table import action
-from creature_teacher.studio.actions.tools import flipped
+from creature_teacher.studio.actions.tools import flipped, with_tools
 from creature_teacher.studio.state import Refusal, State
 
 Gain = Annotated[float, Within(0, MOST_GAIN)]
@@ -80,6 +82,23 @@ def gait(state: State, pattern: Pattern = "walk", layer: int | None = None) -> S
 
 def _gait(state: State) -> Gait:
     return layer_of_kind(state, Gait, None, _NO_GAIT)
+
+
+def _gait_in(state: State, layer: int | None) -> Gait:
+    return layer_of_kind(state, Gait, layer, _NO_GAIT)
+
+
+@action("Draw a step", "Walking", needs=_gait_in, finds_layer=True)
+def draw_step(state: State, layer: int | None = None) -> State:
+    """Selects a leg and chooses Reach, so that the next loop you draw becomes the step of every leg. A step that was
+    drawn before is retaken."""
+    legs = _legs(state)
+    state = replace(state, playhead=replace(state.playhead, playing=True))  # Paused, the gesture would be a correction.
+    if drawn := _gait_in(state, layer).step_layers(legs, state.clip):
+        return retake(state, drawn[min(drawn)][-1].id)
+    leg = min(state.anatomy.legs, key=lambda each: (each.side != "left", each.row))
+    ready = with_tools(select_limb(state, leg.parts[0]), kind="reach", once=False, mirror_phase=None)
+    return ready.saying("Draw the foot's path twice: back along the floor, and forward through the air.")
 
 
 @action("Shape the gait", "Walking", needs=_gait)
