@@ -186,12 +186,6 @@ class FrameLoop:
                 files.export(path, SHEET_SUFFIX, SpriteOptions(**{k: v for k, v in fields.items() if k != "path"}))
             case "lesson":
                 files.open("pendulum", (START_LESSON,))
-            case "meet_a_creature":
-                if files.workspace.state.lesson_step is not None and files.workspace.title == "pendulum":
-                    files.workspace.saved = (
-                        files.workspace.state.document
-                    )  # The lesson's swing is not worth a question.
-                files.open("fox", ({"do": "bring_to_life"},))
             case "knock_over":
                 files.first_actions.append({"do": request.do})
             case "quit":

@@ -34,7 +34,7 @@ def test_drive_a_fox_with_its_own_clips_and_then_another_creature(tmp_path):
         assert away > 0.2 and abs(right) < 1e-3
         assert window.key("g").key("Delete").state.document is document
 
-        window.key("3").loop.files.open("fish")
+        window.key("3").loop.files.open(str(tmp_path / "fox.glb"))
         window.until(lambda: window.state.document is not document and window.state.drive)
         assert window.state.drive_setup.controller_name == "movetree"
 

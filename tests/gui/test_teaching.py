@@ -7,7 +7,6 @@ import creature_teacher as ct
 from creature_teacher.formats.files.bundled import bundled
 from creature_teacher.formats.models.reading import read_model
 from creature_teacher.motion.clips.curve import OFFSET, ROLL
-from creature_teacher.studio.lesson import STEPS
 from tests.support.window_driver import studio_window
 
 pytestmark = [pytest.mark.gui, pytest.mark.usefixtures("display")]
@@ -30,10 +29,9 @@ def test_the_lesson_comes_once_and_advances_as_each_step_is_done():
         assert window.drag(TO_ONE_SIDE_PX).state.lesson_step == 2
         assert window.key("ctrl+z").state.lesson_step == 3
         assert window.point(chick_px).drag(window.swings((50, 0), 0.8)).state.lesson_step == 4
-        assert window.point((130, 150)).drag(window.swings((0, 25), 0.4, 4)).state.lesson_step == len(STEPS) - 1
+        assert window.point((130, 150)).drag(window.swings((0, 25), 0.4, 4)).state.lesson_step == 5
         assert [layer.repeats for layer in window.state.clip.layers] == [1, 2]
-        window.key("ctrl+q").click("answer:Don't save")
-        assert window.loop.quitting
+        assert window.key("ctrl+q").loop.quitting
     with studio_window() as window:
         assert (window.state.lesson_step, window.loop.dialogue.question) == (None, None)
 

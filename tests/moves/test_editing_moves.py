@@ -118,9 +118,9 @@ def test_an_empty_clip_with_a_moves_name_offers_to_be_that_move():
         assert "Lunge" in [each.name for each in panel.state.clip.layers]
 
 
-def test_the_lesson_offers_a_living_creature_after_the_first_loop():
+def test_the_lesson_offers_the_fox_after_the_first_loop():
     person = Performer("pendulum").act("lesson_steps", on=True).select("Pendulum").perform(stroke((0.2, 0, 0)))
     person.act("undo").perform(ellipse((0.2, 0, 0), (0, 0.02, 0), 0.8))
     with PanelDriver(person.state) as panel:
-        panel.click("meet_a_creature")
-        assert [request.do for request in panel.requests] == ["meet_a_creature"]
+        panel.click("lesson_offer")
+        assert [(request.do, request.fields["path"]) for request in panel.requests] == [("open", "fox")]

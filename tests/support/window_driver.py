@@ -1,6 +1,7 @@
 """The real studio in its real window, sent real X events. The clock is the test's, so load changes no result."""
 
 import math
+import os
 import shutil
 import subprocess
 import time
@@ -96,6 +97,11 @@ class WindowDriver:
         self.send("type", "--delay", 0, text)
         return self.frame(2)
 
+    def drop(self, path):
+        """xdotool cannot drag a file, so this calls what GLFW would."""
+        self.loop.window._received(None, 1, [os.fsencode(path)])
+        return self.frame()
+
     def glide(self, offsets_px):
         start_px = self.at_px
         for offset_px in offsets_px:
@@ -110,6 +116,11 @@ class WindowDriver:
         """Offsets of a to-and-fro movement, one a frame."""
         steps = np.arange(1, round(cycles * period_s / self.frame_s) + 1)[:, None]
         return np.sin(math.tau * steps * self.frame_s / period_s) * across_px
+
+    def circles(self, radii_px, period_s, cycles=3.0):
+        """Offsets round an ellipse that begins at one end of its upright axis, one a frame."""
+        angles = math.tau * np.arange(1, round(cycles * period_s / self.frame_s) + 1) * self.frame_s / period_s
+        return np.column_stack([np.sin(angles), 1 - np.cos(angles)]) * radii_px
 
     def screenshot(self):
         """The frame before the last is in the buffer that can be read; they are the same when nothing moves."""

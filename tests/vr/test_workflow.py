@@ -10,7 +10,6 @@ import creature_teacher as ct
 from creature_teacher.controls.frame import Stick
 from creature_teacher.formats.models.reading import read_model
 from creature_teacher.formats.settings import Folders
-from creature_teacher.studio.lesson import STEPS
 
 pytestmark = pytest.mark.vr
 ASIDE_M = np.linspace((0, 0, 0), (0.12, 0, 0), 8)
@@ -70,7 +69,7 @@ def test_the_first_lesson_with_its_vibrations(visit, stand_in):
         assert visitor.click("undo").state.lesson_step == 3
         assert visitor.perform(visitor.swings((0.15, 0, 0), 0.8)).state.lesson_step == 4
         assert (left.vibrations, right.vibrations) == (1, 1)
-        assert visitor.perform(visitor.swings((0, 0, 0.06), 0.4, 5)).state.lesson_step == len(STEPS) - 1
+        assert visitor.perform(visitor.swings((0, 0, 0.06), 0.4, 5)).state.lesson_step == 5
         assert left.vibrations - 1 in (2, 3)  # the beats of two seconds
 
 

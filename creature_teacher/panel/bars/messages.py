@@ -106,10 +106,10 @@ def lesson(ui: Ui, number: int) -> None:
         height=height,
         tip=tip,
     )
-    if step.offer:
-        offer_width = measure(ui, action_table()[step.offer].label) + 20
+    if (offer := step.offer) and ui.state.drive is None:
+        offer_width = measure(ui, offer.label) + 20
         imgui.set_cursor_screen_pos(ImVec2(at.x + width - button_width - offer_width - 4, at.y + 10))
-        button(ui, step.offer, look="primary", height=height)
+        button(ui, offer.do, offer.fields, label=offer.label, key="lesson_offer", look="primary", height=height)
     imgui.set_cursor_screen_pos(ImVec2(at.x, at.y + 10 + (height - ui.sizes.title_font) / 2))
     title(ui, step.title)
     paragraph(

@@ -1,6 +1,7 @@
 """Opens, saves and exports for the studio: off the frame loop, and never losing work without asking."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from creature_teacher.shell.documents.workspace import Workspace
 from creature_teacher.shell.terminal import tell, warn
 from creature_teacher.shell.worker.background import Background
 from creature_teacher.shell.worker.worker import Worker
+from creature_teacher.studio import lesson
 from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.driving import carried_over
 from creature_teacher.studio.state import State
@@ -115,7 +117,7 @@ class FileActions:
 
     def when_work_is_safe(self, proceed: Callable[[], None]) -> None:
         workspace = self.workspace
-        if not workspace.unsaved:
+        if not workspace.unsaved or lesson.on_the_pendulum(workspace.state):
             return proceed()
         path = workspace.origin.project_path or self._default_path(PROJECT_SUFFIX)
         choices = {"Save": lambda: self._save(path, proceed), "Don't save": proceed, "Cancel": None}
@@ -150,15 +152,15 @@ class FileActions:
         path = path or last or self._default_path(suffix)
         target = path if path.suffix else path.with_name(path.name + suffix)
 
-        def written(warnings: list[str]) -> None:
+        def written(export: _Export) -> None:
             origin.export_path = target
-            others = [each.name for each in export_paths(document, target, options) if each != target]
-            beside = [f"Beside it: {', '.join(others)}"] if others and options.engine else []
-            self._dialogue.say("\n".join((f"Exported to {target}", *beside, *warnings)))
+            for_engine = [each.name for each in export.files if each not in export.replaced]
+            beside = [f"Beside it: {', '.join(for_engine)}"] if for_engine else []
+            self._dialogue.say("\n".join((f"Exported to {target}", *beside, *export.warnings)))
 
         def made(export: _Export) -> None:
             self._exporting = False
-            self._write(origin, export.replaced, lambda: export.files, lambda: written(export.warnings), None)
+            self._write(origin, export.replaced, lambda: export.files, lambda: written(export), None)
 
         self._exporting = True
         make = _drawn if isinstance(options, SpriteOptions) else _exported
@@ -231,7 +233,10 @@ class FileActions:
     def _replace_workspace(self, origin: Origin, opened: Document, first_actions: tuple[Action, ...]) -> None:
         self.workspace.stop_recording()
         self._autosaver.discard()
-        self.first_actions = list(first_actions) or carried_over(self.workspace.state)
+        before = self.workspace.state
+        if not opened.moving_clips:  # With nothing to drive, its first steps are of more use.
+            before = replace(before, drive=None)
+        self.first_actions = list(first_actions) or [*carried_over(before), *lesson.continued(before, opened)]
         self.workspace = self._workspace_for(origin, opened, self.workspace.state.dominant)
         if self._record is not None:
             suffix = recording_suffix(self._record)

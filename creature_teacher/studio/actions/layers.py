@@ -131,7 +131,7 @@ def retake(state: State, layer: int | None = None) -> State:
     """Lets the next gesture replace a layer's performance. Its mirror and gait follow the new one."""
     old = _to_retake(state, layer)
     waiting = replace(with_tools(state.selecting(frozenset(old.parts)), morphs=old.expressions), retake=old.id)
-    return waiting.saying(f"Perform {old.name} again. Cancel keeps the old take.")
+    return waiting.saying(f"Perform {old.name}. Your next gesture takes its place.")
 
 
 @action("Delete layer", "Layers", "Delete", needs=any_layer)

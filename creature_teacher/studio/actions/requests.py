@@ -111,9 +111,4 @@ def help_(on: bool | None = None) -> None:
 
 @action("Lesson", "View", request=True)
 def lesson() -> None:
-    """Opens the pendulum and starts the first lesson."""
-
-
-@action("Bring a fox to life", "View", request=True)
-def meet_a_creature() -> None:
-    """Opens the built-in fox, and gives it its move set."""
+    """Opens the pendulum and starts the lesson."""
