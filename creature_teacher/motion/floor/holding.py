@@ -78,7 +78,8 @@ class Floor:
         pose.shift[:, tree.root, 1] += tipped * np.maximum(depths.max(1), 0)
 
     def clear_legs(self, pose: PartPose, standing: Floats, pinned: Bools) -> None:
-        """A foot that cannot stay flat rides up on its edge, and a knee in the floor raises the body."""
+        """A foot that cannot stay flat rides up on its edge. A knee in the floor raises the body, and so does a belly
+        that the legs have pulled down."""
         tree, legs = self.rig.parts, legs_of(self.rig)
         assert legs is not None
         for _ in range(_PASSES):
@@ -86,9 +87,10 @@ class Floor:
             depths = np.maximum(self._levels(standing) - self.skin.heights(posed) - _PRESSES_IN * self.rig.size, 0)
             feet, knees = ((depths[:, None] * rows).max(2) * pinned for rows in (self.in_feet, self.in_knees))
             knees = np.maximum(knees - legs.kneeless * _BLOCK_PRESSES_IN * self.rig.size, 0)
-            if max(feet.max(), knees.max()) <= 1e-6 * self.rig.size:
+            lift = np.maximum(knees.max(1), depths[:, self.in_trunk].max(1, initial=0))
+            if max(feet.max(), lift.max()) <= 1e-6 * self.rig.size:
                 return
-            goals, lift = legs.feet_in(posed).moved(feet[..., None] * UP), knees.max(1)
+            goals = legs.feet_in(posed).moved(feet[..., None] * UP)
             pose.shift[:, tree.root, 1] += lift
             posed[..., 1, 3] += lift[:, None]
             legs.solve(pose, posed, Aim(goals.ankles), goals.rotations, pinned & ~legs.kneeless)

@@ -180,7 +180,7 @@ def _lash(draft: Draft, wound: Floats, struck: Floats) -> None:
     """It hops its hindquarters round, and the tail whips on past them. One that is carried high stings instead."""
     body, legs = draft.body, draft.body.legs
     assert legs is not None
-    if body.direction(body.tail[-1]) @ body.axes[0] > 0 and body.tree.tips[body.tail[-1], 1] > body.hips[1]:
+    if body.stings:
         return _sting(draft, wound, struck)
     spun = draft.keys((0.3, 0), (0.54, 1), (0.74, 1), (1.08, 0))
     hops = draft.keys((0.28, 0), (0.42, 1), (0.56, 0), (0.72, 0), (0.9, 0.6), (1.1, 0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import Floats, smoothstep
+from creature_teacher.maths.arrays import Floats, smoothstep, unit
 from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.deltas import deltas_of
@@ -22,6 +22,7 @@ from creature_teacher.motion.moves.style import MoveStyle
 _SAMPLES_A_SECOND, _MOST_SAMPLES = 60, 120
 _CATCHES_UP_S = 0.3  # what lags in a one-shot makes up for it over the last stretch, to end at rest
 _STILL = 1e-6
+_SINKS_TO_REACH = 0.5  # of a deep crouch: a foot that needs the body lower than this steps instead
 
 
 class Draft(Poser):
@@ -119,7 +120,8 @@ class Draft(Poser):
         return carried
 
     def keep_feet(self, name: str = "Feet") -> None:
-        """What has been done with the feet becomes a layer."""
+        """What has been done with the feet becomes a layer, with a step for any other that the body leaves behind."""
+        self._catch_up()
         moved = np.flatnonzero(np.abs(self._feet).max((0, 2), initial=0) > _STILL)
         if len(moved):
             legs = [self.body.anatomy.legs[leg].parts for leg in moved]
@@ -138,6 +140,23 @@ class Draft(Poser):
     def travel(self, distance: float) -> None:
         """Forwards, in each cycle of the clip."""
         self.layers.append(Cruising(id=0, name="Travel", distance=distance))
+
+    def _catch_up(self) -> None:
+        legs = self.body.legs
+        assert legs is not None
+        ways = self.places(legs.chains.bones[:, 0].tolist(), legs.hips) - legs.ankles
+        heights = np.maximum(np.abs(ways[..., 1]) - _SINKS_TO_REACH * self.body.crouch, 0)
+        ways[..., 1] = 0
+        beyond = np.linalg.norm(ways, axis=2) - np.sqrt(np.maximum(legs.easy_reaches**2 - heights**2, 0))
+        beyond = (beyond - np.maximum(beyond[0], 0)) * (self._feet[..., CARRIED] == 0)
+        unused = ~np.abs(self._feet[..., OFFSET]).any((0, 2))
+        for leg in np.flatnonzero(unused & (beyond.max(0) > 0.005 * legs.lengths) & ~legs.kneeless).tolist():
+            first_s, last_s = self.times_s[beyond[:, leg] > 0][[0, -1]]
+            worst = beyond[:, leg].argmax()
+            offset = unit(ways[worst, leg]) * (beyond[worst, leg] + 0.05 * legs.lengths[leg])
+            self.step(leg, offset, max(first_s - 0.08, 0.0), first_s + 0.05)
+            back_s = min(max(last_s, first_s + 0.1), self.duration_s - 0.18)
+            self.step(leg, -offset, back_s, back_s + 0.16)
 
     def _rows(self, parts: list[int]) -> PartPose:
         """A file may have a hundred nodes for each part."""

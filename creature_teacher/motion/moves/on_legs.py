@@ -70,12 +70,14 @@ def jump(body: Physique, style: MoveStyle) -> Draft:
         draft.tilt(pitch=-(0.04 if level else 0.3) * dip)
         draft.bend(body.spine, pitch=-(0.05 if level else 0.3) * dip, lag_s=0.04)
     share = np.clip((draft.times_s - up_s) / (down_s - up_s), 0, 1)
-    height = max(0.6 * body.stride, 0.17 * body.size) * (1 + 0.25 * style.light + 0.15 * style.lively)
+    height = max(0.6 * body.stride, (0.3 if body.squats else 0.17) * body.size) * (
+        1 + 0.25 * style.light + 0.15 * style.lively
+    )
     climb = draft.keys((0.27, 0), (up_s + 0.05, 1), (0.69, 0.1), (down_s - 0.03, -0.7), (down_s + 0.13, 0))
     curl = draft.keys((0.3, 0), (up_s + 0.04, -0.5), (0.7, 1), (down_s - 0.04, 0))
     with draft.layer("Leap"):
         draft.shift(up=4 * height * share * (1 - share))
-        pitch = {"quadruped": 0.42, "crawler": 0.3}.get(body.plan, 0.1 if body.upright else 0.25) * climb
+        pitch = {"quadruped": 0.42, "crawler": 0.45}.get(body.plan, 0.1 if body.upright else 0.25) * climb
         draft.tilt(pitch=np.maximum(pitch, 0), about=body.hips)
         draft.tilt(pitch=np.minimum(pitch, 0), about=body.shoulders)
         draft.bend(body.spine, pitch=-0.25 * curl)
@@ -125,6 +127,7 @@ def _legs_in_the_air(draft: Draft, share: np.ndarray) -> None:
         if body.sprawls and body.plan == "crawler":
             offset, heel = np.outer(0.25 * (kick + tuck), (legs.hips - legs.soles)[leg] * (1, 0, 1)), 0 * tuck
             offset += draft.way(up=legs.lengths[leg] * (0.1 * tuck - 0.25 * kick))
+            offset += draft.way(up=0.5 * legs.lengths[leg] * early * (legs.rows[leg] == 0))
         elif body.plan != "biped" and legs.rows[leg] == 0:
             offset, heel = height * draft.way(0.08 * early + 0.22 * reach, 0.42 * early + 0.04 * reach), 1.3 * early
             offset += np.outer(0.6 * early, (legs.hips - legs.soles)[leg] * (1, 0, 1))
@@ -144,11 +147,13 @@ def hit(body: Physique, style: MoveStyle) -> Draft:
     force = style.vigour * (1 + 0.2 * style.light)
     jolt = force * draft.keys((0.09, 1), (0.2, 0.85), (0.45, -0.12), (0.65, 0.03))
     thrown = force * draft.keys((0.13, 0.9), (0.28, 1), (0.68, 0.03))
+    reared = force * draft.keys((0.14, 1), (0.26, 0.9), (0.55, 0)) * (body.plan == "crawler")
     with draft.layer("Recoil"):
         draft.shift(
             -0.26 * body.stride * thrown, -0.5 * body.crouch * draft.delayed(thrown, 0.05), -0.05 * body.stride * thrown
         )
-        draft.tilt(pitch=(0.2 if body.plan == "crawler" else 0.06) * jolt, about=body.hips)
+        draft.tilt(pitch=0.06 * jolt + 0.35 * reared, about=body.hips)
+        draft.shift(up=0.1 * body.stride * reared * body.sprawls)
         draft.tilt(yaw=-0.14 * jolt, roll=-0.08 * jolt)
         draft.bend(body.spine, (0.3 if body.upright else 0.06) * jolt, -0.25 * jolt, lag_s=0.03)
         hunch = force * draft.keys((0.14, 0), (0.34, 1), (0.72, 0)) * body.upright
@@ -163,7 +168,12 @@ def hit(body: Physique, style: MoveStyle) -> Draft:
     if len(legs.rows) > 1:
         draft.step(stagger, back, 0.04, 0.22)
         draft.step(stagger, -back, 0.48, 0.74)
-    if body.plan != "biped":
+    if body.plan == "crawler":
+        draft.leave_the_ground()
+        for leg in np.flatnonzero(legs.rows == 0).tolist():
+            flung = draft.way(-0.2, 0.55 + 0.1 * legs.sides[leg])
+            draft.foot(leg, legs.lengths[leg] * np.outer(reared, flung), carried=np.minimum(reared, 1))
+    elif body.plan != "biped":
         flinch = draft.keys((0.12, 1), (0.26, 0.8), (0.5, 0))
         draft.foot(0, body.hip_heights[0] * np.outer(flinch, draft.way(-0.12, 0.25)), 0.8 * flinch)
     draft.keep_feet()
@@ -215,9 +225,9 @@ def flip(body: Physique, style: MoveStyle) -> Draft:
     jolt, share = draft.keys((0.08, 1), (0.2, 0.6), (0.34, 0)), np.clip((draft.times_s - up_s) / (down_s - up_s), 0, 1)
     with draft.layer("Recoil"):
         draft.shift(
-            forward=-0.14 * body.stride * draft.ramp(0, 0.12), up=-0.7 * body.crouch * draft.delayed(jolt, 0.08)
+            forward=-0.06 * body.stride * draft.ramp(0, 0.12), up=-0.7 * body.crouch * draft.delayed(jolt, 0.08)
         )
-        draft.tilt(pitch=0.25 * jolt, about=body.hips)
+        draft.tilt(pitch=0.15 * jolt, about=body.hips)
         draft.bend(body.neck, pitch=0.4 * jolt, lag_s=0.04)
     with draft.layer("Flip"):
         height = 0.3 * float(body.extents[2]) + 0.3 * float(body.extents[1])

@@ -138,6 +138,15 @@ class Physique:
         return any(word in self.tree.names[part].lower() for part in on_head for word in _HORN_WORDS)
 
     @cached_property
+    def stings(self) -> bool:
+        """Whether its tail arches forward over its back."""
+        if not self.tail:
+            return False
+        return bool(
+            self.direction(self.tail[-1]) @ self.axes[0] > 0 and self.tree.tips[self.tail[-1], 1] > self.hips[1]
+        )
+
+    @cached_property
     def axis(self) -> Parts:
         """The midline from the head to the tip of the tail."""
         return tuple(dict.fromkeys((*self.neck[::-1], *self.spine[::-1], self.tree.root, *self.tail)))

@@ -48,6 +48,7 @@ def weapons_of(body: Physique) -> tuple[Weapon, ...]:
         return ("jaw", "tail", "body") if body.plan == "swimmer" else ("jaw",) if body.plan == "serpent" else ("body",)
     offered: list[tuple[Weapon, bool]] = [
         ("arm", bool(body.arms) and body.upright),
+        ("tail", body.plan == "crawler" and body.stings),
         ("claw", body.plan == "crawler" or (body.upright and body.anatomy.jaw is None and not body.tail)),
         ("horn", body.horned and body.anatomy.jaw is None),
         ("jaw", has_head),

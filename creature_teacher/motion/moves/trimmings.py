@@ -16,7 +16,7 @@ def bearing(draft: Draft) -> None:
     body = draft.body
     proud, sneaking = max(-draft.style.sneaking, 0.0), max(draft.style.sneaking, 0.0)
     with draft.layer("Bearing"):
-        draft.shift(up=-0.8 * body.crouch * sneaking)
+        draft.shift(up=-(0.45 if body.upright else 0.8) * body.crouch * sneaking)
         if body.upright:
             draft.tilt(pitch=-0.25 * sneaking)
             draft.bend(body.spine, pitch=0.14 * proud - 0.3 * sneaking)
@@ -42,7 +42,7 @@ def tail(draft: Draft, lift: Amount = 0.0, left: Amount = 0.0, lag_s: float = _T
                 sunk = np.maximum(
                     body.tree.anchors[chain[0], 1] - draft.places(chain[:1], body.tree.anchors[chain[0]])[:, 0, 1], 0
                 )
-                draft.bend(chain[:1], pitch=-np.arcsin(np.clip(nose[:, 1], 0, 1)) - 3 * sunk / body.bars(chain).sum())
+                draft.bend(chain[:1], pitch=-np.arcsin(np.clip(nose[:, 1], 0, 1)) - 2 * sunk / body.bars(chain).sum())
                 lift = np.maximum(lift, 0)
             draft.bend(chain, pitch=-gain * np.asarray(lift), lag_s=lag_s)
             draft.swing(chain, draft.way(left=1), gain * np.asarray(left), lag_s)
