@@ -137,3 +137,17 @@ def test_a_mouse_picks_a_target_by_a_click_and_performs_it_from_on_the_face():
     assert person.state.tools.morphs == ("eyeBlinkRight",)
     send(PointerButton(0, True), *(PointerMove(x, y - up) for up in range(10, 70, 10)), PointerButton(0, False))
     assert (weights(person, 1)[0] > 0.1).tolist() == [False, True, False]
+
+
+def test_a_move_set_blinks_bites_and_dies_with_its_morph_targets():
+    def weights(move):
+        clip = person.act("add_move", move=move).clip
+        return person.plan.nodes_at(np.linspace(0, clip.duration_s, 120)).morph
+
+    person = Performer(faced_fox())
+    slots = {each.name: each.slots[0] for each in person.rig.model.expressions}
+    idle, death = (weights(move)[:, slots["eyeBlinkLeft"]] for move in ("Idle", "Death"))
+    assert idle.max() > 0.8 and idle.mean() < 0.1 and idle[0] == 0
+    assert (death[0], death[-1]) == (0, pytest.approx(1))
+    bite = weights("Attack")[:, slots[jaw_names(person.rig.model.expressions)[0]]]
+    assert bite.max() > 0.9 and bite[-1] == pytest.approx(0)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from creature_teacher.motion.clips.clip import Clip, Marker
-from creature_teacher.motion.moves import attacks, dying, flying, hopping, on_legs, undulating
+from creature_teacher.motion.moves import attacks, dying, flying, hopping, on_legs, trimmings, undulating
 from creature_teacher.motion.moves.draft import Draft
 from creature_teacher.motion.moves.physique import BodyPlan, Physique
 from creature_teacher.motion.moves.style import GAITS, MoveName, MoveStyle
@@ -62,6 +62,7 @@ def made(body: Physique, style: MoveStyle, name: MoveName, stance: Clip, step: T
     if name in GAITS:
         return gait_clip(body, style, name, step)
     draft = (_LEGLESS.get(body.plan, _ON_LEGS) | _ON_WINGS)[name](body, style)
+    trimmings.eyes(draft, name)
     if name == "Death":
         return dying.death(draft, stance)
     clip = draft.clip(name, grounded=body.is_grounded and name not in _ON_WINGS)

@@ -10,11 +10,12 @@ from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, smoothstep, unit
 from creature_teacher.motion.clips.clip import Clip, Layer
-from creature_teacher.motion.clips.curve import sample_evenly
+from creature_teacher.motion.clips.curve import Curve, sample_evenly
 from creature_teacher.motion.clips.deltas import deltas_of
 from creature_teacher.motion.clips.once import Once
 from creature_teacher.motion.floor.foot_paths import CARRIED, FOOT_PATH_WIDTH, HEEL_RAISE, OFFSET
 from creature_teacher.motion.layers.generated import Bending, Cruising, Footwork, Squashing, Tool
+from creature_teacher.motion.layers.morph import Morph, curve_of_weights
 from creature_teacher.motion.moves.physique import Parts, Physique
 from creature_teacher.motion.moves.posing import Amount, Poser
 from creature_teacher.motion.moves.style import MoveStyle
@@ -136,6 +137,16 @@ class Draft(Poser):
         """Flattens the whole body onto the ground, or stretches it upwards, keeping its volume."""
         samples, once = self._tight(log_height[:, None])
         self.layers.append(Squashing(id=0, name=name, once=once, samples=samples, handles=(self.body.tree.root,)))
+
+    def express(self, name: str, targets: tuple[str, ...], weights: Floats) -> None:
+        """Plays these of the model's morph targets, if it has any."""
+        if targets:
+            samples, once = self._tight(np.clip(weights, 0, 1)[:, None])
+            curve, lasts_s = curve_of_weights(samples[:, 0]), self.duration_s * (once.length_beats if once else 1)
+            curve = curve if once else Curve(curve.samples[:-1])
+            self.layers.append(
+                Morph(id=0, name=name, grips=(), curve=curve, once=once, performed_s=lasts_s, targets=targets)
+            )
 
     def travel(self, distance: float) -> None:
         """Forwards, in each cycle of the clip."""

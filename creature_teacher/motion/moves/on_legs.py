@@ -86,13 +86,13 @@ def jump(body: Physique, style: MoveStyle) -> Draft:
         draft.face(pitch=0.25 * climb - 0.12 * draft.delayed(dip, 0.08), share=0.75 * draft.keys((0.2, 1), (1.25, 1)))
     _legs_in_the_air(draft, share)
     fling = draft.keys(
-        (0.27, -0.8), (up_s + 0.04, 1.7), (0.72, 0.6), (down_s, 0.1), (down_s + 0.15, 0.35), (1.35, -0.06)
+        (0.27, -0.8), (up_s + 0.04, 1.7), (0.72, 0.6), (down_s, 0.1), (down_s + 0.15, 0.2), (1.35, -0.06)
     )
     trimmings.arms(
         draft,
         fling,
-        0.95 * draft.keys((up_s, 0), (0.85, 1), (1.2, 0.1)),
-        draft.keys((0.3, 0.3), (0.6, 0.7), (1.1, 0.6)),
+        0.95 * draft.keys((up_s, 0), (0.82, 1), (1.12, 0.15)),
+        draft.keys((0.3, 0.3), (0.6, 0.7), (1.05, 0.3)),
     )
     trimmings.tail(
         draft, draft.keys((0.28, 0.3), (up_s + 0.1, -0.35), (down_s, 1.0), (down_s + 0.2, -0.15), (1.35, 0.08))
@@ -240,5 +240,6 @@ def flip(body: Physique, style: MoveStyle) -> Draft:
         draft.foot(leg, np.outer(drawn_in * (0.45 + kicking), inwards), carried=draft.ramp(up_s - 0.02, up_s + 0.1))
     draft.keep_feet("Legs")
     trimmings.tail(draft, 0.5 * jolt)
+    trimmings.eyes(draft, "Death")
     trimmings.ears(draft, 0.6 * draft.ramp(0, 0.12))
     return draft

@@ -39,7 +39,7 @@ class MoveStyle:
     @property
     def heft(self) -> float:
         """What the depth of a crouch or a landing is multiplied by."""
-        return 1 - 0.3 * self.light
+        return (1 - 0.3 * self.light) * (1 - 0.4 * max(self.sneaking, 0))  # What sneaks is low already.
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import numpy as np
 
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import UP
+from creature_teacher.maths.arrays import UP, Floats
+from creature_teacher.model.expressions import blink_names, jaw_names
 from creature_teacher.motion.moves.draft import Draft
 from creature_teacher.motion.moves.posing import Amount
+from creature_teacher.motion.moves.style import MoveName
 
 _TAIL_LAG_S = 0.16
+_GAPE_RAD = 0.7
 _FIST_RAD = 3.0  # how much further a relaxed finger curls
 
 
@@ -56,7 +59,22 @@ def ears(draft: Draft, back: Amount, other_back: Amount | None = None) -> None:
             draft.bend((ear,), pitch=back if other_back is None or body.side(ear) > 0 else other_back)
 
 
-def jaw(draft: Draft, opened: Amount) -> None:
+def eyes(draft: Draft, move: MoveName) -> None:
+    """A model whose eyelids are morph targets blinks while it idles, winces, and dies with its eyes shut."""
+    blinks = [
+        key
+        for at_s in (0.2 * draft.duration_s, 0.75 * draft.duration_s)
+        for key in ((at_s, 0), (at_s + 0.08, 1), (at_s + 0.28, 0))
+    ]
+    keys = {"Idle": blinks, "Hit": [(0.06, 1), (0.3, 0.9), (0.5, 0)], "Death": [(0.08, 1), (draft.duration_s, 1)]}
+    if move in keys:
+        draft.express("Eyes", blink_names(draft.body.rig.model.expressions), draft.keys(*keys[move]))
+
+
+def jaw(draft: Draft, opened: Floats) -> None:
+    """By its bone, or else by a morph target."""
+    if draft.body.anatomy.jaw is None:
+        draft.express("Jaw", jaw_names(draft.body.rig.model.expressions), opened / _GAPE_RAD)
     with draft.layer("Jaw", () if draft.body.anatomy.jaw is None else (draft.body.anatomy.jaw,)):
         draft.open_jaw(opened)
 
