@@ -33,7 +33,8 @@ def _neck(cycle: Cycle, trunk: Trunk, parts: list[int]) -> Turns:
         nod_rad, delay = 0.022 + 0.012 * cycle.flight, 0.08 if cycle.springing else -0.1
         lowered = 0.08 * cycle.flight * cycle.onward * cycle.gains.pitch
     else:
-        nod_rad, delay = min(0.11 * reach, 0.08, 0.12 / reach) * (0.3 + 0.7 * cycle.upright), 0.04 * cycle.springing
+        nod_rad, delay = min(0.13 * reach, 0.1, 0.12 / reach) * (0.3 + 0.7 * cycle.upright), 0.04 * cycle.springing
+        nod_rad *= 1 + 0.7 * cycle.springing * (1 - cycle.together) - 0.15 * cycle.together
         raised = max(float(np.arctan2(neck[1], neck @ cycle.forward)) + 0.2, 0)
         lowered = min(0.14 + 0.26 * cycle.flight, 0.55 * raised, 0.45 / reach) * min(cycle.vigour, 1) * cycle.upright
         lowered *= max(cycle.onward, 0) * min(cycle.gains.pitch, 1.5)

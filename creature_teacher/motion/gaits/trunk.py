@@ -119,10 +119,10 @@ def _ends(cycle: Cycle) -> tuple[Floats, Floats]:
     lizard = (1 - cycle.upright) * (len(set(cycle.legs.rows.tolist())) == 2)  # It walks with its whole trunk.
     gathered = min(size, 1.1 * cycle.gains.flex) * (0.4 + 0.6 * cycle.upright)
     ends = []
-    for girdle, arch, yaw, side in ((cycle.rear, 0.25, 0.04, -1), (cycle.front, 0.13, 0.02, 1)):
+    for girdle, arch, yaw, side in ((cycle.rear, 0.25, 0.03, -1), (cycle.front, 0.13, 0.0, 1)):
         pitches = arch * gathered * (0.45 * side * cycle.together - ahead[:, girdle].mean(1))
         yaws = -(yaw * cycle.upright + 0.012 + 0.16 * lizard) * size * cycle.left_minus_right(ahead, girdle)
-        rolls = 0.035 * cycle.gains.sway * cycle.vigour * cycle.upright * cycle.left_minus_right(bearing, girdle)
+        rolls = 0.018 * cycle.gains.sway * cycle.vigour * cycle.upright * cycle.left_minus_right(bearing, girdle)
         ends.append(np.array([pitches, yaws + side * bend_rad(cycle), rolls + bank_rad(cycle)]))
     return ends[0], ends[1]
 
