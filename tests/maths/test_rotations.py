@@ -46,3 +46,9 @@ def test_pointer_doubling_equals_walking_up_the_tree():
     assert np.allclose(Hierarchy(parents).root_from_node(local), [walked(n) for n in range(8)])
     pruned, nodes = Hierarchy(parents).pruned([5])
     assert np.allclose(pruned.root_from_node(local[nodes]), [walked(n) for n in nodes])
+
+
+def test_one_rotation_from_plain_rows_is_the_same_as_from_an_array():
+    rotations = Rotation.random(50, random_state=0)
+    for matrix, expected in zip(rotations.as_matrix(), rotations.as_quat(canonical=True), strict=True):
+        assert np.allclose(quat.from_rows(matrix.tolist()), expected)

@@ -36,6 +36,14 @@ def test_one_hand_alone_selects_moves_and_works_the_panel(request, stand_in, sid
         assert len(scene_of(visitor.frames(4)).cursors) == 2
 
 
+def test_a_bare_hand_that_rests_out_of_sight_leaves_the_other_moving(visit_bare, stand_in):
+    with visit_bare("skull", rate_hz=10) as visitor:
+        selected = visitor.select("WingTip.L").state.selected
+        stand_in.track(stand_in.hand("left").pose, valid=False)
+        state = visitor.rest(2.5).move("right", visitor.point_m("Skull"), frames=2).perform(ASIDE_M).state
+        assert state.selected == selected and len(state.clip.layers) == 1
+
+
 def move_both(visitor, left_m, right_m, first="left"):
     starts_m = dict(visitor.at_m)
     visitor.trigger(first, 1).trigger("right" if first == "left" else "left", 1)

@@ -73,7 +73,8 @@ def hints(has: Equipment, state: State) -> tuple[Control, ...]:
     press, grip = has.press, has.grip
 
     def on(button: Button, does: str) -> tuple[Control, ...]:
-        return (Control(has.button_names[button], does),) if button in has.button_names and not has.bare else ()
+        is_there = button in has.button_names and not (has.bare or has.alone)
+        return (Control(has.button_names[button], does),) if is_there else ()
 
     menu = (_PALM_MENU,) if has.bare and not has.alone else ()
     if state.drive is not None:
@@ -97,6 +98,7 @@ def hints(has: Equipment, state: State) -> tuple[Control, ...]:
         return (Control("Both hands", "take hold, and move them together"), *on("cancel", "cancel"), *menu)
     if state.selected:
         moves = press.capitalize() if has.alone else f"Orange {press}"
-        return (Control(moves, "move it; twice over makes a loop"), *on("undo", "undo"), *menu)
+        loops = state.clip.loops and not state.tools.once
+        return (Control(moves, "move it; twice over makes a loop" if loops else "move it"), *on("undo", "undo"), *menu)
     selects = press.capitalize() if has.alone else f"Blue {press}"
     return (Control(selects, "select a part"), Control(grip.capitalize(), "carry the creature"), *menu)

@@ -27,7 +27,7 @@ from creature_teacher.studio.view.scene import (
 _HANDLE_M = (-0.13, -0.015)  # along the aim, from the cursor
 _DOT_RAD = 0.0065
 _WHITE = (1.0, 1.0, 1.0, 1.0)
-_BUTTON_GREY = (0.3, 0.34, 0.42, 1.0)
+_BUTTON_GREY = (0.14, 0.17, 0.24, 1.0)
 _BONES = [*([WRIST, *digit] for digit in DIGITS), [DIGITS[0][1], *KNUCKLES]]
 _FINGER_M, _FINGERTIP_M, _NEAREST_HAND_M = 0.014, 0.006, 0.1
 _PX_A_RADIAN = 320  # of a line's width, in a headset's view
@@ -86,7 +86,7 @@ def _add_stick(marks: Overlays, centre_m: Vec3, hand_m: Vec3, colour: Colour) ->
 def _add_palm_menu(marks: Overlays, menu: PalmMenu) -> None:
     for item, (x, y, z) in menu.buttons:
         is_pointed = item == menu.pointed
-        colour = _WHITE if is_pointed and not menu.poke.down else LOOP_GREEN if item.is_on else _BUTTON_GREY
+        colour = MOVING_ORANGE if is_pointed else LOOP_GREEN if item.is_on else _BUTTON_GREY
         radius_m = BUTTON_RADIUS_M * (0.6 if is_pointed and menu.poke.down else 1.0)
         marks.balls.append(Ball((x, y, z), radius_m, colour, on_top=True))
         marks.labels.append(Label((x, y + BUTTON_RADIUS_M, z), item.label))

@@ -85,8 +85,16 @@ class Wearer:
             self.pointing.board = board_beside(self._placed_for, state.dominant, self.has_bare_hand)
             self.palm_menu.close()
         if gesture is None and not self._lone_hand.is_pressed and not (left.trigger.down or right.trigger.down):
-            lead_s = left.present_s - right.present_s
-            self.alone = "left" if lead_s > ALONE_AFTER_S else "right" if lead_s < -ALONE_AFTER_S else None
+            self.alone = self._lone_side(state)
+
+    def _lone_side(self, state: State) -> Side | None:
+        """A bare hand that has selected something often rests out of sight, and the other must go on moving that."""
+        left, right = self.hands.values()
+        present, absent = (left, right) if left.present_s > right.present_s else (right, left)
+        if not present.present_s - absent.present_s > ALONE_AFTER_S:
+            return None
+        rests = absent.is_bare and absent.side != state.dominant and bool(state.selected or state.tools.morphs)
+        return None if rests and self.alone is None else present.side
 
     def _is_free(self, side: Side, pokes: bool, state: State, aims_at_creature: Callable[[Hand], bool]) -> bool:
         """Whether the panel may have this hand."""

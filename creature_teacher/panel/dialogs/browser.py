@@ -19,7 +19,7 @@ from creature_teacher.panel.toolkit.typing_in import TextField
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, press, room
 
-_VERBS = {"open": "Open", "save": "Save", "export": "Export", "export_sprites": "Export"}
+_VERBS = {"open": "Open", "borrow_from": "Open", "save": "Save", "export": "Export", "export_sprites": "Export"}
 
 
 class Browser:

@@ -91,7 +91,7 @@ def _first_steps(ui: Ui) -> None:
     clip = ui.state.clip
     select, move = ("Click a part of the creature.", "Drag it.")
     if ui.shell.in_headset:
-        select, move = "Touch a part with the blue cursor, and pull its trigger.", "Hold the other trigger and move."
+        select, move = "Select a part: pinch or pull the blue trigger on it.", "Take hold with the other hand and move."
     if clip.id == STANCE_ID:
         end = "Let go. The pose lies under every clip that you teach."
     elif clip.loops:

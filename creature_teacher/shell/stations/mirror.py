@@ -24,6 +24,8 @@ class MirrorWindow:
     def poll(self) -> tuple[list[PanelEvent], list[Action]]:
         """The mouse and keyboard still work the panel, so that a question can be answered without the headset."""
         events = self._window.poll()
+        if not events:
+            return [], []
         actions: list[Action] = [{"do": "headset", "on": False}] if KeyPress("F11", True) in events else []
         return [self._on_panel(event) if isinstance(event, PointerMove) else event for event in events], actions
 

@@ -68,13 +68,14 @@ class BareVisitor(Visitor):
             self.touch_px(*at_px, _THROUGH_M, side)
         return self.touch_px(*end_px, _HOVER_M, side, frames=2)._withdraw(side, home_m)
 
-    def find(self, key, side="right"):
+    def find(self, key, side="right", upwards=False):
         panel = self.loop.panel
         for _ in range(6):
             if panel.locate(key):
                 break
             left, top, _, bottom = panel.box_px("page")
-            self.drag_px((left + 60, bottom - 60), (left + 60, (top + bottom) / 2 - 60), side)
+            ends_px = [(left + 60, bottom - 60), (left + 60, (top + bottom) / 2 - 60)]
+            self.drag_px(*ends_px[:: -1 if upwards else 1], side)
         assert panel.locate(key), f"no widget {key!r} among {panel.widgets}"
         return panel.locate(key)
 

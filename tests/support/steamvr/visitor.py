@@ -130,14 +130,14 @@ class Visitor:
             self.point_at_px(*at_px, side)
         return self.trigger(side, 0).move(side, self.at_m[side], frames=2)
 
-    def find(self, key, side="right"):
-        """Where one of the panel's widgets is, after scrolling down to it if need be."""
+    def find(self, key, side="right", upwards=False):
+        """Where one of the panel's widgets is, after scrolling to it if need be."""
         panel = self.loop.panel
         self.move(side, self.at_m[side])
         for _ in range(2 * self.rate_hz):
             if panel.locate(key):
                 break
-            self.stand_in.push(side, "thumbstick/position", 0, -1)
+            self.stand_in.push(side, "thumbstick/position", 0, 1 if upwards else -1)
             self.point_at_px(*(panel.locate("page") or panel.locate(panel.widgets[-1])), side)
         self.stand_in.push(side, "thumbstick/position", 0, 0)
         self.move(side, self.at_m[side], frames=2)
