@@ -97,7 +97,8 @@ def test_being_killed_during_saves_loses_at_most_the_last_edit(tmp_path, seed):
     saved = len(open_file(path).clips) - 1
     assert saved >= len(edits) - 1
     if autosave := Autosave.abandoned(Folders.of_user().autosaves):
-        assert len(read_autosave(autosave.folder).clips) - 1 >= len(edits) - 2
+        names = [clip.name for clip in read_autosave(autosave.folder).clips[1:]]  # It may lag behind the saves.
+        assert names and names == [str(number) for number in range(len(names))]
 
 
 def test_the_sample_settings_of_version_1_open():

@@ -3,6 +3,7 @@
 import json
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -85,6 +86,9 @@ class Autosave:
         self._lock.release(force=True)
 
     def discard(self) -> None:
+        """The edits go first, so that a half-removed one is never offered back."""
+        with suppress(OSError):
+            (self.folder / _EDITS).unlink()
         self.leave()
         shutil.rmtree(self.folder, ignore_errors=True)
 
