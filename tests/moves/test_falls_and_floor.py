@@ -78,6 +78,11 @@ def test_a_gesture_adds_to_a_fall():
     assert np.linalg.norm(person.path_of("TailTip")[-1] - lying) > 0.1
 
 
+def test_a_body_that_starts_far_under_the_floor_is_not_fired_out_of_it():
+    points = skin(carried(one_shot(), offset=(0, -5, 0)).act("go_limp", at_s=0).state.document)
+    assert np.abs(points - points[0]).max() < 1.5
+
+
 def test_a_loop_and_too_hard_a_push_are_refused():
     assert "plays once" in Performer("fox").act("go_limp").state.status
     assert "at most" in one_shot().act("go_limp", push=[99, 0, 0]).state.status

@@ -24,7 +24,7 @@ _CALMED_FROM_S, _CALMED_BY_S, _CALMING_PER_S = 0.9, 2.4, 25.0  # Nothing that is
 _LONGEST_SETTLING_S, _EASES_OUT_S = 4.0, 0.2
 _AT_REST = 0.04  # sizes a second, of the fastest link; the longer it has lain, the more is put down to jitter
 _STILL_FRAMES = 4
-_PRESSES_IN = 0.012  # of the size
+_PRESSES_IN, _DEEPEST_START = 0.012, 0.1  # of the size
 _STEERS_FOR_S, _STEERING_RAD_S, _MOST_STEERING_RAD_S2 = 0.9, 7.0, 70.0
 
 
@@ -59,7 +59,9 @@ def fallen(rig: Rig, fall: Fall, poses_at: Callable[[Floats], PartPose], moves_f
     before, start = led[:2]
     ragdoll = Ragdoll.of(rig, start, frozenset(group[0] for group in tree.connected(parts)))
     link_parts = np.array([link.part for link in ragdoll.links])
-    floor_y = None if fall.in_water else rig.floor_y
+    # The solver would fire a body that starts deep in the floor out of it.
+    highest_floor_y = float(rig.outer_skin.heights(start).min()) + _DEEPEST_START * rig.size
+    floor_y = None if fall.in_water else min(rig.floor_y, highest_floor_y)
     solver = Solver(ragdoll, np.isin(link_parts, parts), World(fall.size_m / rig.size, floor_y))
     solver.launch(*_velocities(rig, ragdoll, fall, (start @ transforms.invert(before))[link_parts]))
     if fall.slump is not None:
