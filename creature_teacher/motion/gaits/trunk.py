@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.parts import PartTree
 from creature_teacher.maths import quat, transforms
-from creature_teacher.maths.arrays import TINY, Bools, Floats, cross, length, smoothstep, unit
+from creature_teacher.maths.arrays import TINY, Bools, Floats, length, smoothstep, unit
 from creature_teacher.motion.gaits.cycle import PHASES, Cycle, Turns
 
 _MOST_BEND_RAD = 0.28  # of each end of the spine, in a turn
@@ -145,5 +145,6 @@ def _shoulder_blades(cycle: Cycle, spine: Turns) -> Turns:
             )
             swing = min(cycle.gains.flex, 2) * cycle.vigour * swing_rad * ahead[:, index]
             carried = next(spine[part] for part in tree.lineage(blade) if part in spine)
-            turns[blade] = quat.mul(carried, quat.from_rotvec(np.outer(swing, cross(unit(bar), cycle.forward))))
+            # About the level axis alone: any other would shift the hips sideways, and the trunk would yaw to undo that.
+            turns[blade] = quat.mul(carried, cycle.turned(swing * unit(bar)[1]))
     return turns

@@ -36,7 +36,11 @@ def trailing_layers(match: Match, first_id: int) -> tuple[Layer, ...]:
     groups = (("Tail follows through", tails, 0.4), ("Loose parts follow through", others, 0.7))
     return tuple(
         FollowThrough(
-            id=first_id + number, name=name, chain=tuple(p for limb in limbs for p in limb.parts), stiffness=stiffness
+            id=first_id + number,
+            name=name,
+            chain=tuple(p for limb in limbs for p in limb.parts),
+            stiffness=stiffness,
+            collides=True,
         )
         for number, (name, limbs, stiffness) in enumerate(groups)
         if limbs
