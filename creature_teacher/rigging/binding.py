@@ -11,7 +11,7 @@ from creature_teacher.maths.arrays import UP, Floats, cross, length, unit, vec3
 from creature_teacher.model.meshes import Mesh
 from creature_teacher.model.model import Model
 from creature_teacher.model.skeleton import NodePose, Skeleton
-from creature_teacher.rigging.bareness import rest_positions
+from creature_teacher.rigging.bareness import body_meshes
 from creature_teacher.rigging.bones import Bones
 from creature_teacher.rigging.fitting.fit import fit_bones
 from creature_teacher.rigging.weights import Sources, heat_weights
@@ -31,7 +31,8 @@ def with_fitted_skeleton(model: Model, up: Floats | None = None, forward: Floats
         raise InputError("it has a skeleton already; --keep-skeleton makes new weights for that one")
     if model.fitted and any(clip.tracks for clip in model.clips):
         raise InputError("its clips play on the skeleton that it has; --keep-skeleton makes new weights for that one")
-    surface, spans = welded(model.meshes, rest_positions(model))
+    body = dict(body_meshes(model))
+    surface, spans = welded(tuple(body), list(body.values()))
     with progress.part(0.05, 0.7):
         bones = fit_bones(surface, up, forward)
     with progress.part(0.7, 1.0):
@@ -42,20 +43,25 @@ def with_fitted_skeleton(model: Model, up: Floats | None = None, forward: Floats
     skeleton = _with_bones(model.skeleton, first, bones)
     worlds = skeleton.model_from_rest_node
     skins: dict[bytes, int] = {}
-    meshes, node_from_bound = [], []
-    for mesh, span in zip(model.meshes, spans, strict=True):
+    meshes, node_from_bound = {}, []
+    for mesh, span in zip(body, spans, strict=True):
         if (placing := worlds[mesh.node].tobytes()) not in skins:
             skins[placing] = len(skins) * len(bones.names)
             node_from_bound.append(transforms.invert(worlds[first:]) @ worlds[mesh.node])
         skin, points = skins[placing] + np.arange(len(bones.names), dtype=np.int32), surface.of_vertex[span]
-        meshes.append(
-            replace(mesh, skinned=True, skin=skin, bindings=skin[1 + numbers[points]], weights=weights[points])
+        meshes[mesh] = replace(
+            mesh, skinned=True, skin=skin, bindings=skin[1 + numbers[points]], weights=weights[points]
         )
+    binding_nodes = np.tile(first + np.arange(len(bones.names)), len(skins)).tolist()
+    for stand in (mesh for mesh in model.meshes if mesh not in body):
+        meshes[stand] = replace(stand, bindings=np.full_like(stand.bindings, len(binding_nodes)))
+        binding_nodes.append(stand.node)
+        node_from_bound.append(np.eye(4)[None])
     return replace(
         model,
         skeleton=skeleton,
-        meshes=tuple(meshes),
-        binding_nodes=np.tile(first + np.arange(len(bones.names)), len(skins)),
+        meshes=tuple(meshes[mesh] for mesh in model.meshes),
+        binding_nodes=np.array(binding_nodes),
         node_from_bound=np.concatenate(node_from_bound),
         forward_hint=vec3(quat.rotate(quat.between(bones.up, UP), bones.forward).round(9) + 0.0),
         fitted=True,

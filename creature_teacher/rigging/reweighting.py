@@ -100,7 +100,11 @@ def _deforming(names: list[str], parents: Ints, heads: Floats, tails: Floats, so
     gaps = KDTree(solid.points).query(np.linspace(heads, tails, 7), distance_upper_bound=_NEAR * size + solid.step)[0]
     inside = np.isfinite(gaps)
     on_floor = heads[:, 1] < solid.points[:, 1].min() + _ON_FLOOR * size
-    is_root = (parents < 0) & (~inside[0] | on_floor) & np.isin(np.arange(len(names)), parents)
+    is_root = (
+        (parents < 0)
+        & (~inside[0] | on_floor | np.array([name.lower() == "root" for name in names]))
+        & np.isin(np.arange(len(names)), parents)
+    )
     control, ik, end = (np.array([bool(word.search(name)) for name in names]) for word in (_CONTROL, _IK, _END))
     # Some rigs skin a paw to its IK bone. Others have a bone of their own there, which that one only steers.
     doubled = (length(heads[:, None] - heads[~ik & ~end & ~control])[..., 0] < _NEAR * size).any(1)

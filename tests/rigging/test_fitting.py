@@ -100,6 +100,10 @@ def _two_balls():
         ((np.array([[0.0, 0, 0], [1, 0, 1], [0, 1, 0], [1, 1, 1]]), np.array([[0, 1, 2], [2, 1, 3]])), "flat sheet"),
         ((np.array([[0.0, 0, 0], [1, 1, 1], [2, 2, 2]]), np.array([[0, 1, 2]])), "no area"),
         (_two_balls(), "several objects"),
+        (
+            clay.with_ball((np.array([[-9.0, 0, -9], [9, 0, -9], [0, 0, 9]]), np.array([[0, 1, 2]])), (0, 1, 0), 1),
+            "floor",
+        ),
     ],
 )
 def test_what_cannot_be_a_creature_is_told_why(mesh, cause):

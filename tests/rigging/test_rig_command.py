@@ -17,6 +17,7 @@ def test_a_bare_gltf_keeps_its_nodes_and_place_and_each_instance_gets_its_own_we
     scene.add_geometry(trimesh.creation.icosphere(1, 0.03), "Near", "Wart")
     scene.graph.update("Near", matrix=trimesh.transformations.translation_matrix((0, 0.35, 1.5)))
     scene.graph.update("Far", geometry="Wart", matrix=trimesh.transformations.translation_matrix((0, 0.3, -1.9)))
+    scene.add_geometry(trimesh.creation.box((1, 0.04, 4)), "Plinth")
     source, out = tmp_path / "worm.glb", tmp_path / "rigged.glb"
     source.write_bytes(scene.export(file_type="glb"))
     assert main(["rig", str(source), "-o", str(out), "--forward=-z"]) == 0
@@ -31,6 +32,7 @@ def test_a_bare_gltf_keeps_its_nodes_and_place_and_each_instance_gets_its_own_we
     assert np.allclose(np.vstack(rest_positions(after)), np.vstack(rest_positions(before)), atol=1e-5)
     holders = {after.skeleton.names[mesh.node]: after.binding_nodes[mesh.bindings[0, 0]] for mesh in after.meshes}
     assert [after.skeleton.names[holders[wart]][:4] for wart in ("Far", "Near")] == ["Head", "Tail"]
+    assert [after.skeleton.names[mesh.node] for mesh in after.meshes if not mesh.skinned] == ["Plinth"]
     assert not validator_errors(out)[0]
 
 

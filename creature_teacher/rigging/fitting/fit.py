@@ -6,6 +6,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, cross, length
+from creature_teacher.rigging.bareness import lies_under
 from creature_teacher.rigging.bones import Bones
 from creature_teacher.rigging.fitting.body_plan import ABOUT_FACE, BodyPlan, facing_votes, with_head_last, with_legs
 from creature_teacher.rigging.fitting.branches import find_axis, find_branches
@@ -22,6 +23,7 @@ _VOXELS = 150_000
 _THINNEST = 0.004
 _SYMMETRIC = 0.006  # a mirror plane's error
 _RESTS_ON_ZERO = 0.005
+_FLOOR_WIDTH = 1.2  # times that of what stands on it
 _LONG_BODY = 1.5  # times as long as it is high
 # Most files have y up and face +z. These are worth that many of the votes against them.
 _Y_UP_BY_HABIT, _FACING_BY_HABIT = 1.0, 0.5
@@ -41,7 +43,7 @@ class _Reading:
 
 def fit_bones(mesh: Welded, up: Floats | None = None, forward: Floats | None = None) -> Bones:
     """`up` is along an axis, and `forward` is at right angles to it. Each is found if it is not given."""
-    _require_volume(mesh)
+    _require_one_body(mesh)
     search = MirrorSearch(mesh)
     if up is None:
         reading = _upright_reading(mesh, search)
@@ -65,12 +67,16 @@ def fit_bones(mesh: Welded, up: Floats | None = None, forward: Floats | None = N
     return Bones(tuple(joints.names), np.array(joints.parents), heads, tails, radii, reaches, forward, up)
 
 
-def _require_volume(mesh: Welded) -> None:
+def _require_one_body(mesh: Welded) -> None:
     if not length(mesh.area_vectors).sum() > 1e-6 * mesh.size**2:
         raise InputError("its triangles have no area, so there is no body to fit a skeleton to")
     spread = np.linalg.eigvalsh(np.cov(mesh.points.T, aweights=mesh.areas, ddof=0))
     if spread[0] < (_THINNEST * mesh.size / 3) ** 2:
         raise InputError("it is a flat sheet, with no inside for a skeleton to lie in")
+    for axis in (1, 2):
+        lowest = mesh.pieces == mesh.pieces[mesh.points[:, axis].argmin()]
+        if not lowest.all() and lies_under(mesh.points[lowest], mesh.points[~lowest], axis, _FLOOR_WIDTH):
+            raise InputError("it is a scene, with a floor in the same mesh; export the creature by itself")
 
 
 def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:

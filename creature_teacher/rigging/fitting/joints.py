@@ -166,6 +166,8 @@ def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[flo
     shares = (0.3, 0.62, 0.88) if on_toes else (0.42, 0.82) if stands or plan.is_upright else (0.35, 0.7)
     cuts = np.array([0, *curve.bends(shares), curve.length])
     points = curve.at(cuts)
+    if on_toes:  # The stifle is at the front of the haunch, and the elbow behind the shoulder.
+        points[1 - is_foreleg] += _FORWARD * 0.8 * curve.radius_at(cuts[1])
     chord = points[2] - points[0]
     on_chord = points[0] + unit(chord) * ((points[1] - points[0]) @ unit(chord))
     if (stands or plan.is_upright) and length(points[1] - on_chord) < 0.1 * length(chord):

@@ -8,7 +8,7 @@ from creature_teacher.maths.arrays import UP, Floats, length
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import Curve
 
-_BACKBONE_RISE = 0.4  # of the trunk's radius: a backbone lies nearer the back than the belly
+_BACKBONE_RISE = 0.52  # of the trunk's radius: a backbone lies nearer the back than the belly
 _SHORTEST_TAIL = 0.04
 # In radii of the head.
 _NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
