@@ -16,7 +16,6 @@ from creature_teacher.rigging.welding import Welded
 
 KEPT_WEIGHTS = 4
 VOXELS = 60_000
-_MOST_POINTS = 30_000  # a denser surface is solved coarsened, which keeps the time in proportion to its size
 _POINTS_AT_ONCE = 4096
 _RIVALS = 5  # bones that are tested for a clear line to each point
 _STIFFNESS = 3.6
@@ -38,11 +37,13 @@ class Sources:
     reaches: Floats | float = np.inf  # (B,) skin that is further from a bone soon goes to any other
 
 
-def heat_weights(mesh: Welded, sources: Sources, solid: Solid | None = None) -> tuple[Ints, Floats]:
-    """(P, 4) bones and their weights, heaviest first."""
+def heat_weights(
+    mesh: Welded, sources: Sources, solid: Solid | None = None, points: int = 30_000
+) -> tuple[Ints, Floats]:
+    """(P, 4) bones and weights, heaviest first. A surface with far more than that many points is solved coarsened."""
     solid = solid or solid_of(mesh.points, mesh.triangles, VOXELS)
     progress.report(0.2)
-    coarse = mesh.coarsened(np.sqrt(mesh.areas.sum() / _MOST_POINTS)) if len(mesh.points) > 1.5 * _MOST_POINTS else mesh
+    coarse = mesh.coarsened(np.sqrt(mesh.areas.sum() / points)) if len(mesh.points) > 1.5 * points else mesh
     shares, distances = nearest_bones(coarse.points, outward_normals(coarse, solid), sources, solid)
     progress.report(0.6)
     weights = _rigid_pieces(coarse, diffused(coarse, shares, distances))

@@ -19,6 +19,7 @@ from creature_teacher.rigging.solid import Solid, solid_of
 from creature_teacher.rigging.weights import VOXELS, Sources, heat_weights
 from creature_teacher.rigging.welding import Welded
 
+_SOLVED_POINTS = 10_000  # an edit must not keep the person waiting
 _BLEND = 0.3  # of a bone's length: how far its weight takes to fade, either side of a new joint
 
 
@@ -58,7 +59,7 @@ class Body:
     def heat(self, heads: Floats, tails: Floats) -> list[tuple[Ints, Floats]]:
         """For each mesh, its vertices' bones and weights."""
         surface, spans = self._welded
-        bones, weights = heat_weights(surface, Sources(heads, tails), self.solid)
+        bones, weights = heat_weights(surface, Sources(heads, tails), self.solid, _SOLVED_POINTS)
         return [(bones[surface.of_vertex[span]], weights[surface.of_vertex[span]]) for span in spans]
 
 

@@ -19,11 +19,9 @@ def rig_after_edit(before: Rig, model: Model, removed: frozenset[int], ends: Map
     """Its parts stay parts even if they have lost their skin, as layers may move them. `ends` are new bones' tips."""
     added = frozenset(range(len(before.skeleton.names), len(model.skeleton.names)))
     rig = rig_as_it_rests(model, (before.parts.members | added) - removed, before.layout.scenery)
-    tree, tips = rig.parts, rig.parts.tips.copy()
-    # A last bone has no joint to end at. It would follow its skin, and so swing about with every edit near it.
-    kept = {part: before.parts.tips[part] for part, children in before.parts.children.items() if not children}
-    for part, tip in {**kept, **ends}.items():
-        if tree.children.get(part) == () and np.linalg.norm(tip - tree.anchors[part]) > _SHORTEST_BAR * rig.size:
+    tree, tips, near = rig.parts, rig.parts.tips.copy(), _SHORTEST_BAR * rig.size
+    for part, tip in {**_free_tips(before.parts, tree, near), **ends}.items():
+        if np.linalg.norm(tip - tree.anchors[part]) > near:
             tips[part] = tip
     layout = replace(
         rig.layout,
@@ -32,6 +30,20 @@ def rig_after_edit(before: Rig, model: Model, removed: frozenset[int], ends: Map
         rest=None if model.saved_pose is None else model.skeleton.rest,
     )
     return replace(rig, layout=layout, correction=before.correction and _carried_over(before.correction, rig, added))
+
+
+def _free_tips(before: PartTree, after: PartTree, near: float) -> dict[int, Floats]:
+    """A bar that ends at no joint would follow its skin, and so swing about with every edit. It stays, unless split."""
+
+    def has_joint(tree: PartTree, part: int, place: Floats) -> bool:
+        return any(np.linalg.norm(tree.anchors[child] - place) < near for child in tree.children[part])
+
+    return {
+        part: before.tips[part]
+        for part in before.members & after.members
+        if not has_joint(before, part, before.tips[part])
+        and not has_joint(after, part, (before.anchors[part] + before.tips[part]) / 2)
+    }
 
 
 def _carried_over(old: Anatomy, rig: Rig, added: frozenset[int]) -> Anatomy:

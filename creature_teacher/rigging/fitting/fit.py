@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from creature_teacher import progress
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, cross, length
 from creature_teacher.rigging.bareness import lies_under
@@ -45,6 +46,7 @@ def fit_bones(mesh: Welded, up: Floats | None = None, forward: Floats | None = N
     """`up` is along an axis, and `forward` is at right angles to it. Each is found if it is not given."""
     _require_one_body(mesh)
     search = MirrorSearch(mesh)
+    progress.report(0.1)
     if up is None:
         reading = _upright_reading(mesh, search)
     else:
@@ -86,7 +88,8 @@ def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:
     readings = [_stood(lying, mesh, UP)]
     if across_z.error < 1.5 * max(across_y.error, 0) + _SYMMETRIC / 3:
         same_plane = abs(across_y.normal @ across_z.normal) > 0.999
-        readings.append(_stood(lying if same_plane else _read(mesh, across_z, Z_UP), mesh, Z_UP))
+        with progress.part(0.8, 1.0):
+            readings.append(_stood(lying if same_plane else _read(mesh, across_z, Z_UP), mesh, Z_UP))
     scores = [_standing_votes(reading.plan) for reading in readings]
     scores[0] += _Y_UP_BY_HABIT - 2 * (across_y.error > 3 * max(across_z.error, 0) + _SYMMETRIC)
     _, height, depth = np.ptp(mesh.points, axis=0)
@@ -104,7 +107,9 @@ def _standing_votes(plan: BodyPlan) -> float:
 def _read(mesh: Welded, plane: MirrorPlane, up: Floats) -> _Reading:
     axes = np.array([plane.normal, up, cross(plane.normal, up)])
     solid = solid_of((mesh.points @ axes.T - [plane.offset, 0, 0]) / mesh.size, mesh.triangles, _VOXELS)
+    progress.report(0.35)
     routes = routes_through(solid)
+    progress.report(0.65)
     axis = find_axis(routes, max(plane.error, 0) / 2)
     axis, pairs, singles = pair_up(axis, find_branches(routes, axis), solid, plane.error < _SYMMETRIC)
     return _Reading(BodyPlan(axis, tuple(pairs), tuple(singles), 0.0), axes, plane.offset)
