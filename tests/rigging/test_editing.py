@@ -89,8 +89,8 @@ def test_a_split_changes_no_pose_of_the_files_clips_and_lengthens_the_leg():
     leg = before.rig.anatomy.legs[0]
     after = Performer(None, before).act("split_bone", parts=[leg.parts[0]]).state.document
     assert [len(each.parts) for each in after.rig.anatomy.legs[:2]] == [len(leg.parts) + 1] * 2
-    for clip in before.moving_clips:
-        assert np.abs(skin_at(after, after.clip_by_id(clip.id)) - skin_at(before, clip)).max() < 2e-3 * before.rig.size
+    for clip in before.moving_clips:  # A vertex that had four bones loses the faintest.
+        assert np.abs(skin_at(after, after.clip_by_id(clip.id)) - skin_at(before, clip)).max() < 4e-3 * before.rig.size
 
 
 def test_a_removed_bone_leaves_the_file_and_takes_only_its_own_layers(dog):
