@@ -133,7 +133,7 @@ class Wearer:
         ray = hand.ray
         if ray is None:
             return None
-        if self._is_at_menu(side):
+        if self.has_bare_hand and self._is_at_menu(side):
             hand.trigger.spend()
             hand.grip.spend()
             return None

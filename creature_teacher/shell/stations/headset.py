@@ -73,7 +73,7 @@ class HeadsetStation:
             settings.cursor_offset_m,
             lambda hand: bool(workspace.presenter.pointed_by(state, hand)),
         )
-        by_mouse, actions = self._mirror.poll()
+        by_mouse, actions = self._mirror.poll(now_s)
         if actions:
             frame = replace(frame, actions=(*frame.actions, *actions))
         return Sensed(frame, [*by_mouse, *by_ray], board.SIZE_PX, board.SCALE)

@@ -18,14 +18,14 @@ _BEHIND_PANEL = (0.05, 0.055, 0.07, 1.0)
 class MirrorWindow:
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._drawn_s = -_SHORTEST_FRAME_S
+        self._drawn_s = self._polled_s = -_SHORTEST_FRAME_S
         self._is_drawn = False
 
-    def poll(self) -> tuple[list[PanelEvent], list[Action]]:
+    def poll(self, now_s: float) -> tuple[list[PanelEvent], list[Action]]:
         """The mouse and keyboard still work the panel, so that a question can be answered without the headset."""
-        events = self._window.poll()
-        if not events:
+        if now_s - self._polled_s < _SHORTEST_FRAME_S:  # No answer could be seen sooner, and asking is a system call.
             return [], []
+        self._polled_s, events = now_s, self._window.poll()
         actions: list[Action] = [{"do": "headset", "on": False}] if KeyPress("F11", True) in events else []
         return [self._on_panel(event) if isinstance(event, PointerMove) else event for event in events], actions
 
