@@ -6,7 +6,10 @@ import trimesh
 
 from creature_teacher.document.move_set import with_move
 from creature_teacher.errors import InputError
+from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import quat
+from creature_teacher.motion.stance.natural import natural_pose
+from creature_teacher.motion.stance.standing import Standing
 from creature_teacher.rigging.fitting.fit import fit_bones
 from creature_teacher.rigging.weights import Sources, heat_weights
 from creature_teacher.rigging.welding import weld
@@ -49,6 +52,16 @@ def test_weights_are_whole_keep_to_their_limb_and_hold_an_eye_rigid(dog):
 def test_a_fitted_dog_walks_with_no_correction(dog):
     document = with_move(dog, "Walk")
     assert document.plan(document.moving_clips[0]).ground_speed > 0.2
+
+
+def test_a_dog_that_was_modelled_bowing_gets_up(tmp_path):
+    rig = open_file(clay.saved(tmp_path, "bowing dog")).rig
+    standing = Standing.of(rig, natural_pose(rig)).rig
+    (before, _), (shoulder, sole) = (
+        (each.parts.anchors[each.anatomy.legs[0].parts[0]], each.anatomy.legs[0].sole) for each in (rig, standing)
+    )
+    assert len(rig.anatomy.legs) == 4 and shoulder[1] > before[1] + 0.1
+    assert abs(sole[1] - rig.anatomy.ground_y) < 0.02 and sole[2] - shoulder[2] < 0.25
 
 
 def test_a_person_with_z_up_in_millimetres_and_a_hole_and_flipped_faces_is_stood_up():
