@@ -1,5 +1,6 @@
 """Edits of a document's skeleton. Its clips and layers are carried over."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, Vec3
 from creature_teacher.model.clips import SampledClip
 from creature_teacher.model.model import Model
-from creature_teacher.motion.clips.clip import Clip
+from creature_teacher.motion.clips.clip import Clip, Layer
 from creature_teacher.rigging.binding import with_fitted_skeleton
 from creature_teacher.rigging.editing import edits
 from creature_teacher.rigging.editing.naming import ChainKind
@@ -26,13 +27,20 @@ def with_joint_moved(document: Document, part: int, to: Vec3, mirror: bool) -> D
 
 
 def with_bones_split(document: Document, parts: tuple[int, ...]) -> Document:
-    return _with_model(document, edits.with_bones_split(document.rig, parts))
+    halves = {part: half for half, part in enumerate(parts, len(document.rig.skeleton.names))}
+    after = _with_model(document, edits.with_bones_split(document.rig, parts))
+    return _with_each_layer(after, lambda layer: layer.with_halves(halves))
 
 
 def without_bones(document: Document, parts: tuple[int, ...]) -> Document:
     bases = (*document.rig.model.clips, *(clip.base for clip in document.clips if clip.base))
     keyed = {track.node for base in bases for track in base.tracks}
-    return _with_model(document, edits.without_bones(document.rig, parts, keyed), frozenset(parts))
+    gone, feet = frozenset(parts), {}
+    for leg in document.rig.anatomy.legs:
+        if left := [part for part in leg.parts if part not in gone]:
+            feet |= dict.fromkeys(gone.intersection(leg.parts), left[-1])
+    after = _with_model(document, edits.without_bones(document.rig, parts, keyed), gone)
+    return _with_each_layer(after, lambda layer: layer.with_feet_replaced(feet).without_parts(gone))
 
 
 def with_chain(
@@ -53,6 +61,19 @@ def fitted_afresh(rig: Rig, up: Vec3 | None, forward: Vec3 | None) -> Document:
     return Document.for_rig(build_rig(with_fitted_skeleton(rig.model, upward, ahead)))
 
 
+def _with_each_layer(document: Document, changed: Callable[[Layer], Layer | None]) -> Document:
+    """A layer of which nothing is left takes with it those that are derived from it."""
+
+    def carried(clip: Clip) -> Clip:
+        for layer in clip.layers:
+            if any(each.id == layer.id for each in clip.layers):
+                left = changed(layer)
+                clip = clip.without_layer(layer.id) if left is None else clip.with_layer(left)
+        return clip
+
+    return replace(document, clips=tuple(map(carried, document.clips)), stance=carried(document.stance))
+
+
 def _with_model(
     document: Document, model: Model, removed: frozenset[int] = frozenset(), ends: dict[int, Floats] | None = None
 ) -> Document:
@@ -64,20 +85,13 @@ def _with_model(
     }
     bases.update(zip(before.model.clips, model.clips, strict=True))
 
-    def carried(clip: Clip) -> Clip:
-        if clip.base is not None and bases[clip.base] is not clip.base:
-            clip = replace(clip, base=bases[clip.base])
-        for layer in clip.layers if removed else ():
-            if any(each.id == layer.id for each in clip.layers):
-                left = layer.without_parts(removed)
-                clip = clip.without_layer(layer.id) if left is None else clip.with_layer(left)
-        return clip
-
     return replace(
         document,
         rig=rig,
-        clips=tuple(map(carried, document.clips)),
-        stance=carried(document.stance),
+        clips=tuple(
+            clip if bases.get(clip.base) is clip.base else replace(clip, base=bases[clip.base])
+            for clip in document.clips
+        ),
         hidden=document.hidden - removed,
         locked=document.locked - removed,
         stored_poses=tuple(

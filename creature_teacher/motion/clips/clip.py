@@ -1,7 +1,7 @@
 """A clip, its layers, and what they may consult while they expand into effects. Each refers to the others."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
@@ -128,6 +128,14 @@ class Layer:
     def without_parts(self, gone: frozenset[int]) -> "Layer | None":
         """What is left of it once those parts are taken out of the skeleton, if anything is."""
         return self if gone.isdisjoint(self.named_parts) else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> "Layer":
+        """Once bones are split, given the new far half of each. What held a bone, or ran along it, takes both."""
+        return self
+
+    def with_feet_replaced(self, feet: Mapping[int, int]) -> "Layer":
+        """Before legs lose their last parts, given the part that each will then end in."""
+        return self
 
     def original(self, clip: "Clip") -> "Layer":
         """The layer that it is a copy of, or else itself."""

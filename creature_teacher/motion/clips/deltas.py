@@ -1,5 +1,7 @@
 """Poses as rows of moves (..., DELTA_WIDTH), which can be stored, scaled and interpolated."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from creature_teacher.anatomy.posing import PartPose
@@ -27,6 +29,19 @@ def without_columns(parts: tuple[int, ...], deltas: Floats, gone: frozenset[int]
     """The other parts, and their share of deltas (..., len(parts), DELTA_WIDTH)."""
     left = [column for column, part in enumerate(parts) if part not in gone]
     return tuple(parts[column] for column in left), deltas[..., left, :]
+
+
+def halved(parts: tuple[int, ...], halves: Mapping[int, int]) -> tuple[int, ...]:
+    """With each split bone's far half after it."""
+    return tuple(each for part in parts for each in ((part, halves[part]) if part in halves else (part,)))
+
+
+def with_halves_at_rest(
+    parts: tuple[int, ...], deltas: Floats, halves: Mapping[int, int]
+) -> tuple[tuple[int, ...], Floats]:
+    """The `halved` parts, and deltas (..., len(parts), DELTA_WIDTH) that keep each split bone straight."""
+    after = [column + 1 for column, part in enumerate(parts) if part in halves]
+    return halved(parts, halves), np.insert(deltas, after, 0.0, axis=-2) if after else deltas
 
 
 def pose_of(deltas: Floats) -> PartPose:

@@ -1,10 +1,11 @@
 """A chain that trails the body on springs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from creature_teacher.errors import InputError
 from creature_teacher.motion.clips.clip import Expansion, Layer
+from creature_teacher.motion.clips.deltas import halved
 from creature_teacher.motion.clips.effects import Effect
 from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.layers.trailing import Trailing
@@ -35,6 +36,9 @@ class FollowThrough(Layer):
     def without_parts(self, gone: frozenset[int]) -> "FollowThrough | None":
         chain = tuple(part for part in self.chain if part not in gone)
         return replace(self, chain=chain) if chain else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> "FollowThrough":
+        return replace(self, chain=halved(self.chain, halves))
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         yield Trailing(self.chain, self.stiffness, self.damping, self.drag, self.strength, self.collides)

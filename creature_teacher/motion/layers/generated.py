@@ -1,6 +1,6 @@
 """The layers that a move is made of. They hold plain samples, so a project does not depend on how they were made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -114,6 +114,9 @@ class Footwork(Generated):
     def without_parts(self, gone: frozenset[int]) -> Layer | None:
         feet, samples = without_columns(self.feet, self.samples, gone)
         return replace(self, feet=feet, samples=samples, handles=self._handles_without(gone, feet)) if feet else None
+
+    def with_feet_replaced(self, feet: Mapping[int, int]) -> Layer:
+        return replace(self, feet=tuple(feet.get(foot, foot) for foot in self.feet))
 
     def transferred(self, transfer: Transfer) -> Layer | None:
         if not transfer.legs_alike:

@@ -1,6 +1,6 @@
 """A fall, kept as the poses that it went through."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, Ints, smoothstep, unit
 from creature_teacher.motion.clips.clip import Expansion, Layer
 from creature_teacher.motion.clips.curve import sample_evenly
-from creature_teacher.motion.clips.deltas import pose_of, without_columns
+from creature_teacher.motion.clips.deltas import pose_of, with_halves_at_rest, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Turn
 from creature_teacher.motion.ik.reaching import TipPath, follow_paths
 
@@ -64,6 +64,10 @@ class Limp(Layer):
     def without_parts(self, gone: frozenset[int]) -> Layer | None:
         parts, deltas = without_columns(self.moved, self.deltas, gone)
         return replace(self, moved=parts, deltas=deltas) if parts else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> Layer:
+        parts, deltas = with_halves_at_rest(self.moved, self.deltas, halves)
+        return replace(self, moved=parts, deltas=deltas)
 
     @property
     def keeps_time(self) -> bool:

@@ -1,6 +1,6 @@
 """Layers that hold what a hand did."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from creature_teacher.maths.arrays import TINY, Floats, Quat, Vec3, length, unit
 from creature_teacher.maths.interpolation import ValueSpline
 from creature_teacher.motion.clips.clip import Expansion
 from creature_teacher.motion.clips.curve import CHANNELS, GROWTH, OFFSET, ROLL, SPIN, Curve, sample_evenly
-from creature_teacher.motion.clips.deltas import long_rotvecs
+from creature_teacher.motion.clips.deltas import halved, long_rotvecs
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, LOG_SCALE, ROTVEC, SHIFT, Effect, Turn
 from creature_teacher.motion.clips.transfer import Transfer
 from creature_teacher.motion.layers.keyed import Keyed
@@ -76,6 +76,9 @@ class Performed(Keyed):
         grips = [replace(grip, parts=tuple(part for part in grip.parts if part not in gone)) for grip in self.grips]
         left = tuple(grip for grip in grips if grip.parts)
         return replace(self, grips=left) if left or self.expressions else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> "Performed":
+        return replace(self, grips=tuple(replace(grip, parts=halved(grip.parts, halves)) for grip in self.grips))
 
     @property
     def keeps_time(self) -> bool:

@@ -1,6 +1,6 @@
 """Layers that hold whole poses of their parts: stored by the person, or taken from a clip."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, smoothstep
 from creature_teacher.motion.clips.clip import Clip, Expansion
 from creature_teacher.motion.clips.curve import sample_evenly
-from creature_teacher.motion.clips.deltas import pose_of, without_columns
+from creature_teacher.motion.clips.deltas import pose_of, with_halves_at_rest, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Restyling, Turn
 from creature_teacher.motion.clips.once import RETURN_SHARE, Once
 from creature_teacher.motion.clips.transfer import Transfer
@@ -38,6 +38,10 @@ class PoseRun(Keyed):
     def without_parts(self, gone: frozenset[int]) -> "PoseRun | None":
         parts, deltas = without_columns(self.moved, self.deltas, gone)
         return replace(self, moved=parts, deltas=deltas) if parts else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> "PoseRun":
+        parts, deltas = with_halves_at_rest(self.moved, self.deltas, halves)
+        return replace(self, moved=parts, deltas=deltas)
 
     @property
     def keeps_time(self) -> bool:

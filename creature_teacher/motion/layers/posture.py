@@ -1,6 +1,6 @@
 """A pose of some parts that was worked out rather than performed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.motion.clips.clip import Expansion, Layer
-from creature_teacher.motion.clips.deltas import pose_of, without_columns
+from creature_teacher.motion.clips.deltas import pose_of, with_halves_at_rest, without_columns
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, Effect, Replacement, Turn
 
 
@@ -34,6 +34,10 @@ class Posture(Layer):
     def without_parts(self, gone: frozenset[int]) -> "Posture | None":
         parts, deltas = without_columns(self.posed, self.deltas, gone)
         return replace(self, posed=parts, deltas=deltas) if parts else None
+
+    def with_halves(self, halves: Mapping[int, int]) -> "Posture":
+        parts, deltas = with_halves_at_rest(self.posed, self.deltas, halves)
+        return replace(self, posed=parts, deltas=deltas)
 
     def expand(self, expansion: Expansion) -> Iterable[Effect]:
         parts = np.array(self.posed, int)

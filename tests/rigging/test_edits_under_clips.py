@@ -1,0 +1,35 @@
+"""What was taught, made or spliced plays on as it did when the skeleton is edited under it."""
+
+import numpy as np
+import pytest
+
+from tests.rigging.test_editing import skin_at
+from tests.support.lives import performing
+from tests.support.performer import Performer, ellipse
+
+
+def change_by(performer, do, name, shares=(0.2, 0.5, 0.95)):
+    """The furthest that the edit moves the skin of the current clip, in the creature's sizes."""
+    before = performer.state.document
+    after = performer.act(do, parts=[performer.part(name)]).state.document
+    assert after is not before
+    moved = [skin_at(after, share=share) - skin_at(before, share=share) for share in shares]
+    return np.linalg.norm(moved, axis=-1).max() / before.rig.size
+
+
+def test_a_fallen_leg_stays_as_it_fell_when_its_thigh_is_split():
+    assert change_by(performing("fox", "Death"), "split_bone", "FrontThigh.L", shares=(0.95,)) < 0.005
+
+
+@pytest.mark.parametrize("tool", ["wave", "reach"])
+def test_a_gesture_along_a_chain_runs_through_a_split_bone(tool):
+    performer = Performer("fox").act(tool, on=True).select("Tail1", "Tail2", "Tail3", "TailTip")
+    performer.perform(ellipse((0.15, 0, 0), (0, 0.05, 0), 0.8))
+    assert change_by(performer, "split_bone", "Tail2") < 0.035
+
+
+def test_a_leg_that_loses_its_paw_still_leaves_the_ground_in_a_jump():
+    performer = performing("fox", "Jump")
+    layers = len(performer.state.clip.layers)
+    assert change_by(performer, "remove_bone", "FrontPaw.L") < 0.07
+    assert len(performer.state.clip.layers) == layers
