@@ -216,9 +216,10 @@ class Plan:
     def _standing(self, untaught: PartPose) -> Floats:
         """Where pinned feet stay: as the base has them, unless a gait has taken them from it."""
         taken = self.clip.base is not None and self.footing is not None and self.footing.stepping is not None
-        if taken or not (self.clip.base is not None or self.stance_pose or self.of_kind(Replacement)):
-            return np.broadcast_to(transforms.IDENTITY, (*untaught.scale.shape[:2], 4, 4))
-        return posed_from_rest(self.rig.parts, untaught)
+        if not taken and (self.clip.base is not None or self.of_kind(Replacement)):
+            return posed_from_rest(self.rig.parts, untaught)
+        still = transforms.IDENTITY if taken or not self.stance_pose else _matrices_of(self.stance_pose, self.rig)
+        return np.broadcast_to(still, (*untaught.scale.shape[:2], 4, 4))
 
     def crouched(self) -> "Sampling[Plan] | None":
         """Finds how much lower the body must be for its legs to reach."""
@@ -299,6 +300,11 @@ def _stance_plan(rig: Rig, stance: Clip) -> Plan:
 @derived
 def _pose_of(rig: Rig, stance: Clip) -> PartPose:
     return _stance_plan(rig, stance).parts_at(np.zeros(1))
+
+
+@derived
+def _matrices_of(pose: PartPose, rig: Rig) -> Floats:
+    return posed_from_rest(rig.parts, pose)
 
 
 def _expanded(expansion: Expansion) -> tuple[Effect, ...]:

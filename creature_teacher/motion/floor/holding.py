@@ -1,5 +1,6 @@
 """Keeps all of the skin above the floor. The trunk is lifted, and what hangs from it is laid along the ground."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from creature_teacher.motion.ik.legs import legs_of
 
 # The feet let go between these sines of the trunk's roll. It may pitch much farther, in a bow or to rear up.
 _ROLLED = (0.5, 0.9)
+_UPRIGHT = math.sqrt(1 - _ROLLED[0] ** 2)  # the cosine of a tilt too small to count in any direction
 _PITCHED_FROM = 0.4  # the cosine of its tilt; they have let go when that is 0
 _PRESSES_IN = 0.008  # of the size: a sole that flattens by this much looks better than one that hovers
 _BLOCK_PRESSES_IN = 0.012  # and more for the corner of a leg of one piece, which would hold the other foot up
@@ -47,16 +49,21 @@ class Floor:
     def tipped(self, posed: Floats, standing: Floats) -> Floats:
         """(T,): from 0 while it can stand on its feet, to 1 once it lies on its side, front or back."""
         root = self.rig.parts.root
-        tilt = quat.mul(rotations_of(posed[:, root]), quat.inverse(rotations_of(standing[:, root])))
-        rolled = np.abs(quat.rotate(tilt, np.array(self.rig.anatomy.leftward))[:, 1])
+        # The direction of the standing body that now points up. A part's scale is the same on all axes.
+        upward = unit((standing[:, root, :3, :3] @ posed[:, root, 1, :3, None])[..., 0])
+        if upward[:, 1].min() > _UPRIGHT:
+            return np.zeros(len(posed))
+        rolled = np.abs(upward @ self.rig.anatomy.leftward)
         by_roll = smoothstep((rolled - _ROLLED[0]) / (_ROLLED[1] - _ROLLED[0]))
-        return np.maximum(by_roll, smoothstep(1 - quat.rotate(tilt, UP)[:, 1] / _PITCHED_FROM))
+        return np.maximum(by_roll, smoothstep(1 - upward[:, 1] / _PITCHED_FROM))
 
-    def bear(self, pose: PartPose, posed: Floats, standing: Floats, tipped: Floats) -> None:
+    def bear(self, pose: PartPose, posed: Floats, standing: Floats, levels: Floats, tipped: Floats) -> None:
         """Lifts the trunk out of the floor, and lays one that has tipped over on it, unless it was lifted on purpose.
         Changes both the pose and its matrices."""
         tree = self.rig.parts
-        clearances = self.skin.heights(posed) - self._levels(standing)
+        clearances = self.skin.heights(posed) - levels
+        if not tipped.any() and not ((clearances < 0) & self.in_trunk).any():
+            return
         trunk = clearances[:, self.in_trunk].min(1, initial=self.rig.size)
         lowest = clearances[:, self.in_trunk | self.in_legs].min(1, initial=self.rig.size)
         now, before = (transforms.apply(each[:, tree.root], tree.anchors[tree.root]) for each in (posed, standing))
@@ -64,39 +71,58 @@ class Floor:
         pose.shift[:, tree.root, 1] += lift
         posed[..., 1, 3] += lift[:, None]
 
-    def drape(self, pose: PartPose, standing: Floats, tipped: Floats) -> None:
+    def settle(self, pose: PartPose, levels: Floats, tipped: Floats, pinned: Bools | None) -> None:
+        """Once the legs are solved. `pinned` has a row for each, if there are any."""
+        posed, depths = self._sunk(pose, levels)
+        if pinned is not None and pinned.any():
+            posed, depths = self._clear_legs(pose, posed, levels, depths, pinned)
+        self._drape(pose, posed, levels, depths, tipped)
+
+    def levels(self, standing: Floats) -> Floats:
+        """(T, H): how low each point may go."""
+        still = standing.strides[0] == 0  # one pose for all times
+        levels = np.minimum(self.skin.heights(standing[:1] if still else standing), self.rig.floor_y)
+        return np.broadcast_to(levels, (len(standing), len(self.in_legs)))
+
+    def _sunk(self, pose: PartPose, levels: Floats) -> tuple[Floats, Floats]:
+        """The pose's matrices, and how deep each point is."""
+        posed = posed_from_rest(self.rig.parts, pose)
+        return posed, levels - self.skin.heights(posed)
+
+    def _drape(self, pose: PartPose, posed: Floats, levels: Floats, depths: Floats, tipped: Floats) -> None:
         """Turns tails, necks, arms and wings up out of the floor. Where that is not enough, a lying body rises."""
-        tree, levels = self.rig.parts, self._levels(standing)
-        for passes_left in reversed(range(_PASSES + 1)):
-            posed = posed_from_rest(tree, pose)
-            depths = levels - self.skin.heights(posed)
-            sunk = [limb for limb in self.limbs if depths[:, limb.rows].max(initial=0) > 1e-6 * self.rig.size]
-            if not (sunk and passes_left):
+        for _ in range(_PASSES):
+            under = depths.max(0) > 1e-6 * self.rig.size
+            if not (sunk := [limb for limb in self.limbs if (under & limb.rows).any()]):
                 break
             for limb in sunk:
                 self._lay(limb, pose, posed, levels[:, limb.rows])
-        pose.shift[:, tree.root, 1] += tipped * np.maximum(depths.max(1), 0)
+            posed, depths = self._sunk(pose, levels)
+        pose.shift[:, self.rig.parts.root, 1] += tipped * np.maximum(depths.max(1), 0)
 
-    def clear_legs(self, pose: PartPose, standing: Floats, pinned: Bools) -> None:
+    def _clear_legs(
+        self, pose: PartPose, posed: Floats, levels: Floats, depths: Floats, pinned: Bools
+    ) -> tuple[Floats, Floats]:
         """A foot that cannot stay flat rides up on its edge. A knee in the floor raises the body, and so does a belly
         that the legs have pulled down."""
         tree, legs = self.rig.parts, legs_of(self.rig)
         assert legs is not None
         for _ in range(_PASSES):
-            posed = posed_from_rest(tree, pose)
-            depths = np.maximum(self._levels(standing) - self.skin.heights(posed) - _PRESSES_IN * self.rig.size, 0)
-            feet, knees = ((depths[:, None] * rows).max(2) * pinned for rows in (self.in_feet, self.in_knees))
+            deep = np.flatnonzero(depths.max(0) > _PRESSES_IN * self.rig.size)
+            if not len(deep):
+                break
+            beyond = np.maximum(depths[:, deep] - _PRESSES_IN * self.rig.size, 0)
+            feet, knees = ((beyond[:, None] * rows[:, deep]).max(2) * pinned for rows in (self.in_feet, self.in_knees))
             knees = np.maximum(knees - legs.kneeless * _BLOCK_PRESSES_IN * self.rig.size, 0)
-            lift = np.maximum(knees.max(1), depths[:, self.in_trunk].max(1, initial=0))
+            lift = np.maximum(knees.max(1), beyond[:, self.in_trunk[deep]].max(1, initial=0))
             if max(feet.max(), lift.max()) <= 1e-6 * self.rig.size:
-                return
+                break
             goals = legs.feet_in(posed).moved(feet[..., None] * UP)
             pose.shift[:, tree.root, 1] += lift
             posed[..., 1, 3] += lift[:, None]
             legs.solve(pose, posed, Aim(goals.ankles), goals.rotations, pinned & ~legs.kneeless)
-
-    def _levels(self, standing: Floats) -> Floats:
-        return np.minimum(self.skin.heights(standing), self.rig.floor_y)
+            posed, depths = self._sunk(pose, levels)
+        return posed, depths
 
     def _lay(self, limb: _Limb, pose: PartPose, posed: Floats, levels: Floats) -> None:
         tree, parts = self.rig.parts, list(limb.parts)

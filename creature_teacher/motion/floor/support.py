@@ -17,31 +17,31 @@ class Support:
     """At some times. Matrices are as `posed_from_rest` gives them."""
 
     rig: Rig
-    standing: Floats  # the pose before any turn
-    footholds: Floats  # the same, with the feet where they should now be pinned
-    tipped: Floats | None  # (T,) how far it has gone over; None unless the floor holds the whole body
+    footholds: Floats  # the pose before any turn, with the feet where they should now be pinned
+    # Both are None unless the floor holds the whole body.
+    tipped: Floats | None = None  # (T,) how far it has gone over
+    levels: Floats | None = None  # (T, H) how low each point of the outer skin may go
 
     @staticmethod
     def under(
         rig: Rig, pose: PartPose, standing: Floats, paths: list[FootPaths], beats: Floats, holds: bool
     ) -> "Support":
         """If the floor `holds` it, this lifts or lowers the body in `pose`."""
-        legs, tipped = legs_of(rig), None
+        legs, tipped, levels = legs_of(rig), None, None
         if not (paths or holds):
-            return Support(rig, standing, standing, None)
+            return Support(rig, standing)
         posed = posed_from_rest(rig.parts, pose)
         if holds:
-            tipped = floor_of(rig).tipped(posed, standing)
-            floor_of(rig).bear(pose, posed, standing, tipped)
+            floor = floor_of(rig)
+            tipped, levels = floor.tipped(posed, standing), floor.levels(standing)
+            floor.bear(pose, posed, standing, levels, tipped)
         if legs is None or not (paths or (tipped is not None and tipped.any())):
-            return Support(rig, standing, standing, tipped)
+            return Support(rig, standing, tipped, levels)
         feet = summed(legs, paths, beats)
         feet[..., CARRIED] = np.maximum(feet[..., CARRIED], 0 if tipped is None else tipped[:, None])
-        return Support(rig, standing, with_feet_moved(legs, standing, posed, feet, rig.floor_y), tipped)
+        return Support(rig, with_feet_moved(legs, standing, posed, feet, rig.floor_y), tipped, levels)
 
     def drape(self, pose: PartPose, pinned: Bools | None) -> None:
         """`pinned` has a row for each leg, if there are any."""
-        if self.tipped is not None:
-            if pinned is not None and pinned.any():
-                floor_of(self.rig).clear_legs(pose, self.standing, pinned)
-            floor_of(self.rig).drape(pose, self.standing, self.tipped)
+        if self.tipped is not None and self.levels is not None:
+            floor_of(self.rig).settle(pose, self.levels, self.tipped, pinned)
