@@ -35,7 +35,8 @@ def with_bones_split(document: Document, parts: tuple[int, ...]) -> Document:
 def without_bones(document: Document, parts: tuple[int, ...]) -> Document:
     bases = (*document.rig.model.clips, *(clip.base for clip in document.clips if clip.base))
     keyed = {track.node for base in bases for track in base.tracks}
-    gone, feet = frozenset(parts), {}
+    gone = frozenset(parts)
+    feet: dict[int, int] = {}
     for leg in document.rig.anatomy.legs:
         if left := [part for part in leg.parts if part not in gone]:
             feet |= dict.fromkeys(gone.intersection(leg.parts), left[-1])

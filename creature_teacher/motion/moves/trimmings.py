@@ -1,5 +1,7 @@
 """The layers that many moves share: posture, and the parts that answer what the body does."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from creature_teacher.maths import quat
@@ -66,7 +68,11 @@ def eyes(draft: Draft, move: MoveName) -> None:
         for at_s in (0.2 * draft.duration_s, 0.75 * draft.duration_s)
         for key in ((at_s, 0), (at_s + 0.08, 1), (at_s + 0.28, 0))
     ]
-    keys = {"Idle": blinks, "Hit": [(0.06, 1), (0.3, 0.9), (0.5, 0)], "Death": [(0.08, 1), (draft.duration_s, 1)]}
+    keys: dict[str, Sequence[tuple[float, float]]] = {
+        "Idle": blinks,
+        "Hit": [(0.06, 1), (0.3, 0.9), (0.5, 0)],
+        "Death": [(0.08, 1), (draft.duration_s, 1)],
+    }
     if move in keys:
         draft.express("Eyes", blink_names(draft.body.rig.model.expressions), draft.keys(*keys[move]))
 

@@ -146,9 +146,9 @@ def _planting(match: Match, placed: Placed, frame_s: float) -> Planting | None:
 
 def _drape(rig: Rig, pose: PartPose) -> None:
     """A longer tail, neck or arm than the source's is laid along the floor."""
-    standing = posed_from_rest(rig.parts, PartPose.at_rest(1, len(rig.parts.carriers)))
+    levels = floor_of(rig).levels(posed_from_rest(rig.parts, PartPose.at_rest(1, len(rig.parts.carriers))))
     for run in in_runs(len(pose.shift)):
-        floor_of(rig).drape(pose[run], standing, np.zeros(1))
+        floor_of(rig).settle(pose[run], levels, np.zeros(1), None)
 
 
 def _drift(source: Body, target: Body, placed: Placed, pose: PartPose) -> Floats:
