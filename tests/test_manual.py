@@ -24,3 +24,8 @@ def test_each_step_of_a_frame_is_where_the_architecture_page_says():
     assert len(places) > 15
     for name, file in places:
         assert re.search(rf"(def|class) {name}\b", (PROJECT / "creature_teacher" / file).read_text("utf-8")), name
+
+
+def test_the_readme_links_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(PROJECT).as_posix()})" not in readme] == []

@@ -205,7 +205,7 @@ def parser_for(command: str) -> Parser:
     listing = "\n".join(f"  {name:<9} {about}" for name, (about, _) in COMMANDS.items())
     parser = Parser(
         prog=PROGRAM,
-        description="Open the studio, and teach a rigged creature a looping animation by moving it.",
+        description="Open the studio, and animate a creature by moving it.",
         epilog=f"other commands (each takes --help):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

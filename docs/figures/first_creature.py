@@ -1,4 +1,4 @@
-"""Films docs/images/first-session.webp, with the waits cut out. Run it as `python -m docs.figures.first_session`."""
+"""Films docs/images/first-creature.webp, with the waits cut out. Run it as `python -m docs.figures.first_creature`."""
 
 import tempfile
 from pathlib import Path
@@ -50,7 +50,7 @@ def drive_and_export(film: Film) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, filming("first-session", "pendulum", quality=55) as film:
+    with tempfile.TemporaryDirectory() as folder, filming("first-creature", "pendulum", quality=55) as film:
         rig_and_bring_to_life(film, bare_fox(Path(folder)))
         perform(film)
         drive_and_export(film)
