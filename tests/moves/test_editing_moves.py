@@ -3,6 +3,7 @@ import pytest
 
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.studio import lesson
 from tests.support.lives import alive, clip_of, matrices, performing, skin
 from tests.support.panel_driver import HEADSET, PanelDriver
 from tests.support.performer import Performer, ellipse, stroke
@@ -124,3 +125,19 @@ def test_the_lesson_offers_the_fox_after_the_first_loop():
     with PanelDriver(person.state) as panel:
         panel.click("lesson_offer")
         assert [(request.do, request.fields["path"]) for request in panel.requests] == [("open", "fox")]
+
+
+@pytest.mark.parametrize("creature", ["fox", "roach"])
+def test_a_step_is_drawn_in_a_paused_walk_and_drawn_again_in_its_place(creature):
+    person = performing(creature, "Walk").act("play", on=False)
+    size, lifts = person.rig.size, []
+    for height in (0.01, 0.03):
+        person.act("draw_step").perform(ellipse((0, 0, 0.05 * size), (0, height * size, 0), 0.8))
+        lifts.append(lift(person.state.document, "Walk"))
+    assert [each.kind for each in person.clip.layers] == ["gait", "reach"] and lifts[1] > 1.5 * lifts[0]
+
+
+def test_the_lesson_passes_over_the_step_of_a_creature_with_no_legs():
+    fish = Performer("fish").act("lesson_steps", on=True, step=lesson.FIRST_ON_A_CREATURE).act("bring_to_life")
+    assert lesson.STEPS[fish.act("select_all").state.lesson_step].title == "Make the attack your own"
+    assert lesson.continued(fish.state, fish.state.document) == []

@@ -13,7 +13,7 @@ from creature_teacher.studio.state import State
 from creature_teacher.studio.view.scene import Eye, perspective
 
 _FOV_RAD = math.radians(32)
-_FILLED = np.array([0.76, 0.8])  # of the width and height; the rest is for its movement, and the tool rail
+_FILLED = np.array([0.66, 0.8])  # of the width and height; the rest is for a lunge, and the tool rail
 _THREE_QUARTER = (math.radians(28), math.radians(16))
 _VIEWS = {"front": (0.0, 0.0), "side": (math.pi / 2, 0.0), "top": (0.0, math.pi / 2)}  # yaw from its front, pitch
 _DISTANCE_LIMITS_M = (0.05, 200.0)

@@ -12,16 +12,18 @@ from creature_teacher.studio.actions.table import action_table
 from creature_teacher.studio.state import State
 from creature_teacher.studio.view.shell_status import Control
 
+_FLY = Control("F", "fly")
 HINTS = (
     Control("WASD or arrows", "steer"),
     Control("Shift", "walk"),
     Control("Space", "jump"),
     Control("J K L", "attack, hit, death"),
-    Control("F", "fly"),
+    _FLY,
     Control("1 to 5", "controller"),
     Control("Drag", "orbit"),
     Control("Esc", "back to teaching"),
 )
+HINTS_WITHOUT_WINGS = tuple(hint for hint in HINTS if hint is not _FLY)
 CONTROLS = (
     *HINTS,
     Control("Gamepad sticks", "left steers, right orbits"),

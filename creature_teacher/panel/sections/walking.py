@@ -30,7 +30,7 @@ def walking_section(ui: Ui) -> None:
     choice(ui, "gait", "pattern", gait.pattern if gait else None, _PATTERNS, columns=4)
     if gait is None:
         _ground_speed(ui)
-        how = "Click a gait. For a step of your own, select one leg, choose Reach, and draw it twice."
+        how = "Click a gait. Then Draw a step, on its layer, makes it your own."
         note(ui, why_not(ui.state, {"do": "gait"}) or how)
         return
     _gains(ui, gait, {"stride": "Stride", "lift": "Lift"})

@@ -136,7 +136,8 @@ class DesktopStation:
     def described(self, shell: ShellStatus, state: State) -> ShellStatus:
         self._asking = shell.question is not None
         if state.drive is not None:
-            return replace(shell, hints=steering.HINTS, controls=steering.CONTROLS)
+            hints = steering.HINTS if state.anatomy.wings else steering.HINTS_WITHOUT_WINGS
+            return replace(shell, hints=hints, controls=steering.CONTROLS)
         hints = mouse_help.hints(self.mouse, state)
         return replace(shell, hints=hints, controls=mouse_help.CONTROLS, drag_pass=self.mouse.drag_pass)
 
