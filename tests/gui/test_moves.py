@@ -9,10 +9,9 @@ pytestmark = [pytest.mark.gui, pytest.mark.usefixtures("display")]
 def test_the_lesson_leads_to_a_living_fox_that_the_mouse_knocks_over():
     with studio_window("pendulum") as window:
         files = window.loop.files
-        files.first_actions += [{"do": "lesson_steps", "on": True}, {"do": "rename_clip", "name": "Swing"}]
-        window.frame()
-        files.first_actions.append({"do": "meet_a_creature"})
-        window.until(lambda: window.state.clip.name == "Walk")
+        files.first_actions += [{"do": "lesson_steps", "on": True, "step": 5}, {"do": "rename_clip", "name": "Swing"}]
+        window.frame(2).click("lesson_offer").until(lambda: files.workspace.title == "fox")
+        window.click("lesson_offer").until(lambda: window.state.clip.name == "Walk")
 
         files.first_actions += [{"do": "switch_clip", "name": "Death"}, {"do": "retake"}]
         made = window.frame(2).state.clip.layers[-1]
