@@ -12,11 +12,12 @@ from creature_teacher.document.stance import with_natural_stance
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, unit
 from creature_teacher.model.clips import SampledClip
-from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, Clip, Marker
+from creature_teacher.motion.clips.clip import LONGEST_CLIP_S, STANCE_ID, Clip, Marker
 from creature_teacher.motion.clips.names import free_name, matching, without_loop_ending
 from creature_teacher.motion.clips.timing import marker_times
 from creature_teacher.motion.evaluation.nodes import with_travel
 from creature_teacher.motion.layers.follow_through import FollowThrough
+from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.retarget.keys import frame_times, in_runs, tracks_of
 from creature_teacher.motion.retarget.layers import trailing_layers, with_layers_transferred
 from creature_teacher.motion.retarget.looping import Cycle, best_cycle, closed_cycle
@@ -102,7 +103,7 @@ def _borrowed(document: Document, source: Document, retargeting: Retargeting, cl
     base = retargeting(as_sampled(source, clip))
     markers = tuple(Marker(name, at_s / clip.duration_s) for name, at_s in marker_times(clip))
     baked = Clip(id=clip.id, name=clip.name, loops=clip.loops, markers=markers).on_base(base)
-    layered = clip if _is_same_rig(match) else with_layers_transferred(match, clip)
+    layered = _without_donors(clip) if _is_same_rig(match) else with_layers_transferred(match, clip)
     if clip.layers and layered is not None and layered.layers:
         under = clip.played_base
         layered = replace(layered, base=under and retargeting(under), base_span=None)
@@ -110,6 +111,13 @@ def _borrowed(document: Document, source: Document, retargeting: Retargeting, cl
         if _astray_rad(standing, match, layered, baked) < _MOST_ASTRAY_RAD:
             return standing, layered
     return document, replace(baked, layers=trailing_layers(match, document.next_id + 1))
+
+
+def _without_donors(clip: Clip) -> Clip:
+    """A splice knows its donor by an id, which in another document is some other clip's."""
+    for splice in clip.layers_of(Splice):
+        clip = clip.with_layer(replace(splice, donor=STANCE_ID))
+    return clip
 
 
 def _is_same_rig(match: Match) -> bool:

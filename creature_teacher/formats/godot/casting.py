@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.document.document import Document
+from creature_teacher.drive.acts import acts_of
 from creature_teacher.drive.roles import cast_of, rank_in
 from creature_teacher.formats.takes.baking import Take
 from creature_teacher.motion.clips.names import without_loop_ending
@@ -47,7 +48,12 @@ def casting_of(document: Document, takes: list[Take]) -> Casting:
         idle = movers.pop(0.0, None) or next((take for take in takes if take.table.loops), None)
     others = [take for take in takes if take is not idle and take not in movers.values()]
     others.sort(key=lambda take: take is not cast.get("jump"))
-    states = [take for take in others if take.table.loops or rank_in(take.table.name, _FINAL_WORDS) is not None]
+    death = acts_of(exported).get("death")
+    states = [
+        take
+        for take in others
+        if take.table.loops or take.plan.clip is death or rank_in(take.table.name, _FINAL_WORDS) is not None
+    ]
     return Casting(
         idle=played_name(idle) if idle else None,
         gaits=[
