@@ -13,7 +13,7 @@ from creature_teacher.model.clips import SampledClip, sample_clip
 from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.sampling import Sampling
 from creature_teacher.motion.gaits.stepping import Stepping
-from creature_teacher.motion.ik.footprints import FootTracks
+from creature_teacher.motion.ik.footprints import FootTracks, footfall_samples
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
 _SAMPLES_A_SECOND = 60
@@ -182,6 +182,5 @@ def _runs(down: Bools) -> list[tuple[float, float]]:
     around = (np.arange(count)[:, None] + np.arange(-3, 4)) % count
     widened = down[around].sum(1) > 0
     down = (~widened)[around].sum(1) == 0
-    starts, stops = np.flatnonzero(down & ~np.roll(down, 1)), np.flatnonzero(~down & np.roll(down, 1))
-    runs = [(start / count, int(((stops - start) % count).min()) / count) for start in starts.tolist()]
+    runs = [(int(samples[0]) / count, len(samples) / count) for samples in footfall_samples(down)]
     return [run for run in runs if run[1] > 0.4 * max(lasts for _, lasts in runs)]

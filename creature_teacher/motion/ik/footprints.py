@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths import quat
-from creature_teacher.maths.arrays import TINY, Bools, Floats, Vec3
+from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, Vec3
 from creature_teacher.motion.clips.curve import sample_evenly
 from creature_teacher.motion.clips.effects import Effect
 from creature_teacher.motion.ik.legs import Feet, Legs
@@ -47,7 +47,7 @@ class Footprints:
         return [
             (foot, run[0] / count, (len(run) - 1) / count)
             for column, foot in enumerate(self.feet)
-            for run in _runs(down[:, column])
+            for run in footfall_samples(down[:, column])
         ]
 
 
@@ -75,7 +75,7 @@ class FootTracks(Effect):
                 planted[:, leg] = track[:, DOWN]
 
 
-def _runs(down: Bools) -> list[np.ndarray]:
+def footfall_samples(down: Bools) -> list[Ints]:
     """The samples of each footfall in a loop, counting on past its end."""
     starts, stops = np.flatnonzero(down & ~np.roll(down, 1)), np.flatnonzero(~down & np.roll(down, 1))
     return [start + np.arange(((stops - start) % len(down)).min()) for start in starts.tolist()]
@@ -83,7 +83,7 @@ def _runs(down: Bools) -> list[np.ndarray]:
 
 def _holding(soles: Floats, down: Bools, travel: Floats) -> Floats:
     """(K, 3) that keep a sole at one place on the ground through each footfall, and change smoothly between them."""
-    runs, count = _runs(down), len(down)
+    runs, count = footfall_samples(down), len(down)
     if not runs:
         return np.zeros(soles.shape)
     over_ground = [soles[run % count] + np.outer(run / count, travel) for run in runs]

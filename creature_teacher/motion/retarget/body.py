@@ -52,10 +52,6 @@ class Body:
         return [limb for limb in self.limbs if limb.kind == kind]
 
     @cached_property
-    def by_key(self) -> dict[int, BodyLimb]:
-        return {limb.key: limb for limb in self.limbs}
-
-    @cached_property
     def limb_of(self) -> dict[int, BodyLimb]:
         """For every part. What lies above the spine counts as spine, and what is held as the hand's."""
         found = {part: limb for limb in self.limbs for part in (*limb.girdle, *limb.parts)}

@@ -10,6 +10,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.model.clips import Track
 from creature_teacher.model.skeleton import NodePose
+from creature_teacher.motion.evaluation import sampling
 
 FRAME_RATE_HZ = 30
 _RUN_FRAMES = 128
@@ -24,7 +25,7 @@ def frame_times(duration_s: float, rate_hz: float = FRAME_RATE_HZ) -> Floats:
 
 def in_runs(frames: int) -> list[slice]:
     """Matrices for every node are made a run of frames at a time, so that a long take needs no more memory for them."""
-    return [slice(start, start + _RUN_FRAMES) for start in range(0, frames, _RUN_FRAMES)]
+    return sampling.runs(frames, _RUN_FRAMES)
 
 
 def tracks_of(rig: Rig, times_s: Floats, runs: Sequence[NodePose]) -> tuple[Track, ...]:
