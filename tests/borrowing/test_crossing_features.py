@@ -3,6 +3,9 @@
 import pytest
 
 from creature_teacher import InputError, open_studio
+from creature_teacher.formats.sources.reading import open_source
+from creature_teacher.shell.cli import main
+from tests.support.clay import saved
 
 
 def test_a_borrowed_splice_does_not_take_a_clip_of_this_project_for_its_donor(tmp_path):
@@ -33,3 +36,17 @@ def test_a_death_by_any_name_stays_down_in_godot(tmp_path, by_role):
     studio.do("rename_clip", name="Tod")
     studio.export(tmp_path / "out.glb", engine="godot")
     assert 'states = PackedStringArray("Tod")' in (tmp_path / "out.tscn").read_text("utf-8")
+
+
+def test_the_bvh_of_a_fitted_skeleton_is_read_back_standing(tmp_path):
+    studio = open_studio(saved(tmp_path, "dog"))
+    studio.do("add_move", move="Walk")
+    studio.export(tmp_path / "walk.bvh")
+    anatomy = open_source(str(tmp_path / "walk.bvh")).document.rig.anatomy
+    assert len(anatomy.legs) == 4 and anatomy.forward == pytest.approx((0, 0, 1))
+
+
+def test_rigging_a_project_does_not_advise_unpacking_it(tmp_path, capsys):
+    open_studio("pendulum").save(tmp_path / "work.creature")
+    assert main(["rig", str(tmp_path / "work.creature"), "-o", str(tmp_path / "out.glb")]) == 2
+    assert "it is a project" in capsys.readouterr().err

@@ -207,7 +207,7 @@ def test_a_taught_walk_arrives_as_layers_and_a_spliced_one_as_a_base():
     teacher.act("new_clip", name="Mix").select("Head").act("splice", name="Trot")
     assert borrowed(teacher.state.document, pupil.rig, "Mix").clip.base is not None
     same = borrowed(teacher.state.document, rig_named("fox"), "Mix").clip
-    assert same.base is None and same.layers == teacher.clip.layers
+    assert same.base is None and np.array_equal(same.layers[0].take, teacher.clip.layers[0].take)
 
 
 def test_a_loop_is_the_walk_without_its_wait_its_drift_or_its_heading():

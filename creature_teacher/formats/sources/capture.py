@@ -75,10 +75,12 @@ def _up_axis(skeleton: Skeleton, places: Floats) -> Floats:
     steady = (np.abs(lows - np.median(lows, axis=0)) < _NEAR_FLOOR).mean(0)
     at_zero = (np.abs(lows) < _NEAR_FLOOR).mean(0)
     scores = _USUAL + steady + at_zero
-    legs = np.array([named_role(name) == "leg" for name in skeleton.names])
+    # A root that lies on the floor is lower than the feet, and no part of the body.
+    body = np.setdiff1d(np.arange(len(skeleton.names)), skeleton.lineage(_trunk(skeleton))[1:])
+    legs = np.array([named_role(skeleton.names[node]) == "leg" for node in body])
     if legs.any() and not legs.all():
-        scores += 1.5 * _AXES @ unit((places[:, ~legs].mean(1) - places[:, legs].mean(1)).mean(0))
-        scores += 1.5 * legs[heights.argmin(1)].mean(0)
+        scores += 1.5 * _AXES @ unit((places[:, body[~legs]].mean(1) - places[:, body[legs]].mean(1)).mean(0))
+        scores += 1.5 * legs[heights[:, body].argmin(1)].mean(0)
     return _AXES[scores.argmax()]
 
 

@@ -9,6 +9,7 @@ from creature_teacher.errors import InputError
 from creature_teacher.formats.export import ExportOptions, require_source_spared
 from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.reading import read_model, rig_from_glb
+from creature_teacher.formats.opening import is_project
 from creature_teacher.maths.arrays import UP, Floats
 from creature_teacher.rigging.binding import with_fitted_skeleton
 from creature_teacher.rigging.findings import findings
@@ -31,6 +32,8 @@ def run(
         raise InputError("--up and --forward are for fitting a skeleton, so they do not go with --keep-skeleton")
     if up and forward and up[-1] == forward[-1]:
         raise InputError("--up and --forward must be different axes")
+    if is_project(mesh):
+        raise InputError("it is a project, which has its skeleton; open it, and edit that in the Parts tab", mesh)
     if not overwrite:
         require_source_spared(out, mesh)
     model = read_model(mesh)
