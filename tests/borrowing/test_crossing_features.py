@@ -1,11 +1,14 @@
 """Borrowed and generated clips, met by features that were made for taught ones."""
 
+import numpy as np
 import pytest
 
 from creature_teacher import InputError, open_studio
+from creature_teacher.formats.export import ExportOptions, export_document
 from creature_teacher.formats.sources.reading import open_source
 from creature_teacher.shell.cli import main
 from tests.support.clay import saved
+from tests.support.lives import alive
 
 
 def test_a_borrowed_splice_does_not_take_a_clip_of_this_project_for_its_donor(tmp_path):
@@ -40,10 +43,20 @@ def test_a_death_by_any_name_stays_down_in_godot(tmp_path, by_role):
 
 def test_the_bvh_of_a_fitted_skeleton_is_read_back_standing(tmp_path):
     studio = open_studio(saved(tmp_path, "dog"))
-    studio.do("add_move", move="Walk")
-    studio.export(tmp_path / "walk.bvh")
-    anatomy = open_source(str(tmp_path / "walk.bvh")).document.rig.anatomy
-    assert len(anatomy.legs) == 4 and anatomy.forward == pytest.approx((0, 0, 1))
+    for move in ("Walk", "Run", "Attack"):
+        studio.do("add_move", move=move)
+        studio.export(tmp_path / "move.bvh", clips=[move])
+        anatomy = open_source(str(tmp_path / "move.bvh")).document.rig.anatomy
+        assert len(anatomy.legs) == 4 and anatomy.forward == pytest.approx((0, 0, 1))
+
+
+def test_a_captured_walk_that_starts_with_its_hips_turned_goes_straight(tmp_path):
+    document = alive("person")
+    export_document(document, tmp_path / "walk.bvh", ExportOptions(True, clips=("Walk",)))
+    source = open_source(str(tmp_path / "walk.bvh")).document
+    clip = source.moving_clips[0]
+    x, _, z = source.plan(clip).travel_at(np.array([clip.duration_s]))[0]
+    assert abs(x) < 0.01 * z
 
 
 def test_rigging_a_project_does_not_advise_unpacking_it(tmp_path, capsys):

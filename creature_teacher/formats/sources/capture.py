@@ -15,6 +15,8 @@ _SAMPLES = 60
 _AXES = np.array([(0, 1, 0), (0, 0, 1), (0, 0, -1), (1, 0, 0), (-1, 0, 0), (0, -1, 0)], float)
 _USUAL = np.array([0.7, 0.4, 0.0, 0.0, 0.0, 0.0])  # a head start for each of those
 _NEAR_FLOOR = 0.06  # of the body's size
+_ON_ONE_SIDE = 0.25  # of its extent along an axis
+_MOST_SWAY_RAD = 0.25
 _FIRST_FRAMES = 12
 _LEAP = 8.0  # times the largest step between any other two of the first frames
 _FARTHEST_FROM_REST_RAD = 0.7  # the mean turn of the bones, in the frame that is nearest the rest pose
@@ -35,16 +37,23 @@ def stood_up(skeleton: Skeleton, clip: SampledClip) -> tuple[Skeleton, SampledCl
     translation = rest.translation.copy()
     translation[skeleton.parents < 0, 1] += floor - skeleton.model_from_node(rest)[:, 1, 3].min()
     skeleton = replace(skeleton, rest=replace(rest, translation=translation))
-    return skeleton, _from_the_origin(skeleton, clip, frames[0])
+    return skeleton, _from_the_origin(skeleton, clip, frames)
 
 
-def _from_the_origin(skeleton: Skeleton, clip: SampledClip, first: Floats) -> SampledClip:
-    """It starts where the rest pose stands, and faces as that does. `first` is the first frame's (N, 4, 4)."""
+def _from_the_origin(skeleton: Skeleton, clip: SampledClip, frames: Floats) -> SampledClip:
+    """It starts where the rest pose stands, and faces as that does. `frames` are (T, N, 4, 4)."""
     trunk = _trunk(skeleton)
     at_rest = skeleton.model_from_rest_node[trunk]
-    _, y, _, w = transforms.decompose(first[trunk] @ transforms.invert(at_rest))[1]
-    back = quat.about_y(-2 * np.arctan2(y, w))
-    return _turned(skeleton, clip, back, (at_rest[:3, 3] - quat.rotate(back, first[trunk, :3, 3])) * (1, 0, 1))
+    _, y, _, w = transforms.decompose(frames[:, trunk] @ transforms.invert(at_rest))[1].T
+    back = quat.about_y(-_first_heading_rad(np.unwrap(2 * np.arctan2(y, w))))
+    return _turned(skeleton, clip, back, (at_rest[:3, 3] - quat.rotate(back, frames[0, trunk, :3, 3])) * (1, 0, 1))
+
+
+def _first_heading_rad(yaws_rad: Floats) -> float:
+    """Hips that only sway about one of the file's axes face along it, wherever in their sway they start."""
+    axis_rad = round(yaws_rad[0] / (np.pi / 2)) * np.pi / 2
+    sways = yaws_rad.min() < axis_rad < yaws_rad.max() and np.abs(yaws_rad - axis_rad).max() < _MOST_SWAY_RAD
+    return float(axis_rad if sways else yaws_rad[0])
 
 
 def _bone_lengths(skeleton: Skeleton) -> Floats:
@@ -73,7 +82,8 @@ def _up_axis(skeleton: Skeleton, places: Floats) -> Floats:
     heights = places @ _AXES.T / size
     lows = heights.min(1)
     steady = (np.abs(lows - np.median(lows, axis=0)) < _NEAR_FLOOR).mean(0)
-    at_zero = (np.abs(lows) < _NEAR_FLOOR).mean(0)
+    # A slim body's flank is near zero too, but there the body lies on both sides of it.
+    at_zero = (np.abs(lows) < np.minimum(_NEAR_FLOOR, _ON_ONE_SIDE * np.ptp(heights, axis=1))).mean(0)
     scores = _USUAL + steady + at_zero
     # A root that lies on the floor is lower than the feet, and no part of the body.
     body = np.setdiff1d(np.arange(len(skeleton.names)), skeleton.lineage(_trunk(skeleton))[1:])
