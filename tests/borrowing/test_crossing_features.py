@@ -23,7 +23,7 @@ def test_a_borrowed_splice_does_not_take_a_clip_of_this_project_for_its_donor(tm
     studio.do("gait", pattern="gallop")
     studio.do("borrow", path=str(tmp_path / "lender.creature"), clips=["Wag"])
     assert [layer["kind"] for layer in studio.clips()[-1]["layers"]][-1] == "splice"
-    with pytest.raises(InputError, match="not in this project"):
+    with pytest.raises(InputError, match="in another project"):
         studio.do("refresh_splice")
 
 

@@ -75,7 +75,7 @@ def _with_donor(state: State, layer: int | None) -> Splice:
     chosen = state.layer(layer)
     old = layer_of_kind(state, Splice, chosen.id, f"{chosen.name} is not a splice.")
     if all(clip.id != old.donor for clip in state.document.clips):
-        raise Refusal("The clip that it came from is not in this project. The splice keeps its copy.")
+        raise Refusal("Its donor has been deleted, or is in another project. The splice keeps its copy.")
     return old
 
 
