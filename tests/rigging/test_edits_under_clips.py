@@ -33,3 +33,10 @@ def test_a_leg_that_loses_its_paw_still_leaves_the_ground_in_a_jump():
     layers = len(performer.state.clip.layers)
     assert change_by(performer, "remove_bone", "FrontPaw.L") < 0.07
     assert len(performer.state.clip.layers) == layers
+
+
+def test_a_leg_that_loses_its_paw_keeps_its_tuning():
+    performer = Performer("fox").act("gait")
+    paw, shin = performer.part("FrontPaw.L"), performer.part("FrontShin.L")
+    performer.act("tune_leg", leg=paw, lift=2.0).act("remove_bone", parts=[paw])
+    assert performer.state.clip.layers[-1].tuning(shin).lift == 2.0

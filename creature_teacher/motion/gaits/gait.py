@@ -1,7 +1,7 @@
 """The layer that makes a creature walk or run: one step, drawn or default, spread over all legs."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Literal
@@ -105,6 +105,9 @@ class Gait(Layer):
     def transferred(self, transfer: Transfer) -> Layer:
         feet = [(tuning, transfer.parts((tuning.foot,))) for tuning in self.tunings]
         return replace(self, tunings=tuple(replace(tuning, foot=foot[-1]) for tuning, foot in feet if foot))
+
+    def with_feet_replaced(self, feet: Mapping[int, int]) -> Layer:
+        return replace(self, tunings=tuple(replace(each, foot=feet.get(each.foot, each.foot)) for each in self.tunings))
 
     def tuning(self, foot: int) -> LegTuning:
         return next((tuning for tuning in self.tunings if tuning.foot == foot), None) or LegTuning(foot)
