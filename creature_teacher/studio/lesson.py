@@ -19,6 +19,7 @@ class Offer:
     label: str
     do: str
     fields: dict[str, Any] = field(default_factory=dict)
+    view: str | None = None  # that the desktop turns to
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,10 @@ STEPS = (
     ),
     LessonStep(
         "Make the walk your own",
-        "Click Draw a step, under Layers. Drag in circles, as the foot should go.",
-        "Under Layers, choose Draw a step. Take hold, and circle as the foot should go.",
+        "Click Draw a step. Then drag in circles, as the foot should go.",
+        "Choose Draw a step. Take hold, and circle as the foot should go.",
         lambda before, after: _looped(before, after) or _lacks(after, "Walk") or not after.anatomy.legs,
+        Offer("Draw a step", "draw_step", view="side"),
     ),
     LessonStep(
         "Make the attack your own",

@@ -141,3 +141,12 @@ def test_the_lesson_passes_over_the_step_of_a_creature_with_no_legs():
     fish = Performer("fish").act("lesson_steps", on=True, step=lesson.FIRST_ON_A_CREATURE).act("bring_to_life")
     assert lesson.STEPS[fish.act("select_all").state.lesson_step].title == "Make the attack your own"
     assert lesson.continued(fish.state, fish.state.document) == []
+
+
+@pytest.mark.parametrize(("station", "views"), [({}, ["view"]), (HEADSET, [])])
+def test_the_lesson_readies_a_leg_and_turns_only_the_desktops_view(station, views):
+    person = performing("fox", "Walk").act("lesson_steps", on=True, step=lesson.FIRST_ON_A_CREATURE + 1)
+    with PanelDriver(person.state, **station) as panel:
+        panel.click("lesson_offer")
+        assert panel.state.selected >= set(person.state.anatomy.legs[0].parts) and panel.state.tools.kind == "reach"
+        assert [request.do for request in panel.requests] == views

@@ -109,7 +109,9 @@ def lesson(ui: Ui, number: int) -> None:
     if (offer := step.offer) and ui.state.drive is None:
         offer_width = measure(ui, offer.label) + 20
         imgui.set_cursor_screen_pos(ImVec2(at.x + width - button_width - offer_width - 4, at.y + 10))
-        button(ui, offer.do, offer.fields, label=offer.label, key="lesson_offer", look="primary", height=height)
+        taken = button(ui, offer.do, offer.fields, label=offer.label, key="lesson_offer", look="primary", height=height)
+        if taken and offer.view and not ui.shell.in_headset:
+            ui.send("view", name=offer.view)
     imgui.set_cursor_screen_pos(ImVec2(at.x, at.y + 10 + (height - ui.sizes.title_font) / 2))
     title(ui, step.title)
     paragraph(
