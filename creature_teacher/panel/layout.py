@@ -120,7 +120,7 @@ def _headset_footer(ui: Ui, top: float, middle: float) -> None:
     shell, width = ui.shell, ui.width
     words = messages.status_words(ui) if shell.notice is None else shell.notice.text
     has_button = shell.notice is None and messages.offered(ui) is not None
-    is_long = measure(ui, words) > (1.1 if has_button else 1.7) * width
+    is_long = "\n" in words or measure(ui, words) > (1.1 if has_button else 1.7) * width
     with pane(ui, "status line", (0, top, width, ui.height if is_long else middle), (12, 8)):
         if shell.busy is not None:
             messages.progress(ui, *shell.busy, room())

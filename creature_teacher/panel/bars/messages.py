@@ -50,7 +50,10 @@ def notice(ui: Ui, told: Notice, widest: float) -> None:
     )
     paragraph(ui, icon, ink, size, 2 * size)
     beside(8)
-    paragraph(ui, told.text, size=size, width=max(min(measure(ui, told.text, size) + 2, widest - size - 8), 40))
+    imgui.begin_group()
+    for line in told.text.splitlines():
+        paragraph(ui, line, size=size, width=max(min(measure(ui, line, size) + 2, widest - size - 8), 40))
+    imgui.end_group()
 
 
 def progress(ui: Ui, doing: str, done: float | None, width: float) -> None:
