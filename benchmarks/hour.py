@@ -51,4 +51,4 @@ def measure() -> Iterator[Finding]:
     young_ms, old_ms = (statistics.fmean(session.timings.cpu_ms) for session in (young, old))
     detail = f"{old_ms:.2f} ms against {young_ms:.2f} ms; worst {max(old.timings.cpu_ms):.1f} ms; {old.clips} clips"
     yield Finding("The mean frame after an hour against six minutes", old_ms / young_ms, "x", _SAME, detail)
-    yield Finding("Peak memory after an hour", old.peak_mb, "MB", 500, f"{young.peak_mb:.0f} MB after six minutes")
+    yield Finding("Peak memory after an hour", old.peak_mb, "MB", 253, f"{young.peak_mb:.0f} MB after six minutes")

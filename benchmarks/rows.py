@@ -18,6 +18,7 @@ ROWS = {
     "start": "Start to first frame, beside a bare window",
     "loading": "Opening a large rig",
     "rigging": "Rigging bare meshes, beside Blender's automatic weights",
+    "whole_path": "A bare mesh to an exported move set",
     "growth": "Exporting and saving ten times as much",
     "borrowing": "Putting a capture on another creature",
     "stereo": "Drawing both eyes on a GPU",

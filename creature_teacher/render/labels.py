@@ -59,7 +59,8 @@ def _typeset(text: str) -> "Image":
     """Two channels: the letters, and a rounded plate behind them."""
     from PIL import Image, ImageDraw
 
-    text = " ".join(text.split())[:_MOST_LETTERS]
+    text = " ".join(text.split())
+    text = text if len(text) <= _MOST_LETTERS else f"{text[: _MOST_LETTERS - 3]}..."
     size = (round(_font().getlength(text)) + 2 * _MARGIN_PX, _PLATE_PX)
     letters, plate = Image.new("L", size), Image.new("L", size)
     ImageDraw.Draw(letters).text((size[0] / 2, size[1] / 2), text, 255, _font(), anchor="mm")
