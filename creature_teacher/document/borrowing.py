@@ -20,7 +20,7 @@ from creature_teacher.motion.layers.follow_through import FollowThrough
 from creature_teacher.motion.layers.pose_runs import Splice
 from creature_teacher.motion.retarget.keys import frame_times, in_runs, tracks_of
 from creature_teacher.motion.retarget.layers import trailing_layers, with_layers_transferred
-from creature_teacher.motion.retarget.looping import Cycle, best_cycle, closed_cycle
+from creature_teacher.motion.retarget.looping import LoopSpan, best_cycle, closed_cycle
 from creature_teacher.motion.retarget.matching import Match
 from creature_teacher.motion.retarget.retargeting import Retargeting
 
@@ -62,7 +62,7 @@ def with_borrowed(document: Document, source: Document, match: Match, clips: Seq
     return replace(document, current=first or document.current)
 
 
-def with_loop_of(document: Document, clip: Clip, around_s: float | None) -> tuple[Document, Cycle] | None:
+def with_loop_of(document: Document, clip: Clip, around_s: float | None) -> tuple[Document, LoopSpan] | None:
     """With a new clip of this one's best cycle, made current. None if nothing moves. Springs stay layers."""
     springs = tuple(clip.layers_of(FollowThrough))
     take = as_sampled(

@@ -47,7 +47,7 @@ def without_bones(document: Document, parts: tuple[int, ...]) -> Document:
 def with_chain(
     document: Document, stroke: tuple[Vec3, ...], eye: Vec3 | None, kind: ChainKind, mirror: bool
 ) -> Document:
-    body = edits.Body(document.rig)
+    body = edits.RestShape(document.rig)
     chains = chains_along(body, np.array(stroke), None if eye is None else np.array(eye), kind, mirror)
     model = edits.with_chains(body, chains)
     if model.skeleton.joints <= set(range(len(document.rig.skeleton.names))):

@@ -31,7 +31,7 @@ class AboutTurn:
 
 
 @dataclass(frozen=True)
-class Body:
+class Mover:
     heading_rad: float  # it faces (sin, 0, cos), and a left turn adds to it; it does not wrap
     aim_rad: float  # the heading last asked for
     x: float = 0.0
@@ -47,7 +47,7 @@ class Body:
     def track(self) -> PlayingClip:
         return self.tracks[-1]
 
-    def with_track(self, track: PlayingClip) -> "Body":
+    def with_track(self, track: PlayingClip) -> "Mover":
         return replace(self, tracks=(*self.tracks[:-1], track))
 
     def share_of(self, behaviour: Behaviour) -> float:
@@ -74,7 +74,7 @@ class Body:
         """Each clip's own speed, mixed as their poses are, so that the feet keep pace with the ground."""
         return sum(blend_input.weight * blend_input.speed for blend_input in self.blend_inputs(repertoire))
 
-    def towards(self, later: "Body", share: float) -> "Body":
+    def towards(self, later: "Mover", share: float) -> "Mover":
         """Part of the way to itself one step later."""
 
         def between(a: float, b: float) -> float:
@@ -91,7 +91,7 @@ class Body:
         )
         steady = ("heading_rad", "x", "z", "bend", "swerve", "clock_s")
         heading_rad, x, z, bend, swerve, clock_s = (between(getattr(self, n), getattr(later, n)) for n in steady)
-        return Body(heading_rad, self.aim_rad, x, z, tracks, bend, swerve, self.about_turn, clock_s, self.flying)
+        return Mover(heading_rad, self.aim_rad, x, z, tracks, bend, swerve, self.about_turn, clock_s, self.flying)
 
     def _weighted(self) -> list[tuple[PlayingClip, float]]:
         weighted, left = [], 1.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from creature_teacher.drive.acts import ONE_SHOTS, Act
-from creature_teacher.drive.body import AboutTurn, Body, PlayingClip
+from creature_teacher.drive.body import AboutTurn, Mover, PlayingClip
 from creature_teacher.drive.motions import FPS, best_match_s
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 from creature_teacher.drive.turns import TURNING_RAD_S
@@ -55,7 +55,7 @@ class Blend:
     fixed_pose: bool = False
     live_springs: bool = False
 
-    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+    def decided(self, body: Mover, intent: Intent, repertoire: Repertoire) -> Mover:
         newest_whole = max(index for index, track in enumerate(body.tracks) if track.faded_in == 1)
         body = replace(body, tracks=body.tracks[newest_whole:])
         if intent.act in repertoire.buttons and (acting := _acting(body, intent.act)):
@@ -72,7 +72,7 @@ class Blend:
             body = replace(body, tracks=(*body.tracks, self._entering(track, body, repertoire)))
         return body
 
-    def advanced(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+    def advanced(self, body: Mover, intent: Intent, repertoire: Repertoire) -> Mover:
         later = self._steered(body.with_track(self._paced(body, intent, repertoire)), repertoire)
         turn_rad = later.heading_rad - body.heading_rad
         tracks = tuple(replace(t, time_s=t.time_s + t.rate * STEP_S, age_frames=t.age_frames + 1) for t in later.tracks)
@@ -86,10 +86,10 @@ class Blend:
             clock_s=body.clock_s + STEP_S,
         )
 
-    def _may_change(self, body: Body) -> bool:
+    def _may_change(self, body: Mover) -> bool:
         return True
 
-    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
+    def _entering(self, track: PlayingClip, body: Mover, repertoire: Repertoire) -> PlayingClip:
         if track.behaviour != "jump":
             track = replace(
                 track, time_s=best_match_s(body.blend_inputs(repertoire), repertoire.motions[track.behaviour])
@@ -97,7 +97,7 @@ class Blend:
         changes_element = (track.behaviour in _ALOFT) != (body.track.behaviour in _ALOFT)
         return replace(track, fade_frames=_TAKE_OFF_FRAMES if changes_element else _BLEND_FRAMES)
 
-    def _paced(self, body: Body, intent: Intent, repertoire: Repertoire) -> PlayingClip:
+    def _paced(self, body: Mover, intent: Intent, repertoire: Repertoire) -> PlayingClip:
         track = body.track
         if track.behaviour in ONE_SHOTS:
             return track
@@ -110,7 +110,7 @@ class Blend:
         rate = track.rate + _clamped(_rate(track.behaviour, intent) - track.rate, 0.1) if intent.push else track.rate
         return replace(track, rate=rate, effort=min(track.effort + (1 - _FIRST_EFFORT) / _START_FRAMES, 1.0))
 
-    def _steered(self, body: Body, repertoire: Repertoire) -> Body:
+    def _steered(self, body: Mover, repertoire: Repertoire) -> Mover:
         turn_rad = _clamped(shortest_turn(body.heading_rad, body.aim_rad), _BLEND_TURN_RAD)
         bend = body.bend - _clamped(body.bend, 1 / _BLEND_FRAMES)  # MoveTree may have left some.
         return replace(body, heading_rad=body.heading_rad + turn_rad, bend=bend, about_turn=None)
@@ -119,28 +119,28 @@ class Blend:
 class Switch(Blend):
     """Changes clip and heading at once."""
 
-    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+    def decided(self, body: Mover, intent: Intent, repertoire: Repertoire) -> Mover:
         body = super().decided(body, intent, repertoire)
         return replace(body, heading_rad=body.heading_rad + shortest_turn(body.heading_rad, body.aim_rad))
 
-    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
+    def _entering(self, track: PlayingClip, body: Mover, repertoire: Repertoire) -> PlayingClip:
         return track
 
 
 class MoveTree(Blend):
     """Turns only as its turn clips do, starts gradually, and finishes whatever it has begun."""
 
-    def decided(self, body: Body, intent: Intent, repertoire: Repertoire) -> Body:
+    def decided(self, body: Mover, intent: Intent, repertoire: Repertoire) -> Mover:
         body = super().decided(body, intent, repertoire)
         turn_rad = shortest_turn(body.heading_rad, body.aim_rad)
         if abs(turn_rad) > _ABOUT_TURN_FROM_RAD and body.track.behaviour != "jump" and self._may_change(body):
             return replace(body, about_turn=AboutTurn(turn_rad))
         return body
 
-    def _may_change(self, body: Body) -> bool:
+    def _may_change(self, body: Mover) -> bool:
         return body.track.faded_in == 1 and body.about_turn is None
 
-    def _entering(self, track: PlayingClip, body: Body, repertoire: Repertoire) -> PlayingClip:
+    def _entering(self, track: PlayingClip, body: Mover, repertoire: Repertoire) -> PlayingClip:
         track = replace(super()._entering(track, body, repertoire), fade_frames=_TREE_FRAMES)
         standing = body.track.behaviour == "stand" or (body.track.behaviour == "jump" and not body.track.carried_speed)
         if track.behaviour == "jump":
@@ -149,7 +149,7 @@ class MoveTree(Blend):
             return track
         return replace(track, effort=_FIRST_EFFORT if standing else body.track.effort)
 
-    def _paced(self, body: Body, intent: Intent, repertoire: Repertoire) -> PlayingClip:
+    def _paced(self, body: Mover, intent: Intent, repertoire: Repertoire) -> PlayingClip:
         track = body.track
         if track.behaviour == "jump" and (track.time_s < repertoire.jump.landing_s or intent.push):
             return track
@@ -158,7 +158,7 @@ class MoveTree(Blend):
             return replace(track, effort=max(track.effort - 0.1, _FIRST_EFFORT))
         return super()._paced(body, intent, repertoire)
 
-    def _steered(self, body: Body, repertoire: Repertoire) -> Body:
+    def _steered(self, body: Mover, repertoire: Repertoire) -> Mover:
         if about := body.about_turn:
             ages = (about.age_frames, about.age_frames + 1)
             before, after = ((1 - math.cos(math.pi * age / _ABOUT_TURN_FRAMES)) / 2 for age in ages)
@@ -184,7 +184,7 @@ CONTROLLERS: dict[ControllerName, Blend] = {
 }
 
 
-def _wanted(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
+def _wanted(body: Mover, intent: Intent, repertoire: Repertoire) -> Behaviour:
     """No controller leaves a jump before it has landed."""
     track = body.track
     recovery_s = 0.0 if intent.push or track.carried_speed else _RECOVERY_S
@@ -193,7 +193,7 @@ def _wanted(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
     return _gait(body, intent, repertoire)
 
 
-def _acting(body: Body, act: Act | None) -> Body | None:
+def _acting(body: Mover, act: Act | None) -> Mover | None:
     """A one-shot cuts into anything but death, on the spot and on the ground. Asked to die again, it gets up."""
     if act is None or act == "fly":
         return None
@@ -205,7 +205,7 @@ def _acting(body: Body, act: Act | None) -> Body | None:
     return replace(body, tracks=(*body.tracks, track), aim_rad=body.heading_rad, about_turn=None, flying=False)
 
 
-def _is_busy(body: Body, intent: Intent, repertoire: Repertoire) -> bool:
+def _is_busy(body: Mover, intent: Intent, repertoire: Repertoire) -> bool:
     """With a one-shot. The dead lie until they are steered."""
     track = body.track
     if track.behaviour not in ONE_SHOTS or track.behaviour not in repertoire.motions:
@@ -216,7 +216,7 @@ def _is_busy(body: Body, intent: Intent, repertoire: Repertoire) -> bool:
     return left_s > _RECOVERY_S
 
 
-def _gait(body: Body, intent: Intent, repertoire: Repertoire) -> Behaviour:
+def _gait(body: Mover, intent: Intent, repertoire: Repertoire) -> Behaviour:
     if not intent.push:
         return "hover" if body.flying else "stand"
     walks = intent.push < (_RUNS_ABOVE if body.track.behaviour in ("walk", "glide") else _WALKS_BELOW)
@@ -230,7 +230,7 @@ def _rate(behaviour: Behaviour, intent: Intent) -> float:
     return {"walk": max(2 * intent.push, _SLOWEST_RATE), "move": max(intent.push, _SLOWEST_RATE)}.get(behaviour, 1.0)
 
 
-def _begun(body: Body, behaviour: Behaviour, intent: Intent, repertoire: Repertoire) -> PlayingClip:
+def _begun(body: Mover, behaviour: Behaviour, intent: Intent, repertoire: Repertoire) -> PlayingClip:
     if behaviour != "jump":
         return PlayingClip(behaviour, rate=_rate(behaviour, intent))
     speed = body.speed(repertoire)

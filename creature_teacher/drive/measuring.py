@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from creature_teacher.drive.body import Body
+from creature_teacher.drive.body import Mover
 from creature_teacher.drive.controllers import CONTROLLERS, STEP_S, Blend, ControllerName, Intent, shortest_turn
 from creature_teacher.drive.repertoire import Behaviour, Repertoire
 from creature_teacher.drive.ride import Ride
@@ -26,7 +26,7 @@ _NEAR_ENOUGH_RAD = math.radians(10)
 class _Change:
     before: Intent
     after: Intent
-    is_done: Callable[[Body], bool]
+    is_done: Callable[[Mover], bool]
 
 
 def response_times_s(repertoire: Repertoire) -> dict[ControllerName, dict[str, float]]:
@@ -39,7 +39,7 @@ def response_times_s(repertoire: Repertoire) -> dict[ControllerName, dict[str, f
 
 
 def _changes(ahead_rad: float) -> list[_Change]:
-    def doing(behaviour: Behaviour) -> Callable[[Body], bool]:
+    def doing(behaviour: Behaviour) -> Callable[[Mover], bool]:
         return lambda body: body.share_of(behaviour) > 1 - 1e-9
 
     stand, jog, left = Intent(), Intent(ahead_rad, 1.0), Intent(ahead_rad + math.pi / 2, 1.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.anatomy.posing import posed_from_rest
 from creature_teacher.drive.baking import skin_parts
-from creature_teacher.drive.body import Body
+from creature_teacher.drive.body import Mover
 from creature_teacher.drive.controllers import Blend
 from creature_teacher.drive.feet import FootLocks
 from creature_teacher.drive.motions import BlendInput, height_of, mixed, yaw_of
@@ -20,7 +20,7 @@ _BANK_RAD = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Posture:
+class GroundedPose:
     ground_from_model: Floats  # (4, 4); it turns and moves, and does not scale
     posed: Floats  # (N, 4, 4), as `posed_from_rest` gives them
     skin_matrices: Floats
@@ -37,7 +37,7 @@ class Puppet:
         self._skin_parts = skin_parts(repertoire.rig)
         self._clock_s = 0.0
 
-    def posture(self, body: Body, controller: Blend) -> Posture:
+    def posture(self, body: Mover, controller: Blend) -> GroundedPose:
         tree, blend_inputs = self.repertoire.rig.parts, body.blend_inputs(self.repertoire)
         elapsed_s, self._clock_s = max(body.clock_s - self._clock_s, 0.0), body.clock_s
         ground_from_model = self._placed(body, blend_inputs, controller.fixed_pose)
@@ -51,9 +51,9 @@ class Puppet:
             self._springs.follow(pose, posed, ground_from_model, elapsed_s)
         if self._springs is not None or pose is not mix.parts:
             posed = posed_from_rest(tree, pose)
-        return Posture(ground_from_model, posed[0], posed[0, self._skin_parts] @ mix.rest_from_bound, mix.morph)
+        return GroundedPose(ground_from_model, posed[0], posed[0, self._skin_parts] @ mix.rest_from_bound, mix.morph)
 
-    def _placed(self, body: Body, blend_inputs: list[BlendInput], fixed_pose: bool) -> Floats:
+    def _placed(self, body: Mover, blend_inputs: list[BlendInput], fixed_pose: bool) -> Floats:
         anatomy = self.repertoire.anatomy
         turn = quat.about_y(body.heading_rad - yaw_of(anatomy.forward))
         afloat = sum(blend_input.weight for blend_input in blend_inputs if blend_input.motion.afloat)

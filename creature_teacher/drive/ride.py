@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from creature_teacher.drive.acts import Act
-from creature_teacher.drive.body import Body
+from creature_teacher.drive.body import Mover
 from creature_teacher.drive.controllers import STEP_S, Blend, Intent
 from creature_teacher.drive.motions import yaw_of
 from creature_teacher.drive.repertoire import Repertoire
@@ -18,8 +18,8 @@ _SAME_TIME_S = 2e-5  # recordings round their times
 class Ride:
     """The step under way. It was worked out when it began, so drawing it part done adds no delay."""
 
-    start: Body
-    end: Body
+    start: Mover
+    end: Mover
     began_s: float  # when the first step began, by the frames' clock
     now_s: float
     steps: int = 0  # how many have begun
@@ -30,11 +30,11 @@ class Ride:
     @staticmethod
     def starting(repertoire: Repertoire, t_s: float) -> "Ride":
         heading_rad = yaw_of(repertoire.anatomy.forward)
-        body = Body(heading_rad, heading_rad)
+        body = Mover(heading_rad, heading_rad)
         return Ride(body, body, t_s, t_s)
 
     @cached_property
-    def body(self) -> Body:
+    def body(self) -> Mover:
         """As it is now."""
         share = (self.now_s - self.began_s) / STEP_S - (self.steps - 1)
         return self.start.towards(self.end, min(max(share, 0.0), 1.0))

@@ -18,7 +18,7 @@ MARKERS = ("markers",)
 UNITS = {name: unit for unit, name in enumerate(SKIN + MAPS + SHADOW + MARKERS, 1)}
 
 
-class Bindings:
+class TextureUnits:
     """One for each context, as all of its renderers share the units."""
 
     def __init__(self) -> None:
@@ -42,11 +42,11 @@ class Bindings:
         self._textures, self._stage = {}, None
 
 
-_of_context: WeakKeyDictionary[moderngl.Context, Bindings] = WeakKeyDictionary()
+_of_context: WeakKeyDictionary[moderngl.Context, TextureUnits] = WeakKeyDictionary()
 
 
-def bindings_of(ctx: moderngl.Context) -> Bindings:
-    return _of_context.setdefault(ctx, Bindings())
+def bindings_of(ctx: moderngl.Context) -> TextureUnits:
+    return _of_context.setdefault(ctx, TextureUnits())
 
 
 class MatrixUniform:

@@ -19,7 +19,7 @@ SourceOpener = Callable[[str], Source]  # from a path. The shell gives the studi
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
+class SideBySide:
     """One clip on each of the two bodies."""
 
     theirs: SampledClip
@@ -32,7 +32,7 @@ class Borrowing:
     source: Source
     found: Match  # before the person's corrections
     shown: int  # the id of one of the source's clips
-    preview: Preview
+    preview: SideBySide
     ticked: frozenset[int]
     corrections: Corrections = ()
     shows_pairs: bool = False

@@ -5,7 +5,7 @@ from creature_teacher.document.document import Document
 from creature_teacher.document.source import Source
 from creature_teacher.errors import InputError
 from creature_teacher.motion.retarget.matching import Match, match_bodies
-from creature_teacher.studio.borrowing import Borrowing, Corrections, Preview
+from creature_teacher.studio.borrowing import Borrowing, Corrections, SideBySide
 
 
 def begun(document: Document, source: Source) -> Borrowing:
@@ -16,14 +16,14 @@ def begun(document: Document, source: Source) -> Borrowing:
     return Borrowing(source, match, shown.id, preview, frozenset({shown.id} if len(clips) == 1 else ()))
 
 
-def previewed(document: Document, source: Source, found: Match, corrections: Corrections, clip_id: int) -> Preview:
+def previewed(document: Document, source: Source, found: Match, corrections: Corrections, clip_id: int) -> SideBySide:
     clip = source.document.clip_by_id(clip_id)
     theirs = as_sampled(source.document, clip)
     try:
         borrowed = with_borrowed(document, source.document, found.corrected(corrections), [clip])
     except InputError as error:
-        return Preview(theirs, None, error.cause)
-    return Preview(theirs, as_sampled(borrowed, borrowed.clip))
+        return SideBySide(theirs, None, error.cause)
+    return SideBySide(theirs, as_sampled(borrowed, borrowed.clip))
 
 
 def with_ticked(

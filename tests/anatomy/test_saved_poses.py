@@ -8,8 +8,8 @@ from creature_teacher.formats.models.reading import read_model, rig_from_glb
 from creature_teacher.formats.project.archive import decode_project, encode_project
 from creature_teacher.maths import quat
 from creature_teacher.model.clips import sample_clip
+from creature_teacher.motion.ik.standing import Standing
 from creature_teacher.motion.stance.natural import natural_pose
-from creature_teacher.motion.stance.standing import Standing
 from creature_teacher.shell.commands.info import describe
 from tests.support.exports import Export
 from tests.support.performer import Performer, ellipse, rig_named

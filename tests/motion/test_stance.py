@@ -7,9 +7,9 @@ from creature_teacher.anatomy.posing import PartPose, posed_from_rest
 from creature_teacher.document.stance import with_natural_stance
 from creature_teacher.formats.project.archive import decode_project, encode_project
 from creature_teacher.maths import quat
-from creature_teacher.motion.stance.figure import Figure
+from creature_teacher.motion.ik.standing import Standing
+from creature_teacher.motion.stance.figure import PosedBody
 from creature_teacher.motion.stance.natural import natural_layers, natural_pose
-from creature_teacher.motion.stance.standing import Standing
 from creature_teacher.motion.stance.wings import wing_poses
 from tests.samples.write_project import box_dog
 from tests.support.needs import corpus
@@ -30,7 +30,7 @@ def names(clip):
 
 
 def tips_shown(person):
-    return Figure(person.rig, person.plan.parts_at(np.zeros(1))[0]).tips
+    return PosedBody(person.rig, person.plan.parts_at(np.zeros(1))[0]).tips
 
 
 @pytest.mark.parametrize("placement", [{}, {"yaw": np.pi / 2, "scale": 100.0}])
@@ -53,7 +53,7 @@ def test_wings_open_steadily_by_a_share():
     rig = sketch.rig()
     wings, pose = wing_poses(rig), PartPose.at_rest(5, len(sketch.names))
     pose.rotation[:, wings.parts] = wings.at(np.linspace(0, 1, 5)).rotation
-    reaches = [Figure(rig, pose[k]).tips[limbs["wings"][0][-1], 0] for k in range(5)]
+    reaches = [PosedBody(rig, pose[k]).tips[limbs["wings"][0][-1], 0] for k in range(5)]
     assert reaches == sorted(reaches)
     assert reaches[-1] == pytest.approx(1.1, abs=0.01)
 

@@ -8,8 +8,8 @@ from creature_teacher.document.move_set import with_move
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import quat
+from creature_teacher.motion.ik.standing import Standing
 from creature_teacher.motion.stance.natural import natural_pose
-from creature_teacher.motion.stance.standing import Standing
 from creature_teacher.rigging.fitting.fit import fit_bones
 from creature_teacher.rigging.weights import Sources, heat_weights
 from creature_teacher.rigging.welding import weld

@@ -39,7 +39,7 @@ class StandingPose:
 
 
 @dataclass(frozen=True, eq=False)
-class Replacement:
+class BetterRestPose:
     source: str  # for people
     nodes: NodePose
     fault: Literal["lying down", "at the wrong size"]  # what seems wrong with the saved pose
@@ -98,7 +98,7 @@ def _clip_poses(rig: Rig, share: float) -> list[_Pose]:
     ]
 
 
-def replacement_poses(rig: Rig) -> Iterator[Replacement]:
+def replacement_poses(rig: Rig) -> Iterator[BetterRestPose]:
     """Poses that it might rest in instead, best first."""
     fault: Literal["lying down", "at the wrong size"]
     playing = _clip_poses(rig, 0.5)
@@ -115,7 +115,7 @@ def replacement_poses(rig: Rig) -> Iterator[Replacement]:
         as_played = sum(pose.up @ other.up > np.cos(_TIPPED_RAD) for other in playing) >= len(playing) / 2
         differs = fault != "lying down" or pose.up[1] < np.cos(_TIPPED_RAD)
         if as_played and differs and 1 / _LIKE_SIZE < pose.scale(rig) / scale < _LIKE_SIZE:
-            yield Replacement(pose.source, pose.nodes, fault, is_played=bool(playing))
+            yield BetterRestPose(pose.source, pose.nodes, fault, is_played=bool(playing))
 
 
 def standing_pose(rig: Rig) -> StandingPose | None:

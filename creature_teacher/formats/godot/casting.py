@@ -14,7 +14,7 @@ _FINAL_WORDS = ("death", "dead", "die", "dying")
 
 
 @dataclass(frozen=True)
-class Gait:
+class BlendPoint:
     name: str
     speed: float  # model units a second
     length_s: float
@@ -25,7 +25,7 @@ class Casting:
     """Clips are named as Godot names them, without the ending of a loop."""
 
     idle: str | None
-    gaits: list[Gait]  # at most a walk and a run, the slower first
+    gaits: list[BlendPoint]  # at most a walk and a run, the slower first
     gaits_travel: bool  # False if one moves on the spot, so that its speed is made up
     states: list[str]
     one_shots: list[str]  # a jump first
@@ -57,7 +57,7 @@ def casting_of(document: Document, takes: list[Take]) -> Casting:
     return Casting(
         idle=played_name(idle) if idle else None,
         gaits=[
-            Gait(played_name(take), speed or document.rig.size, take.table.duration_s)
+            BlendPoint(played_name(take), speed or document.rig.size, take.table.duration_s)
             for speed, take in sorted(movers.items())
         ],
         gaits_travel=all(movers),

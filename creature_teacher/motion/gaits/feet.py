@@ -64,7 +64,7 @@ class Outline:
         return -np.minimum(tip.imag, ((self.heel - self.ankle) * turn).imag) - self.ankle.imag
 
 
-class Feet:
+class FootSwings:
     """Offsets are (K, G, 3), from where each ankle stands."""
 
     def __init__(self, cycle: Cycle, steps: Sequence[Step], spare_sweeps: Floats) -> None:

@@ -27,7 +27,7 @@ from creature_teacher.motion.gaits.patterns import (
     pace_of,
     timing_of,
 )
-from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Gains, Settings
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Gains, GaitSettings
 from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.gaits.steps import Step, read_step, sole_path, stepping_legs
 from creature_teacher.motion.gaits.tables import Workings, default_step, standing_in
@@ -178,14 +178,14 @@ class Gait(Layer):
         usual = footfall_pattern(self._usual_timing(legs.anatomy), legs.anatomy)
         return source.period_beats, float((taught[leader].landing - usual[leader] + self.phase) % 1)
 
-    def settings(self, legs: Legs, taught: dict[int, Step], drawn_for: Pattern) -> Settings:
+    def settings(self, legs: Legs, taught: dict[int, Step], drawn_for: Pattern) -> GaitSettings:
         tunings = [self.tuning(foot) for foot in legs.last_parts.tolist()]
         steps = [taught[_nearest(legs, leg, taught)] for leg in range(len(tunings))]
         now, drawn = (pace_of(pattern, legs.anatomy) for pattern in (self.pattern, drawn_for))
         change = Pace(*np.divide(now, drawn))
         lifting = 0.45 + 0.55 * float(uprightness(legs).mean())  # A sprawling leg has little room to lift higher.
         gains = Gains(**{gain.name: getattr(self, gain.name) for gain in fields(Gains)})
-        return Settings(
+        return GaitSettings(
             steps,
             *self.timing(legs.anatomy),
             usual_on_ground=self._usual_timing(legs.anatomy).on_ground,

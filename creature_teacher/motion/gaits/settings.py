@@ -23,7 +23,7 @@ class Gains:
 
 
 @dataclass(frozen=True, eq=False)
-class Settings:
+class GaitSettings:
     """Arrays have a row for each leg; times are shares of the cycle."""
 
     steps: Sequence[Step]

@@ -15,15 +15,15 @@ from creature_teacher.maths.arrays import TINY, Floats, length
 from creature_teacher.motion.clips.effects import DELTA_WIDTH, ROTVEC, SHIFT
 from creature_teacher.motion.gaits.arms import swinging_arms
 from creature_teacher.motion.gaits.cycle import Cycle, Turns, on_carriers, uprightness
-from creature_teacher.motion.gaits.feet import Feet, longest_sweeps
+from creature_teacher.motion.gaits.feet import FootSwings, longest_sweeps
 from creature_teacher.motion.gaits.head_and_tail import head_and_tail
 from creature_teacher.motion.gaits.heights import carried
-from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Settings, Tables
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, GaitSettings, Tables
 from creature_teacher.motion.gaits.stepping import Stride
 from creature_teacher.motion.gaits.steps import Step, plain_step
 from creature_teacher.motion.gaits.trunk import Trunk
 from creature_teacher.motion.ik.legs import Legs
-from creature_teacher.motion.stance.standing import Standing
+from creature_teacher.motion.ik.standing import Standing
 
 _WALKING_SWEEPS = (0.42, 0.74)  # of a straightened leg's length, sprawling and upright
 _BIPED_SWEEP = 0.88
@@ -56,7 +56,7 @@ class Workings:
 
     standing: Standing
     modelled: Legs
-    settings: Settings
+    settings: GaitSettings
     swings_arms: bool
 
     STEPS: ClassVar = ("feet", "bent", "trunk", "head_and_tail", "arms", "foot_table")
@@ -72,12 +72,12 @@ class Workings:
         return Cycle(self.standing.rig, legs, stride, settings.springing, lifts, settings.gains)
 
     @cached_property
-    def feet(self) -> Feet:
+    def feet(self) -> FootSwings:
         cycle, sweeps = self.cycle, self.settings.sweeps
         spare = np.clip(sweeps * np.maximum(self.settings.strides, 1) - sweeps.min(), 0, cycle.legs.lengths)
         # What a runner's legs cannot cover on the ground, they make up in the air.
         spare += 1.5 * cycle.flight * np.clip(sweeps.min() - cycle.sweeps.max(), 0, cycle.legs.lengths)
-        return Feet(cycle, self.settings.steps, spare * max(cycle.onward, 0))
+        return FootSwings(cycle, self.settings.steps, spare * max(cycle.onward, 0))
 
     @cached_property
     def bent(self) -> Trunk:
@@ -110,7 +110,7 @@ class Workings:
         return Tables(self.cycle.stride, self.foot_table, parts, deltas)
 
 
-def _stride(legs: Legs, settings: Settings, pivot: Floats) -> Stride:
+def _stride(legs: Legs, settings: GaitSettings, pivot: Floats) -> Stride:
     """All feet share one ground, whose speed the shortest step sets. So a longer stride reaches farther in the air,
     and a shorter one leaves the ground sooner."""
     on_ground = np.minimum(

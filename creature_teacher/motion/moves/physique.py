@@ -13,7 +13,7 @@ from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.motion.ik.legs import Legs
-from creature_teacher.motion.stance.standing import Standing
+from creature_teacher.motion.ik.standing import Standing
 
 BodyPlan = Literal["biped", "quadruped", "crawler", "flyer", "swimmer", "serpent", "blob"]
 Parts = tuple[int, ...]

@@ -28,12 +28,12 @@ _LEVEL = np.array([1.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True)
-class Cycle:
+class LoopSpan:
     start_s: float
     length_s: float
 
 
-def best_cycle(rig: Rig, clip: SampledClip, around_s: float | None = None) -> Cycle | None:
+def best_cycle(rig: Rig, clip: SampledClip, around_s: float | None = None) -> LoopSpan | None:
     """The stretch that ends most nearly as it began, among those that move most. None if nothing moves."""
     times_s = frame_times(clip.duration_s)
     placed = Placed.of_clip(rig, clip, times_s)
@@ -58,10 +58,10 @@ def best_cycle(rig: Rig, clip: SampledClip, around_s: float | None = None) -> Cy
     costs = (
         (gaps + _STILL) / (spreads + 1e-12) + _EACH_SECOND * lengths_s + _EACH_TURN_RAD * turns + _QUIETNESS * quietness
     )
-    return Cycle(float(starts_s[costs.argmin()]), float(lengths_s[costs.argmin()]))
+    return LoopSpan(float(starts_s[costs.argmin()]), float(lengths_s[costs.argmin()]))
 
 
-def closed_cycle(rig: Rig, clip: SampledClip, cycle: Cycle) -> SampledClip:
+def closed_cycle(rig: Rig, clip: SampledClip, cycle: LoopSpan) -> SampledClip:
     """It faces forward, and goes straight or stays on the spot. Feet make up the gap while they are in the air."""
     times_s = frame_times(cycle.length_s)
     shares, root = np.linspace(0, 1, len(times_s))[:, None], rig.parts.root

@@ -13,8 +13,8 @@ from creature_teacher.motion.retarget.body import BodyLimb
 from creature_teacher.motion.retarget.keys import FRAME_RATE_HZ, in_runs
 from creature_teacher.motion.retarget.placed import Placed
 from creature_teacher.motion.retarget.strides import Build, Strides
-from creature_teacher.motion.retarget.trunk import Trunk
-from creature_teacher.motion.retarget.turning import Turning, aligned
+from creature_teacher.motion.retarget.trunk import TrunkRetarget
+from creature_teacher.motion.retarget.turning import TargetTurns, aligned
 
 # Lengths are shares of a leg's.
 _AIRBORNE = 0.35  # from this height on, a foot keeps to its hip and not to the floor
@@ -54,7 +54,7 @@ class Planting:
     def _hip_heights(self) -> Floats:
         return self.target.rig.anatomy.ground_y + self.target.hip_heights[self.ours] + self._rises
 
-    def pitch(self, turning: Turning, trunk: Trunk) -> None:
+    def pitch(self, turning: TargetTurns, trunk: TrunkRetarget) -> None:
         """Tilts a body on several rows of legs so that each row stands as high as it should. A sitting horse would
         otherwise lie as steeply as a sitting fox, with its forelegs crumpled under it."""
         rig, legs = self.target.rig, self.target.legs
@@ -72,7 +72,7 @@ class Planting:
         angles_rad = angles_rad.clip(-_MOST_PITCH_RAD, _MOST_PITCH_RAD) * upright
         turning.tilt(quat.from_rotvec(-angles_rad[:, None] * quat.rotate(turns, np.array(rig.anatomy.leftward))))
 
-    def turn_legs(self, turning: Turning, pairs: list[tuple[BodyLimb, BodyLimb]]) -> None:
+    def turn_legs(self, turning: TargetTurns, pairs: list[tuple[BodyLimb, BodyLimb]]) -> None:
         """A first pose for the solver, which keeps the plane and the way of each bend that it is given."""
         for (limb, other), ours, theirs in zip(pairs, self.ours.tolist(), self.theirs.tolist(), strict=True):
             if limb.girdle and other.girdle and limb.side == other.side:
@@ -81,7 +81,7 @@ class Planting:
             if self.target.legs.has_foot[ours]:
                 turning.turns.update(self._foot_turns(turning, ours, theirs))
 
-    def plant(self, pose: PartPose, trunk: Trunk) -> None:
+    def plant(self, pose: PartPose, trunk: TrunkRetarget) -> None:
         """Moves the body and solves the legs."""
         rig, legs = self.target.rig, self.target.legs
         placed = Placed.of_pose(rig, pose)
@@ -109,7 +109,7 @@ class Planting:
             aim = Aim(ankles[run], sink=sinks, eased=False)
             legs.solve(pose[run], posed_from_rest(legs.tree, pose[run]), aim, feet[run], active)
 
-    def _bone_turns(self, turning: Turning, ours: int, theirs: int) -> dict[int, Floats]:
+    def _bone_turns(self, turning: TargetTurns, ours: int, theirs: int) -> dict[int, Floats]:
         own, given = self.target.legs.chains, self.source.legs.chains
         bones, others = own.bones[ours, own.real[ours]].tolist(), given.bones[theirs, given.real[theirs]].tolist()
         joints = own.points[ours, : len(bones) + 1]
@@ -128,7 +128,7 @@ class Planting:
             return {}
         return {bones[0]: swing}
 
-    def _foot_turns(self, turning: Turning, ours: int, theirs: int) -> dict[int, Floats]:
+    def _foot_turns(self, turning: TargetTurns, ours: int, theirs: int) -> dict[int, Floats]:
         """Ankle to ankle, and all toes as the source's last. From a leg with no foot, a foot is level when down."""
         foot, given = self.target.foot(ours), turning.given[:, self.source.foot(theirs)]
         if not self.source.legs.has_foot[theirs]:
@@ -147,7 +147,7 @@ class Planting:
         shift[:, 1] = np.average(self._hip_heights - hips[..., 1], axis=1, weights=weights)
         return shift
 
-    def _onto_floor(self, placed: Placed, rise: Floats, trunk: Trunk) -> Floats:
+    def _onto_floor(self, placed: Placed, rise: Floats, trunk: TrunkRetarget) -> Floats:
         """(T,) how much higher the body must be to lie on the floor when the source does, however thick either is."""
         spine, head = (heights + rise for heights in trunk.clearances(placed))
         lift = trunk.lying * (self.scale * trunk.source_height - spine)

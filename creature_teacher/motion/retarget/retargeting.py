@@ -16,6 +16,7 @@ from creature_teacher.motion.evaluation.base import Base
 from creature_teacher.motion.evaluation.nodes import node_pose
 from creature_teacher.motion.floor.holding import floor_of
 from creature_teacher.motion.ik.legs import legs_of
+from creature_teacher.motion.ik.standing import Standing
 from creature_teacher.motion.retarget.body import Body, BodyLimb
 from creature_teacher.motion.retarget.facing import facing_turn
 from creature_teacher.motion.retarget.keys import frame_times, in_runs, tracks_of
@@ -23,10 +24,9 @@ from creature_teacher.motion.retarget.matching import Match
 from creature_teacher.motion.retarget.placed import Placed
 from creature_teacher.motion.retarget.planting import Planting
 from creature_teacher.motion.retarget.strides import Build, Strides, with_level_feet
-from creature_teacher.motion.retarget.trunk import Trunk
-from creature_teacher.motion.retarget.turning import Turning
+from creature_teacher.motion.retarget.trunk import TrunkRetarget
+from creature_teacher.motion.retarget.turning import TargetTurns
 from creature_teacher.motion.stance.natural import natural_pose
-from creature_teacher.motion.stance.standing import Standing
 
 _AS_THEY_STAND = ("spine", "leg", "jaw")  # Other limbs are compared as modelled: a folded wing has no shape to go by.
 _SPLAYS_RAD = (0.15, 1.0)  # of a slim person's hanging arm, and the most
@@ -101,7 +101,7 @@ def _posed(match: Match, placed: Placed, frame_s: float, splays: dict[BodyLimb, 
     source, target = match.source, match.target
     planting = _planting(match, placed, frame_s)
     if planting is None:
-        turning = Turning.of(source, target, placed.turns)
+        turning = TargetTurns.of(source, target, placed.turns)
         turning.follow_spine()
         pose = _with_limbs(match, turning, splays)
         pose.shift[:, target.rig.parts.root] += _drift(source, target, placed, pose)
@@ -109,7 +109,10 @@ def _posed(match: Match, placed: Placed, frame_s: float, splays: dict[BodyLimb, 
     turns = placed.turns
     if source.rig.model.is_sticks:
         turns = with_level_feet(planting.source, turns, planting.strides.planted)
-    turning, trunk = Turning.of(source, target, turns), Trunk.of(source, target, placed, planting.source.lengths.mean())
+    turning, trunk = (
+        TargetTurns.of(source, target, turns),
+        TrunkRetarget.of(source, target, placed, planting.source.lengths.mean()),
+    )
     turning.follow_spine()
     planting.pitch(turning, trunk)
     planting.turn_legs(turning, match.legs)
@@ -120,7 +123,7 @@ def _posed(match: Match, placed: Placed, frame_s: float, splays: dict[BodyLimb, 
     return pose
 
 
-def _with_limbs(match: Match, turning: Turning, splays: dict[BodyLimb, tuple[float, float]]) -> PartPose:
+def _with_limbs(match: Match, turning: TargetTurns, splays: dict[BodyLimb, tuple[float, float]]) -> PartPose:
     """Each after the one that it hangs from. Legs that step are left to the planting."""
     order = {part: place for place, part in enumerate(match.target.rig.parts.nodes)}
     for limb, other in sorted(match.pairs.items(), key=lambda pair: order[pair[0].key]):

@@ -16,13 +16,13 @@ _LYING = (0.25, 0.6)  # the trunk's height, as a share of what it is when standi
 
 
 @dataclass(frozen=True, eq=False)
-class Trunk:
+class TrunkRetarget:
     target: Body
     source_height: Floats  # (T,) of its lowest skin above the floor, never negative
     lying: Floats  # (T,) 1 while the source rests on its trunk, and 0 while it is well off the floor
 
     @staticmethod
-    def of(source: Body, target: Body, placed: Placed, leg_length: float) -> "Trunk":
+    def of(source: Body, target: Body, placed: Placed, leg_length: float) -> "TrunkRetarget":
         # A part with a cape or a belly that hangs low is near the floor anyway, and tells nothing.
         clear = tuple(part for part in source.spine.parts if _standing(source, (part,)) > _LOW_BELLY * leg_length)
         spine, head = _clearances(source, placed, clear or source.spine.parts)
@@ -32,8 +32,8 @@ class Trunk:
         height -= min(height.min(), 0.0)  # Artists let a fallen body sink in, and where it ends is its floor.
         if clear:
             share = height / _standing(source, clear)
-            return Trunk(target, height, 1 - smoothstep((share - _LYING[0]) / (_LYING[1] - _LYING[0])))
-        return Trunk(target, height, tipped * (1 - smoothstep(height / (_LYING[1] * leg_length))))
+            return TrunkRetarget(target, height, 1 - smoothstep((share - _LYING[0]) / (_LYING[1] - _LYING[0])))
+        return TrunkRetarget(target, height, tipped * (1 - smoothstep(height / (_LYING[1] * leg_length))))
 
     @cached_property
     def standing(self) -> float:

@@ -23,7 +23,7 @@ _OTHER_REST_RAD = 0.7  # two wings that point farther apart at rest are not in t
 
 
 @dataclass(frozen=True, eq=False)
-class Turning:
+class TargetTurns:
     """Gathers the target's turns limb by limb. A part that is given none rides on its carrier."""
 
     source: Body
@@ -32,9 +32,9 @@ class Turning:
     turns: dict[int, Floats]  # (T, 4) by the target's part
 
     @staticmethod
-    def of(source: Body, target: Body, turns: Floats) -> "Turning":
+    def of(source: Body, target: Body, turns: Floats) -> "TargetTurns":
         facing = quat.to_matrix(quat.about_y(facing_turn(source.rig, target.rig)))
-        return Turning(source, target, np.concatenate([turns[..., :3] @ facing.T, turns[..., 3:]], axis=-1), {})
+        return TargetTurns(source, target, np.concatenate([turns[..., :3] @ facing.T, turns[..., 3:]], axis=-1), {})
 
     def of_part(self, part: int) -> Floats:
         return self.turns[next(above for above in self.target.rig.parts.lineage(part) if above in self.turns)]

@@ -5,7 +5,7 @@ import numpy as np
 from creature_teacher.anatomy.limbs import held_by, past_collar_bone
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, cross, length, unit
-from creature_teacher.motion.stance.figure import Figure, first_clear
+from creature_teacher.motion.stance.figure import PosedBody, first_clear
 from creature_teacher.motion.stance.hull import Hull
 
 _HELD_OUT = 0.5  # sine: an upper arm that points more sideways than this was laid out for rigging
@@ -27,7 +27,7 @@ _THUMB_IN = 0.35  # of the way to lying beside them
 _PALM_BONE = 0.4  # of a finger's length: a first bone that starts this near the wrist is in the palm
 
 
-def with_arms_down(figure: Figure) -> Figure:
+def with_arms_down(figure: PosedBody) -> PosedBody:
     rig, anatomy = figure.rig, figure.rig.anatomy
     limbs = {part for limb in (*anatomy.arms, *anatomy.wings, *anatomy.tails) for part in rig.parts.carried_by(limb[0])}
     points = figure.points(figure.vertices(rig.parts.members - limbs, _BODY_VERTICES))
@@ -47,7 +47,7 @@ def with_arms_down(figure: Figure) -> Figure:
     return figure
 
 
-def _joints(figure: Figure, arm: tuple[int, ...]) -> Floats:
+def _joints(figure: PosedBody, arm: tuple[int, ...]) -> Floats:
     """Shoulder, elbow and wrist; for an arm of one piece, its two ends."""
     joints = figure.joints(arm)
     if len(arm) == 1:
@@ -65,7 +65,7 @@ def _joints(figure: Figure, arm: tuple[int, ...]) -> Floats:
     return joints[[0, elbow, wrist]]
 
 
-def _is_held_out(figure: Figure, arm: tuple[int, ...]) -> bool:
+def _is_held_out(figure: PosedBody, arm: tuple[int, ...]) -> bool:
     """A crab's claws are held out too, but from a level body."""
     joints, legs = _joints(figure, arm), figure.rig.anatomy.legs
     rise = joints[0, 1] - max((figure.anchors[leg.parts[0], 1] for leg in legs), default=-np.inf)
@@ -76,7 +76,7 @@ def _is_held_out(figure: Figure, arm: tuple[int, ...]) -> bool:
     return bool(is_upright and (is_swung or run @ figure.outward(arm[0]) > _HELD_OUT))
 
 
-def _hanging(figure: Figure, arm: tuple[int, ...], splay_rad: float) -> Figure:
+def _hanging(figure: PosedBody, arm: tuple[int, ...], splay_rad: float) -> PosedBody:
     outward, joints = figure.outward(arm[0]), _joints(figure, arm)
     down = np.sin(splay_rad) * outward - np.cos(splay_rad) * UP
     if len(arm) == 1:
@@ -93,7 +93,7 @@ def _hanging(figure: Figure, arm: tuple[int, ...], splay_rad: float) -> Figure:
     return lowered.turned(forearm, quat.between(back - (back @ ahead) * ahead, outward - (outward @ ahead) * ahead))
 
 
-def _least_splay_rad(figure: Figure, arm: tuple[int, ...], hull: Hull) -> float:
+def _least_splay_rad(figure: PosedBody, arm: tuple[int, ...], hull: Hull) -> float:
     """How near the body the arm goes without touching it or the floor."""
     rig, joints = figure.rig, _joints(figure, arm)
     span = float(length(np.diff(joints, axis=0)).sum())
@@ -113,10 +113,10 @@ def _least_splay_rad(figure: Figure, arm: tuple[int, ...], hull: Hull) -> float:
     return first_clear(_SPLAYS_RAD[now_rad > _SPLAYS_RAD].tolist(), overlap)
 
 
-def with_hands_relaxed(figure: Figure) -> Figure:
+def with_hands_relaxed(figure: PosedBody) -> PosedBody:
     """Worked out at rest, where flat hands have their palms down or in."""
     rig, pose = figure.rig, figure.pose.copy()
-    rest = Figure.at_rest(rig)
+    rest = PosedBody.at_rest(rig)
     for arm in rig.anatomy.arms:
         props, hand = held_by(rig, arm), arm[-1]
         fingers = [rig.measures.longest_way(child) for child in rig.parts.children[hand] if child not in props]
@@ -136,4 +136,4 @@ def with_hands_relaxed(figure: Figure) -> Figure:
             pose.rotation[joints] = quat.mul(curl, pose.rotation[joints])
             if is_thumb:
                 pose.rotation[finger[0]] = quat.slerp(pose.rotation[finger[0]], quat.between(run, along), _THUMB_IN)
-    return Figure(rig, pose)
+    return PosedBody(rig, pose)

@@ -15,15 +15,15 @@ _MOST_VERTICES = 400  # of one limb: enough to find where it touches something
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class PosedBody:
     """Points, directions and turns are in model space, as posed."""
 
     rig: Rig
     pose: PartPose  # (N, ...)
 
     @staticmethod
-    def at_rest(rig: Rig) -> "Figure":
-        return Figure(rig, PartPose.at_rest(len(rig.parts.carriers)))
+    def at_rest(rig: Rig) -> "PosedBody":
+        return PosedBody(rig, PartPose.at_rest(len(rig.parts.carriers)))
 
     @cached_property
     def posed(self) -> Floats:
@@ -67,29 +67,29 @@ class Figure:
         """Points on the part and all that it carries."""
         return self.points(self.vertices(self.rig.parts.carried_by(part)))
 
-    def turned(self, part: int, turn: Floats) -> "Figure":
+    def turned(self, part: int, turn: Floats) -> "PosedBody":
         """With the part, and all it carries, turned about its anchor."""
         carrier = self.rig.parts.carriers[part]
         frame = quat.IDENTITY if carrier < 0 else rotations_of(self.posed[carrier])
         pose = self.pose.copy()
         pose.rotation[part] = quat.mul(quat.mul(quat.inverse(frame), quat.mul(turn, frame)), pose.rotation[part])
-        return Figure(self.rig, pose)
+        return PosedBody(self.rig, pose)
 
-    def bent(self, parts: Iterable[int], rotvec: Floats) -> "Figure":
+    def bent(self, parts: Iterable[int], rotvec: Floats) -> "PosedBody":
         """With each of the parts turned alike, so that a chain curves."""
         figure = self
         for part in parts:
             figure = figure.turned(part, quat.from_rotvec(rotvec))
         return figure
 
-    def aimed(self, part: int, end: Floats, direction: Floats) -> "Figure":
+    def aimed(self, part: int, end: Floats, direction: Floats) -> "PosedBody":
         """With the part turned by the shortest arc, until a point that it carries lies this way from its anchor."""
         return self.turned(part, quat.between(end - self.anchors[part], unit(direction)))
 
-    def shifted(self, offset: Floats) -> "Figure":
+    def shifted(self, offset: Floats) -> "PosedBody":
         pose = self.pose.copy()
         pose.shift[self.rig.parts.root] += offset
-        return Figure(self.rig, pose)
+        return PosedBody(self.rig, pose)
 
 
 def first_clear(angles_rad: Iterable[float], overlap: Callable[[float], float]) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Floats, unit
-from creature_teacher.motion.stance.figure import Figure
+from creature_teacher.motion.stance.figure import PosedBody
 
 _BANDS = np.linspace(0.55, 1.0, 4)  # of the jaw's length: nearer the hinge, the cheek joins jaw and skull
 _LEAST_GAPE_RAD, _WIDEST_GAPE_RAD = np.radians([2, 60])
@@ -18,7 +18,7 @@ _LEAST_HEAD = 0.015  # of all the skin: with less, the neck bones are in the bea
 _FLYING_NECK_RAD, _STANDING_NECK_RAD = np.radians([20, 48])
 
 
-def with_mouth_shut(figure: Figure) -> Figure:
+def with_mouth_shut(figure: PosedBody) -> PosedBody:
     rig, jaw = figure.rig, figure.rig.anatomy.jaw
     if jaw is None:
         return figure
@@ -30,10 +30,10 @@ def with_mouth_shut(figure: Figure) -> Figure:
         return figure
     pose = figure.pose.copy()
     pose.rotation[jaw] = quat.from_rotvec(-figure.leftward * gape_rad)
-    return Figure(rig, pose)
+    return PosedBody(rig, pose)
 
 
-def _side_view(figure: Figure, parts: list[int], jaw: int) -> np.ndarray:
+def _side_view(figure: PosedBody, parts: list[int], jaw: int) -> np.ndarray:
     """Points over the parts' triangles at rest, from the hinge, as complex numbers: ahead and up."""
     skin = figure.rig.skin
     triangles = skin.triangles[np.isin(skin.parts[:, 0], parts)[skin.triangles].all(1)]
@@ -57,7 +57,7 @@ def _gape_rad(lower: np.ndarray, upper: np.ndarray) -> float:
     return float(np.median(gaps)) if gaps else 0.0
 
 
-def with_neck_raised(figure: Figure) -> Figure:
+def with_neck_raised(figure: PosedBody) -> PosedBody:
     """A bird is modelled in flight, with its neck stretched out level. Its face keeps looking the same way."""
     anatomy = figure.rig.anatomy
     neck, head = anatomy.neck, anatomy.head

@@ -11,8 +11,8 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import UP, Bools, Floats, Ints, dot, length, unit
 from creature_teacher.motion.ik.chains import Aim
 from creature_teacher.motion.ik.legs import Legs
-from creature_teacher.motion.stance.figure import Figure
-from creature_teacher.motion.stance.standing import Standing
+from creature_teacher.motion.ik.standing import Standing
+from creature_teacher.motion.stance.figure import PosedBody
 
 # Lengths are shares of a leg's.
 _RAISED = 0.1  # a sole this far above the floor is in the air; a lower one stands where its maker put it
@@ -28,16 +28,16 @@ _HEAD_STEADY = 0.7  # how much of the pitch a head takes back, to keep looking a
 _STEEPEST_PITCH_RAD = np.radians(60)
 
 
-def on_its_feet(figure: Figure) -> Figure:
+def on_its_feet(figure: PosedBody) -> PosedBody:
     if (found := standing_pose(figure.rig)) is not None:
         soles = np.array([leg.sole for leg in reposed_anatomy(figure.rig.anatomy, found.posed).legs])
-        figure = Figure(figure.rig, part_pose_of(figure.rig.parts, found.posed))
+        figure = PosedBody(figure.rig, part_pose_of(figure.rig.parts, found.posed))
         figure = figure.shifted(UP * (figure.rig.anatomy.ground_y - soles[:, 1].min()))
     for step in (_levelled, _out_of_bow, _feet_placed):
         standing = Standing.of(figure.rig, figure.pose)
         if standing.legs is not None:
-            pose = step(Figure.at_rest(standing.rig), standing.legs)
-            figure = figure if pose is None else Figure(figure.rig, standing.to_rest(pose))
+            pose = step(PosedBody.at_rest(standing.rig), standing.legs)
+            figure = figure if pose is None else PosedBody(figure.rig, standing.to_rest(pose))
     return figure
 
 
@@ -46,7 +46,7 @@ def _twins(legs: Legs) -> Ints:
     return np.array([legs.index_of.get(anatomy.opposite(leg.parts[0]), k) for k, leg in enumerate(anatomy.legs)])
 
 
-def _levelled(figure: Figure, legs: Legs) -> PartPose | None:
+def _levelled(figure: PosedBody, legs: Legs) -> PartPose | None:
     """Brings down the front of a body that rears or hovers with whole rows of feet in the air."""
     heights = np.minimum(legs.soles[:, 1], legs.soles[_twins(legs), 1]) - legs.anatomy.ground_y
     ahead = legs.hips @ figure.forward
@@ -64,7 +64,7 @@ def _levelled(figure: Figure, legs: Legs) -> PartPose | None:
     return pitched.shifted(UP * (legs.anatomy.ground_y - soles[:, 1].min())).pose
 
 
-def _out_of_bow(figure: Figure, legs: Legs) -> PartPose | None:
+def _out_of_bow(figure: PosedBody, legs: Legs) -> PartPose | None:
     """Raises the chest of a beast that stretches or bows, with its rump up and its forelegs out along the floor."""
     fore = legs.rows == 0
     spans = length(legs.soles - legs.ankles)[:, 0] + legs.chains.full_lengths
@@ -95,7 +95,7 @@ class _Placing:
     rise: float  # of the body
 
 
-def _feet_placed(figure: Figure, legs: Legs) -> PartPose | None:
+def _feet_placed(figure: PosedBody, legs: Legs) -> PartPose | None:
     spans = length(legs.soles - legs.ankles)[:, 0] + legs.chains.full_lengths
     heights = legs.hips[:, 1] - legs.soles[:, 1]
     is_flat = (heights < _FLAT_HEIGHT * spans) & (legs.lengths > _FLAT_STRAIGHT * spans) & ~legs.kneeless
@@ -121,7 +121,7 @@ def _feet_placed(figure: Figure, legs: Legs) -> PartPose | None:
     return pose[0]
 
 
-def _belly_y(figure: Figure) -> float:
+def _belly_y(figure: PosedBody) -> float:
     """The lowest point of the body, without the limbs that later steps lift."""
     tree, anatomy = figure.rig.parts, figure.rig.anatomy
     limbs = [*(leg.parts for leg in anatomy.legs), *anatomy.tails, *anatomy.wings, *anatomy.arms]
@@ -130,7 +130,7 @@ def _belly_y(figure: Figure) -> float:
     return float(figure.points(figure.vertices(body))[:, 1].min(initial=hips_y))
 
 
-def _sprawled(figure: Figure, legs: Legs, spans: Floats, directions: Floats) -> _Placing:
+def _sprawled(figure: PosedBody, legs: Legs, spans: Floats, directions: Floats) -> _Placing:
     """With the feet set out these ways from the hips, and the body slung between high knees."""
     ground_y = legs.anatomy.ground_y
     soles = legs.hips + unit(directions * (1, 0, 1)) * _SPRAWL_REACH * spans[:, None]
@@ -140,7 +140,7 @@ def _sprawled(figure: Figure, legs: Legs, spans: Floats, directions: Floats) -> 
     return _Placing(soles + legs.ankles - legs.soles, quat.identities(len(soles)), float(rise))
 
 
-def _squared(figure: Figure, legs: Legs) -> _Placing:
+def _squared(figure: PosedBody, legs: Legs) -> _Placing:
     """Twins meet halfway, and a foot in the air comes down as its twin stands."""
     twins, ground_y, leftward = _twins(legs), legs.anatomy.ground_y, figure.leftward
 

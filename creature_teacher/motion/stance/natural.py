@@ -12,14 +12,14 @@ from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, pose
 from creature_teacher.motion.clips.effects import SHIFT
 from creature_teacher.motion.layers.posture import Posture
 from creature_teacher.motion.stance.arms import with_arms_down, with_hands_relaxed
-from creature_teacher.motion.stance.figure import Figure
+from creature_teacher.motion.stance.figure import PosedBody
 from creature_teacher.motion.stance.head import with_mouth_shut, with_neck_raised
 from creature_teacher.motion.stance.legs import on_its_feet
 from creature_teacher.motion.stance.tail import with_tails_hanging
 from creature_teacher.motion.stance.wings import with_wings_folded
 
 STAND = "Stand"
-_STEPS: dict[str, Callable[[Figure], Figure]] = {
+_STEPS: dict[str, Callable[[PosedBody], PosedBody]] = {
     STAND: on_its_feet,
     "Tail": with_tails_hanging,
     "Wings": with_wings_folded,
@@ -43,14 +43,14 @@ def natural_layers(rig: Rig, first_id: int, posed: Set[int] = frozenset()) -> tu
 @derived
 def natural_pose(rig: Rig) -> PartPose:
     """(N, ...) what those layers come to. Do not write to it."""
-    total = deltas_of(Figure.at_rest(rig).pose[None])[0]
+    total = deltas_of(PosedBody.at_rest(rig).pose[None])[0]
     for _, parts, deltas in _changes(rig, frozenset()):
         total[parts] = turned(total[parts], deltas)
     return pose_of(total)
 
 
 def _changes(rig: Rig, posed: Set[int]) -> Iterator[tuple[str, list[int], Floats]]:
-    figure = Figure.at_rest(rig)
+    figure = PosedBody.at_rest(rig)
     bearing = {rig.parts.root, *(part for leg in rig.anatomy.legs for part in leg.parts)}
     for name, step in _STEPS.items():
         if name in _ON_LAND and not rig.anatomy.legs:

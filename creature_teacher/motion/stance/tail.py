@@ -3,7 +3,7 @@
 import numpy as np
 
 from creature_teacher.maths.arrays import UP, length, unit
-from creature_teacher.motion.stance.figure import Figure, first_clear
+from creature_teacher.motion.stance.figure import PosedBody, first_clear
 
 _STRAIGHT = 0.96  # chord over length: a tail that curves more was posed by its maker
 _ROD_PITCHES_RAD = np.radians([-22, 30])  # a straight tail between these was laid out for rigging
@@ -16,7 +16,7 @@ _LEVELLING = 1.7  # each bone takes this many times its share of the drop that i
 _LIFTS_RAD = np.radians(np.arange(0, 121, 6))
 
 
-def with_tails_hanging(figure: Figure) -> Figure:
+def with_tails_hanging(figure: PosedBody) -> PosedBody:
     anatomy = figure.rig.anatomy
     hips_y = np.mean([figure.anchors[leg.parts[0], 1] for leg in anatomy.legs])
     floor_y = float(anatomy.ground_y + _CLEARANCE * (hips_y - anatomy.ground_y))
@@ -30,13 +30,13 @@ def with_tails_hanging(figure: Figure) -> Figure:
     return figure
 
 
-def _is_long(figure: Figure, tail: tuple[int, ...]) -> bool:
+def _is_long(figure: PosedBody, tail: tuple[int, ...]) -> bool:
     """Longer than the body before it, as a wyvern's is and a bird's is not."""
     body = (figure.rig.bounds @ figure.forward).max() - figure.rig.parts.anchors[tail[0]] @ figure.forward
     return bool(figure.rig.measures.reaches[tail[0]] > body)
 
 
-def _drooped(figure: Figure, tail: tuple[int, ...], floor_y: float) -> Figure:
+def _drooped(figure: PosedBody, tail: tuple[int, ...], floor_y: float) -> PosedBody:
     joints, radii = figure.joints(tail), figure.rig.parts.radii[list(tail)]
     bones = length(np.diff(joints, axis=0))[:, 0]
     chord, stoutness = (joints[-1] - joints[0]) / bones.sum(), radii.max() / bones.sum()
@@ -54,7 +54,7 @@ def _drooped(figure: Figure, tail: tuple[int, ...], floor_y: float) -> Figure:
     return figure
 
 
-def _lifted(figure: Figure, tail: tuple[int, ...], floor_y: float) -> Figure:
+def _lifted(figure: PosedBody, tail: tuple[int, ...], floor_y: float) -> PosedBody:
     """Raised from its root, if it is in the floor. One that rests above the floor is left as its maker had it."""
     vertices = figure.vertices(figure.rig.parts.carried_by(tail[min(1, len(tail) - 1)]))
     if not len(vertices) or figure.points(vertices)[:, 1].min() > (figure.rig.anatomy.ground_y + floor_y) / 2:
@@ -63,7 +63,7 @@ def _lifted(figure: Figure, tail: tuple[int, ...], floor_y: float) -> Figure:
         floor_y = figure.rig.anatomy.ground_y
     bending = tail[: (len(tail) + 1) // 2]
 
-    def raised(lift_rad: float) -> Figure:
+    def raised(lift_rad: float) -> PosedBody:
         return figure.bent(bending, figure.leftward * lift_rad / len(bending))
 
     return raised(first_clear(_LIFTS_RAD, lambda lift_rad: floor_y - raised(lift_rad).points(vertices)[:, 1].min()))

@@ -16,7 +16,7 @@ from creature_teacher.maths import quat
 from creature_teacher.maths.arrays import TINY, UP, Floats, Ints, cross, dot, length, perpendicular, unit
 from creature_teacher.motion.clips.deltas import deltas_of
 from creature_teacher.motion.layers.posture import Posture
-from creature_teacher.motion.stance.figure import Figure
+from creature_teacher.motion.stance.figure import PosedBody
 from creature_teacher.motion.stance.hull import Hull
 
 _ELBOW_AT, _WRIST_AT = 0.2, 0.42  # shares of the wing's length, as in birds and bats
@@ -54,7 +54,7 @@ def wing_poses(rig: Rig) -> WingPoses | None:
     """None for a creature with no wings."""
     if not rig.anatomy.wings:
         return None
-    figure = Figure.at_rest(rig)
+    figure = PosedBody.at_rest(rig)
     body = _Body.of(figure)
     folded, spread = figure.pose.rotation.copy(), figure.pose.rotation.copy()
     folds: dict[int, Floats] = {}
@@ -79,11 +79,11 @@ def spread_wings(rig: Rig, layer_id: int) -> Posture:
     return Posture(id=layer_id, name="Wings spread", posed=tuple(wings.parts.tolist()), deltas=deltas, absolute=True)
 
 
-def with_wings_folded(figure: Figure) -> Figure:
+def with_wings_folded(figure: PosedBody) -> PosedBody:
     wings, pose = wing_poses(figure.rig), figure.pose.copy()
     if wings is not None:
         pose.rotation[wings.parts] = wings.folded
-    return Figure(figure.rig, pose)
+    return PosedBody(figure.rig, pose)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class _Body:
     floor_y: float  # that wings keep above
 
     @staticmethod
-    def of(figure: Figure) -> "_Body":
+    def of(figure: PosedBody) -> "_Body":
         rig, anatomy = figure.rig, figure.rig.anatomy
         limbs = [*anatomy.wings, *anatomy.arms, *anatomy.chains_of("other"), *(leg.parts[1:] for leg in anatomy.legs)]
         trunk = rig.parts.members - {part for limb in limbs if limb for part in rig.parts.carried_by(limb[0])}
@@ -119,14 +119,14 @@ class _Body:
 
 @dataclass(frozen=True, eq=False)
 class _Wing:
-    figure: Figure
+    figure: PosedBody
     bones: list[int]  # along the leading edge, past any collar bone
     joints: Floats  # (bones + 1, 3)
     outward: Floats
     normal: Floats  # of the upper face
 
     @staticmethod
-    def of(figure: Figure, chain: tuple[int, ...], body: _Body) -> "_Wing":
+    def of(figure: PosedBody, chain: tuple[int, ...], body: _Body) -> "_Wing":
         joints, outward = figure.joints(chain), figure.outward(chain[0])
         inside = (joints[1:] - figure.rig.anatomy.centre) @ outward < _COLLAR_WITHIN * body.half_width
         start = int(len(chain) > 2 and inside[0])

@@ -8,7 +8,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, caption, press, segments, share
-from creature_teacher.studio.actions.anatomy import LIMB_KINDS
+from creature_teacher.studio.actions.body.anatomy import LIMB_KINDS
 
 _DIRECTIONS = {"+Z": (0.0, 0.0, 1.0), "-Z": (0.0, 0.0, -1.0), "+X": (1.0, 0.0, 0.0), "-X": (-1.0, 0.0, 0.0)}
 

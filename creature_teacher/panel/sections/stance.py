@@ -5,7 +5,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, fold, share, toggle
-from creature_teacher.studio.actions.stance import MOST_STRENGTH, natural_postures
+from creature_teacher.studio.actions.body.stance import MOST_STRENGTH, natural_postures
 
 _STRENGTH = Span(0, MOST_STRENGTH, neutral=1)
 

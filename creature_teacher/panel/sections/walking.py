@@ -13,7 +13,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slide, slider
 from creature_teacher.panel.toolkit.text import header, note
 from creature_teacher.panel.toolkit.ui import Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, switch, toggle
-from creature_teacher.studio.actions.ground_speed import GROUND_SPEED_LIMITS
+from creature_teacher.studio.actions.locomotion.ground_speed import GROUND_SPEED_LIMITS
 from creature_teacher.studio.actions.table import why_not
 
 _PATTERNS = {pattern: pattern.capitalize() for pattern in get_args(Pattern)}

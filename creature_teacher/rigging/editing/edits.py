@@ -14,7 +14,7 @@ from creature_teacher.rigging.bareness import rest_positions
 from creature_teacher.rigging.binding import welded
 from creature_teacher.rigging.editing.naming import free_joint_name, split_name
 from creature_teacher.rigging.editing.nodes import with_joint_added, with_joint_moved, without_joint
-from creature_teacher.rigging.editing.transfers import Transfer, as_skins, transferred
+from creature_teacher.rigging.editing.transfers import WeightTransfer, as_skins, transferred
 from creature_teacher.rigging.solid import Solid, solid_of
 from creature_teacher.rigging.weights import VOXELS, Sources, heat_weights
 from creature_teacher.rigging.welding import Welded
@@ -32,7 +32,7 @@ class NewChain:
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class RestShape:
     """A rig's surface and volume at rest."""
 
     rig: Rig
@@ -76,7 +76,7 @@ def with_joints_moved(rig: Rig, offsets: Mapping[int, Floats]) -> Model:
             tails[carrier] += offset
     if not any(mesh.skinned for mesh in rig.model.meshes):
         return model
-    body = Body(rig)
+    body = RestShape(rig)
     before, after = body.heat(tree.anchors[parts], tree.tips[parts]), body.heat(heads[parts], tails[parts])
     number = np.zeros(len(tree.anchors), np.intp)
     number[parts] = np.arange(len(parts))
@@ -89,7 +89,7 @@ def with_joints_moved(rig: Rig, offsets: Mapping[int, Floats]) -> Model:
         held_before, held_after = _weight_of(old, holders), _weight_of(new, holders)
         given.append(np.clip((held_before - held_after) / np.maximum(held_before, 0.05), 0, 0.999))
         shares.append(np.maximum(_weight_of(new, number[near][None]) - _weight_of(old, number[near][None]), 0))
-    return transferred(model, Transfer(given, tuple(map(int, near)), shares))
+    return transferred(model, WeightTransfer(given, tuple(map(int, near)), shares))
 
 
 def _weight_of(heat: tuple[Ints, Floats], bones: Ints) -> Floats:
@@ -131,7 +131,7 @@ def without_bones(rig: Rig, parts: Collection[int], keyed: Collection[int]) -> M
     return model
 
 
-def with_chains(body: Body, chains: Collection[NewChain]) -> Model:
+def with_chains(body: RestShape, chains: Collection[NewChain]) -> Model:
     """The new bones get what heat gives them, and the bones that held that skin share the rest as before."""
     rig = body.rig
     model, parts = as_skins(rig.model, _only_meshes_of(rig, [chain.carrier for chain in chains])), list(rig.parts.nodes)
@@ -147,7 +147,7 @@ def with_chains(body: Body, chains: Collection[NewChain]) -> Model:
     shares = [_weight_of(heat, np.arange(len(new))[None]) for heat in body.heat(heads, tails)]
     shares = [each * _ahead_of_roots(points, chains) for each, points in zip(shares, body.positions, strict=True)]
     given = [np.minimum(each.sum(1, keepdims=True), 1.0) for each in shares]
-    return transferred(model, Transfer(given, tuple(new), shares))
+    return transferred(model, WeightTransfer(given, tuple(new), shares))
 
 
 def _ahead_of_roots(points: Floats, chains: Collection[NewChain]) -> Floats:
@@ -167,5 +167,5 @@ def _only_meshes_of(rig: Rig, parts: Collection[int]) -> list[Mesh]:
     return [mesh for mesh in meshes if rig.binding_parts[mesh.bindings[0, 0]] in set(parts) - holders]
 
 
-def _all_to(node: int, given: list[Floats]) -> Transfer:
-    return Transfer(given, (node,), [np.ones((len(each), 1)) for each in given])
+def _all_to(node: int, given: list[Floats]) -> WeightTransfer:
+    return WeightTransfer(given, (node,), [np.ones((len(each), 1)) for each in given])

@@ -5,10 +5,10 @@ import numpy as np
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import UP, Floats, length, unit
-from creature_teacher.rigging.editing.edits import Body, NewChain
+from creature_teacher.rigging.editing.edits import NewChain, RestShape
 from creature_teacher.rigging.editing.naming import ChainKind
 from creature_teacher.rigging.editing.twins import reflected
-from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.curves import CentreLine
 
 _NAMES = {"jaw": ("Jaw",), "leg": ("Thigh", "Shin", "Foot"), "arm": ("UpperArm", "Forearm", "Hand")}
 # Shares of the creature's size.
@@ -16,10 +16,10 @@ _SHORTEST, _BONE, _ON_PLANE = 0.015, 0.06, 0.012
 _MOST_BONES = 10
 
 
-def chains_along(body: Body, stroke: Floats, eye: Floats | None, kind: ChainKind, mirror: bool) -> list[NewChain]:
+def chains_along(body: RestShape, stroke: Floats, eye: Floats | None, kind: ChainKind, mirror: bool) -> list[NewChain]:
     """A stroke that was drawn flat, as seen from `eye`, first gets its depth from the body."""
     rig, anatomy = body.rig, body.rig.anatomy
-    curve = Curve(stroke, np.zeros(len(stroke)))
+    curve = CentreLine(stroke, np.zeros(len(stroke)))
     if curve.length < _SHORTEST * rig.size:
         raise InputError("that stroke is too short for a bone")
     curve = curve.part(0, curve.length, 25)
@@ -28,7 +28,7 @@ def chains_along(body: Body, stroke: Floats, eye: Floats | None, kind: ChainKind
     is_central = kind == "jaw" or abs(np.median(leftwards)) < _ON_PLANE * rig.size
     if is_central:
         points = (points + reflected(anatomy, points)) / 2
-    curve = Curve(points, curve.radii).smoothed(2)
+    curve = CentreLine(points, curve.radii).smoothed(2)
     carrier = _holder(rig, curve.start)
     kind = _guessed(rig, curve, carrier, is_central) if kind == "guess" else kind
     if kind in ("jaw", "ear") and anatomy.head is not None:
@@ -49,7 +49,7 @@ def chains_along(body: Body, stroke: Floats, eye: Floats | None, kind: ChainKind
     return chains
 
 
-def _sunk(body: Body, points: Floats, eye: Floats) -> Floats:
+def _sunk(body: RestShape, points: Floats, eye: Floats) -> Floats:
     """Each point goes to the middle of the first flesh on its line of sight; one that has none follows the others."""
     rays, rig = unit(points - eye), body.rig
     distances = np.linalg.norm(rig.middle - eye) + np.arange(-rig.size, rig.size, body.solid.step) / 2
@@ -67,7 +67,7 @@ def _sunk(body: Body, points: Floats, eye: Floats) -> Floats:
     return np.asarray(eye + np.interp(np.arange(len(points)), hits, depths)[:, None] * rays)
 
 
-def _snout(body: Body, jaw: Curve) -> Floats:
+def _snout(body: RestShape, jaw: CentreLine) -> Floats:
     """A line above the jaw, half way to the top of the muzzle."""
     rise = body.solid.reach(jaw.at(0.8 * jaw.length), UP, jaw.length) / 2
     return np.array([jaw.start, jaw.end]) + UP * max(float(rise), 0.15 * jaw.length)
@@ -83,7 +83,7 @@ def _gap(rig: Rig, point: Floats) -> float:
     return float(length(rig.skin.positions - point).min())
 
 
-def _guessed(rig: Rig, curve: Curve, carrier: int, is_central: bool) -> ChainKind:
+def _guessed(rig: Rig, curve: CentreLine, carrier: int, is_central: bool) -> ChainKind:
     anatomy, way = rig.anatomy, unit(curve.end - curve.start)
     on_head = anatomy.head in (*rig.parts.lineage(carrier), *rig.parts.lineage(_holder(rig, curve.end)))
     ahead = way @ anatomy.forward

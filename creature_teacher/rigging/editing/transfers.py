@@ -15,7 +15,7 @@ _LEAST_PASSED = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Transfer:
+class WeightTransfer:
     given: Sequence[Floats]  # for each mesh, (V, K): the share of each of its weights that a vertex gives up
     takers: tuple[int, ...]  # nodes
     shares: Sequence[Floats]  # for each mesh, (V, takers): in what proportions they take it
@@ -31,7 +31,7 @@ def as_skins(model: Model, meshes: Collection[Mesh]) -> Model:
     return replace(model, meshes=changed, skeleton=replace(model.skeleton, joints=model.skeleton.joints | nodes))
 
 
-def transferred(model: Model, transfer: Transfer) -> Model:
+def transferred(model: Model, transfer: WeightTransfer) -> Model:
     """Rigid meshes take no part."""
     for index, (given, shares) in enumerate(zip(transfer.given, transfer.shares, strict=True)):
         mesh = model.meshes[index]

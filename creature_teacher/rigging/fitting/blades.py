@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from creature_teacher.maths.arrays import Floats, length, unit
-from creature_teacher.rigging.fitting.curves import Curve
-from creature_teacher.rigging.fitting.pairing import Limb
+from creature_teacher.rigging.fitting.curves import CentreLine
+from creature_teacher.rigging.fitting.pairing import LimbBranch
 
 _LEADING = np.array([0.0, 0.3, 1.0])  # a wing that is swept right back leads with its upper edge
 _SPAR = 0.08  # of the way from the foremost centre line to the hindmost; the leading edge lies further out
@@ -15,11 +15,11 @@ _STATIONS = np.linspace(0.15, 0.85, 8)  # of the span; nearer the body, a wing r
 
 @dataclass(frozen=True, eq=False)
 class Blade:
-    spar: Curve
-    trailing_edge: Curve
+    spar: CentreLine
+    trailing_edge: CentreLine
 
 
-def blade_of(limb: Limb) -> Blade:
+def blade_of(limb: LimbBranch) -> Blade:
     curve = limb.curve
     if len(limb.ribs) < 3:
         return Blade(curve, curve)
@@ -37,10 +37,10 @@ def blade_of(limb: Limb) -> Blade:
         edge.append(section[ahead.argmin()])
     root = _root(curve, np.array(spar[0]), chord)
     radii = np.full(len(spar) + 2, curve.mean_radius(0.1, 0.6))
-    return Blade(*(Curve(np.array([root, *line, curve.end]), radii).smoothed(1) for line in (spar, edge)))
+    return Blade(*(CentreLine(np.array([root, *line, curve.end]), radii).smoothed(1) for line in (spar, edge)))
 
 
-def _root(curve: Curve, first: Floats, chord: Floats) -> Floats:
+def _root(curve: CentreLine, first: Floats, chord: Floats) -> Floats:
     """Beside the trunk, level with where the spar begins."""
     lengthwise = unit(chord * [0, 1, 1])
     shift = float((first - curve.start) @ lengthwise)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.maths.arrays import Floats
-from creature_teacher.rigging.fitting.curves import Curve
-from creature_teacher.rigging.fitting.pairing import Limb, Pair
+from creature_teacher.rigging.fitting.curves import CentreLine
+from creature_teacher.rigging.fitting.pairing import LimbBranch, Pair
 
 ABOUT_FACE = np.diag([-1.0, 1.0, -1.0])
 # Shares of a limb's length.
@@ -19,9 +19,9 @@ _ON_END = 2.5  # a steepness
 
 @dataclass(frozen=True, eq=False)
 class BodyPlan:
-    axis: Curve
+    axis: CentreLine
     pairs: tuple[Pair, ...]  # those that are not legs
-    singles: tuple[Limb, ...]
+    singles: tuple[LimbBranch, ...]
     floor: float
     legs: tuple[Pair, ...] = ()
 
@@ -80,7 +80,7 @@ def _hangs(pair: Pair) -> bool:
     return bool(pair.lower.curve.start[1] - pair.lower.curve.end[1] > 0.25 * pair.length)
 
 
-def _drop(limb: Limb) -> float:
+def _drop(limb: LimbBranch) -> float:
     return float(limb.curve.points[:, 1].max() - limb.lowest)
 
 
@@ -145,7 +145,7 @@ def facing_votes(plan: BodyPlan) -> float:
     return thicker_end + 0.8 * higher_end + toes + 1.5 * ear_end + 0.5 * swept_back
 
 
-def _toe_vote(leg: Curve) -> float:
+def _toe_vote(leg: CentreLine) -> float:
     ankle = leg.points[np.flatnonzero(leg.points[:, 1] >= leg.end[1] + 0.25 * np.ptp(leg.points[:, 1])).max(initial=0)]
     return _vote(leg.end[2] - ankle[2], 0.15 * leg.length)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from creature_teacher.maths.arrays import Bools, Floats, Ints, cross, length, perpendicular, unit
-from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.curves import CentreLine
 from creature_teacher.rigging.fitting.routes import Routes
 from creature_teacher.rigging.solid import Solid
 from creature_teacher.rigging.welding import components
@@ -23,7 +23,7 @@ _MOST_TRIED = 300  # the longest come first, so what is left by then is fur or n
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    curve: Curve  # from where it leaves the trunk to its tip
+    curve: CentreLine  # from where it leaves the trunk to its tip
     own_length: float  # the part at the tip that no longer branch shares
     parent: int  # the branch that it leaves, or -1 for the trunk
     throat: float  # how far along it the trunk's flesh ends and its own begins
@@ -35,7 +35,7 @@ class Branch:
         return replace(self, curve=self.curve.moved(matrix))
 
 
-def find_axis(routes: Routes, tolerance: float) -> Curve:
+def find_axis(routes: Routes, tolerance: float) -> CentreLine:
     """The longest and thickest line that keeps within `tolerance` of the mirror plane."""
     points, depths = routes.solid.points, routes.solid.depths
     central = np.abs(points[:, 0]) < 0.5 * depths + 0.6 * routes.solid.step + tolerance
@@ -51,7 +51,7 @@ def find_axis(routes: Routes, tolerance: float) -> Curve:
     return routes.curve(np.concatenate([first[common - 1 :][::-1], second[common:]]))
 
 
-def find_branches(routes: Routes, axis: Curve) -> list[Branch]:
+def find_branches(routes: Routes, axis: CentreLine) -> list[Branch]:
     """The furthest tips first."""
     solid = routes.solid
     bare = np.flatnonzero(~_covered(solid.points, axis, solid.step))
@@ -80,43 +80,43 @@ def find_branches(routes: Routes, axis: Curve) -> list[Branch]:
     return branches
 
 
-def _within(points: Floats, curve: Curve, reaches: Floats) -> Bools:
+def _within(points: Floats, curve: CentreLine, reaches: Floats) -> Bools:
     """Whether each point is within any of the balls of those radii along the curve."""
     squares = np.square(points).sum(1, keepdims=True) - 2 * points @ curve.points.T + np.square(curve.points).sum(1)
     return np.asarray((squares < reaches**2).any(1))
 
 
-def _covered(points: Floats, curve: Curve, step: float) -> Bools:
+def _covered(points: Floats, curve: CentreLine, step: float) -> Bools:
     margin = max(_COVER_MARGIN, 2.5 * step)
     curve = curve.part(0, curve.length, int(curve.length / margin) + 2)
     return _within(points, curve, _COVER * curve.radii + margin)
 
 
-def _beyond(voxels: Ints, solid: Solid, curve: Curve) -> Ints:
+def _beyond(voxels: Ints, solid: Solid, curve: CentreLine) -> Ints:
     """The end of a route, from where it last leaves the curve's flesh."""
     inside = np.flatnonzero(_within(solid.points[voxels], curve, curve.radii + 0.5 * solid.step))
     return voxels[inside[-1] :] if len(inside) else voxels
 
 
-def _sticks_out(line: Curve) -> bool:
+def _sticks_out(line: CentreLine) -> bool:
     """A bulge or a corner thickens as fast as one goes in from its tip, and a limb does not."""
     return bool((line.length - line.along - 1.2 * line.radii).max() > _SHORTEST)
 
 
-def _throat(solid: Solid, curve: Curve) -> float:
+def _throat(solid: Solid, curve: CentreLine) -> float:
     widths = _sections(solid, curve)[0]
     narrow = widths < _THROAT_WIDTH * np.median(widths[_SECTIONS // 4 : _SECTIONS * 3 // 5])
     return min(int(narrow.argmax()) / (_SECTIONS - 1), 0.35) * curve.length
 
 
-def _crotch(solid: Solid, curve: Curve) -> float:
+def _crotch(solid: Solid, curve: CentreLine) -> float:
     stations = curve.part(0, 0.6 * curve.length)
     across = stations.points * np.column_stack([np.linspace(-0.5, 1, 16), np.ones((16, 2))])[:, None]
     joined = solid.holds(across).min(0)
     return float(stations.along[joined.argmin()])
 
 
-def _sections(solid: Solid, line: Curve) -> tuple[Floats, Floats]:
+def _sections(solid: Solid, line: CentreLine) -> tuple[Floats, Floats]:
     """The longest and the shortest chord across the line, at even places along it."""
     stations = line.part(0, line.length, _SECTIONS)
     tangents = unit(np.gradient(stations.smoothed(3).points, axis=0))

@@ -14,7 +14,7 @@ _CORNER = 0.4  # from the corner of a box inwards, the radius grows faster than 
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class CentreLine:
     points: Floats  # (n, 3)
     radii: Floats  # (n,)
 
@@ -48,35 +48,35 @@ class Curve:
         """The distance along the curve at which it passes nearest."""
         return float(self.along[length(self.points - point).argmin()])
 
-    def part(self, first: float, last: float, count: int = 41) -> "Curve":
+    def part(self, first: float, last: float, count: int = 41) -> "CentreLine":
         """Between two distances, evenly sampled. It runs backwards if the second is the lesser."""
         distances = np.linspace(first, last, count)
-        return Curve(self.at(distances), np.interp(distances, self.along, self.radii))
+        return CentreLine(self.at(distances), np.interp(distances, self.along, self.radii))
 
-    def reversed(self) -> "Curve":
-        return Curve(self.points[::-1], self.radii[::-1])
+    def reversed(self) -> "CentreLine":
+        return CentreLine(self.points[::-1], self.radii[::-1])
 
-    def moved(self, matrix: Floats) -> "Curve":
-        return Curve(self.points @ matrix.T, self.radii)
+    def moved(self, matrix: Floats) -> "CentreLine":
+        return CentreLine(self.points @ matrix.T, self.radii)
 
-    def after(self, point: Floats) -> "Curve":
-        return Curve(np.vstack([point, self.points]), np.append(self.radii[0], self.radii))
+    def after(self, point: Floats) -> "CentreLine":
+        return CentreLine(np.vstack([point, self.points]), np.append(self.radii[0], self.radii))
 
-    def smoothed(self, rounds: int) -> "Curve":
+    def smoothed(self, rounds: int) -> "CentreLine":
         """The ends stay."""
         values = np.column_stack([self.points, self.radii])
         for _ in range(rounds):
             values[1:-1] = (values[:-2] + 2 * values[1:-1] + values[2:]) / 4
-        return Curve(values[:, :3], values[:, 3])
+        return CentreLine(values[:, :3], values[:, 3])
 
-    def straight_at_end(self) -> "Curve":
+    def straight_at_end(self) -> "CentreLine":
         """In a blunt end, such as a rump or a hoof, a route runs off to the furthest corner. This goes straight on."""
         left = self.length - self.along
         cap = float(left[np.where(left <= 0.4 * self.length, self.radii - _CORNER * left, -np.inf).argmax()])
         kept = self.part(0, self.length - cap, 101)
         radius = kept.radii[-1]
         end = kept.end + radius * unit(kept.end - kept.at(kept.length - 1.2 * radius))
-        line = Curve(np.vstack([kept.points, end]), np.append(kept.radii, 0.0))
+        line = CentreLine(np.vstack([kept.points, end]), np.append(kept.radii, 0.0))
         return line.part(0, line.length, 101)
 
     def bends(self, usual_shares: tuple[float, ...]) -> Floats:

@@ -7,9 +7,9 @@ import numpy as np
 from creature_teacher.maths.arrays import UP, Floats, length, unit
 from creature_teacher.rigging.fitting.blades import Blade, blade_of
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
-from creature_teacher.rigging.fitting.curves import Curve
-from creature_teacher.rigging.fitting.pairing import MIRROR, Limb, Pair
-from creature_teacher.rigging.fitting.trunk import Trunk, trunk_of
+from creature_teacher.rigging.fitting.curves import CentreLine
+from creature_teacher.rigging.fitting.pairing import MIRROR, LimbBranch, Pair
+from creature_teacher.rigging.fitting.trunk import TrunkLine, trunk_of
 
 _FORWARD = np.array([0.0, 0.0, 1.0])
 _SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
@@ -25,7 +25,7 @@ _MOST_BURIED = 0.55  # how much of a leg lies in the trunk, for each unit of it 
 
 
 @dataclass
-class Joints:
+class JointTree:
     """Grows a joint at a time."""
 
     names: list[str] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Joints:
         self.radii += radii
         return list(range(first, len(self.names)))
 
-    def add_along(self, parent: int, names: list[str], curve: Curve, cuts: Floats) -> list[int]:
+    def add_along(self, parent: int, names: list[str], curve: CentreLine, cuts: Floats) -> list[int]:
         radii = [curve.radius_at(middle) for middle in (cuts[:-1] + cuts[1:]) / 2]
         return self.add_chain(parent, names, curve.at(cuts), radii)
 
@@ -53,14 +53,14 @@ class Joints:
         return bones[int(length(middles - point).argmin())]
 
 
-def place_joints(plan: BodyPlan) -> Joints:
+def place_joints(plan: BodyPlan) -> JointTree:
     legs = sorted(plan.legs, key=lambda pair: -(2 * pair.start[2] + pair.left.curve.end[2]))
     hips: list[Floats] = [_from_hip(plan, pair.left).start * [0, 1, 1] for pair in legs]
     others = sorted((pair for pair in plan.pairs if pair.length > _SHORTEST_LIMB), key=lambda pair: -pair.length)
     trunk = trunk_of(
         plan, hips, [_line_of(plan, pair.left).start * [0, 1, 1] for pair in others if _could_be_arm(pair)]
     )
-    joints = Joints()
+    joints = JointTree()
     spine = _add_trunk(joints, trunk, plan)
     for row, pair in enumerate(legs):
         prefix = "" if len(legs) == 1 else ("Front", "Hind")[row] if len(legs) == 2 else f"Leg{row + 1}"
@@ -81,7 +81,7 @@ def place_joints(plan: BodyPlan) -> Joints:
     return joints
 
 
-def _needs_bones(single: Limb, trunk: Trunk) -> bool:
+def _needs_bones(single: LimbBranch, trunk: TrunkLine) -> bool:
     """A tentacle or a trunk does, and so does a plume to one side. An ear or a fin on the back does not."""
     curve = single.curve
     if single.is_flat:
@@ -90,7 +90,7 @@ def _needs_bones(single: Limb, trunk: Trunk) -> bool:
     return curve.length > _SHORTEST_SINGLE
 
 
-def _sides(pair: Pair) -> tuple[tuple[str, Limb], ...]:
+def _sides(pair: Pair) -> tuple[tuple[str, LimbBranch], ...]:
     return ("L", pair.left), ("R", pair.left.moved(MIRROR) if pair.mirrored else pair.right)
 
 
@@ -102,7 +102,7 @@ def _numbered(name: str, count: int) -> list[str]:
     return [name] if count == 1 else [f"{name}{number + 1}" for number in range(count)]
 
 
-def _add_trunk(joints: Joints, trunk: Trunk, plan: BodyPlan) -> list[int]:
+def _add_trunk(joints: JointTree, trunk: TrunkLine, plan: BodyPlan) -> list[int]:
     """Returns the hips and the spine."""
     line = trunk.line
     pelvis = line.at(trunk.pelvis)
@@ -125,7 +125,7 @@ def _add_trunk(joints: Joints, trunk: Trunk, plan: BodyPlan) -> list[int]:
     return spine
 
 
-def _from_socket(plan: BodyPlan, limb: Limb) -> Curve:
+def _from_socket(plan: BodyPlan, limb: LimbBranch) -> CentreLine:
     """A limb that reaches out from the trunk, from its hip or shoulder, which lies in line with it."""
     curve, throat = limb.curve, limb.branch.throat
     free, start = curve.length - throat, curve.at(throat)
@@ -135,7 +135,7 @@ def _from_socket(plan: BodyPlan, limb: Limb) -> Curve:
     return curve.part(throat, curve.length).straight_at_end().after(socket)
 
 
-def _from_hip(plan: BodyPlan, limb: Limb) -> Curve:
+def _from_hip(plan: BodyPlan, limb: LimbBranch) -> CentreLine:
     """A leg that is under the body goes on up into it, but a stubby one not far: it would drag the belly about."""
     curve, crotch = limb.curve, limb.branch.crotch
     free, start = curve.length - crotch, curve.at(crotch)
@@ -155,7 +155,7 @@ def _from_hip(plan: BodyPlan, limb: Limb) -> Curve:
     return curve.part(top, curve.length).straight_at_end().after(hip)
 
 
-def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[float], list[float]]:
+def _leg(plan: BodyPlan, limb: LimbBranch, is_foreleg: bool) -> tuple[Floats, list[float], list[float]]:
     """Its joints and toe, its bones' radii, and how far from them their skin may be."""
     curve = _from_hip(plan, limb)
     drop = curve.start[1] - curve.end[1]
@@ -183,7 +183,7 @@ def _leg(plan: BodyPlan, limb: Limb, is_foreleg: bool) -> tuple[Floats, list[flo
     return points, radii, [_THIGH_REACH * curve.mean_radius(0, 0.3) if stands else np.inf]
 
 
-def _line_of(plan: BodyPlan, limb: Limb) -> Curve:
+def _line_of(plan: BodyPlan, limb: LimbBranch) -> CentreLine:
     return blade_of(limb).spar if limb.is_flat else _from_socket(plan, limb)
 
 
@@ -193,7 +193,7 @@ def _could_be_arm(pair: Pair) -> bool:
     return bool(curve.end[1] - curve.start[1] < 0.5 * curve.length or (pair.left.is_flat and pair.length > 0.3))
 
 
-def _kind(plan: BodyPlan, trunk: Trunk, pair: Pair) -> str | None:
+def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:
     """None for what gets no bones: whatever grows on the head or the tip of the tail, and mere lumps."""
     station = trunk.line.nearest(pair.start)
     curve = pair.left.curve
@@ -213,7 +213,7 @@ def _kind(plan: BodyPlan, trunk: Trunk, pair: Pair) -> str | None:
     return "Arm" if not pair.left.is_flat and pair.length > 0.45 * plan.legs[0].length and rise < 0.5 else None
 
 
-def _add_pair(joints: Joints, plan: BodyPlan, pair: Pair, kind: str, letter: str, spine: list[int]) -> None:
+def _add_pair(joints: JointTree, plan: BodyPlan, pair: Pair, kind: str, letter: str, spine: list[int]) -> None:
     on_chest = kind in ("Arm", "Wing") and not letter and len(plan.legs) < 3
     parent = spine[-1] if on_chest else joints.nearest(spine, pair.start)
     for side, limb in _sides(pair):
@@ -230,7 +230,7 @@ def _add_pair(joints: Joints, plan: BodyPlan, pair: Pair, kind: str, letter: str
             _add_feathers(joints, blade_of(limb), chain, f"Feather{letter}", side)
 
 
-def _add_feathers(joints: Joints, blade: Blade, wing: list[int], name: str, side: str) -> None:
+def _add_feathers(joints: JointTree, blade: Blade, wing: list[int], name: str, side: str) -> None:
     """Bones from the wing's to its trailing edge, so that a broad wing can fold."""
     for number, (bone, share) in enumerate(_FEATHERS, 1):
         start = joints.heads[wing[bone]] + share * (joints.tails[wing[bone]] - joints.heads[wing[bone]])

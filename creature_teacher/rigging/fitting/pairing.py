@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.maths.arrays import Floats, length
 from creature_teacher.rigging.fitting.branches import Branch
-from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.curves import CentreLine
 from creature_teacher.rigging.solid import Solid
 
 MIRROR = np.diag([-1.0, 1.0, 1.0])
@@ -16,15 +16,15 @@ _OWN_SHARE = 0.6  # of its length; a branch that shares the rest with a longer o
 
 
 @dataclass(frozen=True, eq=False)
-class Limb:
+class LimbBranch:
     branch: Branch
-    ribs: tuple[Curve, ...] = ()  # the other lines through the same blade
+    ribs: tuple[CentreLine, ...] = ()  # the other lines through the same blade
 
-    def moved(self, matrix: Floats) -> "Limb":
-        return Limb(self.branch.moved(matrix), tuple(rib.moved(matrix) for rib in self.ribs))
+    def moved(self, matrix: Floats) -> "LimbBranch":
+        return LimbBranch(self.branch.moved(matrix), tuple(rib.moved(matrix) for rib in self.ribs))
 
     @property
-    def curve(self) -> Curve:
+    def curve(self) -> CentreLine:
         return self.branch.curve
 
     @property
@@ -38,8 +38,8 @@ class Limb:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    left: Limb
-    right: Limb
+    left: LimbBranch
+    right: LimbBranch
     mirrored: bool  # the right is the left's exact reflection
 
     def moved(self, rotation: Floats) -> "Pair":
@@ -47,7 +47,7 @@ class Pair:
         return Pair(*((left, right) if rotation[0, 0] > 0 else (right, left)), self.mirrored)
 
     @property
-    def lower(self) -> Limb:
+    def lower(self) -> LimbBranch:
         return min(self.left, self.right, key=lambda limb: limb.lowest)
 
     @property
@@ -60,7 +60,9 @@ class Pair:
         return (self.left.curve.start + self.right.curve.start) / 2
 
 
-def pair_up(axis: Curve, branches: list[Branch], solid: Solid, symmetric: bool) -> tuple[Curve, list[Pair], list[Limb]]:
+def pair_up(
+    axis: CentreLine, branches: list[Branch], solid: Solid, symmetric: bool
+) -> tuple[CentreLine, list[Pair], list[LimbBranch]]:
     """On a `symmetric` body, a limb found on one side only gets its reflection. On a posed one, the axis is mended."""
     waiting = sorted(_limbs(branches, solid.step), key=lambda limb: -limb.curve.length)
     pairs, singles = [], []
@@ -85,7 +87,7 @@ def pair_up(axis: Curve, branches: list[Branch], solid: Solid, symmetric: bool) 
     return axis, pairs, singles
 
 
-def _out_of_limb(axis: Curve, pairs: list[Pair], singles: list[Limb]) -> Curve:
+def _out_of_limb(axis: CentreLine, pairs: list[Pair], singles: list[LimbBranch]) -> CentreLine:
     """Where two legs lie close together, the axis may end down one of them. That end is the other's twin."""
     for limb in singles:
         station = axis.nearest(limb.curve.start)
@@ -96,14 +98,14 @@ def _out_of_limb(axis: Curve, pairs: list[Pair], singles: list[Limb]) -> Curve:
         )
         if alike and (across or end.length > _STRIDING_LEG) and _unlikeness(limb.curve.moved(MIRROR), end) < 0.9:
             singles.remove(limb)
-            twin = Limb(replace(limb.branch, curve=end))
+            twin = LimbBranch(replace(limb.branch, curve=end))
             is_left = limb.curve.points[:, 0].mean() > end.points[:, 0].mean()
             pairs.append(Pair(*((limb, twin) if is_left else (twin, limb)), mirrored=False))
             return axis.part(0, station, 101)
     return axis
 
 
-def _continued(axis: Curve, singles: list[Limb]) -> Curve:
+def _continued(axis: CentreLine, singles: list[LimbBranch]) -> CentreLine:
     """A tail or a neck that curls away from the mirror plane was found as a limb with no twin."""
     for limb in singles:
         station = axis.nearest(limb.curve.start)
@@ -111,11 +113,11 @@ def _continued(axis: Curve, singles: list[Limb]) -> Curve:
         if not limb.is_flat and stub < 2.5 * axis.radius_at(station) + 0.03 and limb.curve.length > 1.2 * stub:
             singles.remove(limb)
             kept = axis.part(0, max(station - 0.5 * axis.radius_at(station), 0), 101)
-            return Curve(np.vstack([kept.points, limb.curve.points]), np.append(kept.radii, limb.curve.radii))
+            return CentreLine(np.vstack([kept.points, limb.curve.points]), np.append(kept.radii, limb.curve.radii))
     return axis
 
 
-def _between_lobes(axis: Curve, singles: list[Limb]) -> Curve:
+def _between_lobes(axis: CentreLine, singles: list[LimbBranch]) -> CentreLine:
     """A fish's backbone ends in the fork of its tail, and not at the tip of the longer lobe."""
     for limb in singles:
         station = axis.nearest(limb.curve.start)
@@ -124,13 +126,13 @@ def _between_lobes(axis: Curve, singles: list[Limb]) -> Curve:
         if is_lobe and end.radii.mean() < 0.3 * axis.radii.max():
             singles.remove(limb)
             kept, fork = axis.part(0, station, 101), 0.35 * (end.end + limb.curve.end) + 0.3 * end.start
-            line = Curve(np.vstack([kept.points, fork]), np.append(kept.radii, end.radii.mean()))
+            line = CentreLine(np.vstack([kept.points, fork]), np.append(kept.radii, end.radii.mean()))
             return line.part(0, line.length, 101)
     return axis
 
 
-def _limbs(branches: list[Branch], step: float) -> list[Limb]:
-    limbs: list[Limb] = []
+def _limbs(branches: list[Branch], step: float) -> list[LimbBranch]:
+    limbs: list[LimbBranch] = []
     for branch in branches:
         side = _side(branch.curve, step)
         joined = [limb for limb in limbs if limb.branch.mass == branch.mass and _side(limb.curve, step) == side]
@@ -138,23 +140,23 @@ def _limbs(branches: list[Branch], step: float) -> list[Limb]:
         if blade is not None and branch.flatness > FLAT:
             limbs[limbs.index(blade)] = replace(blade, ribs=(*blade.ribs, branch.curve))
         elif branch.own_length > _OWN_SHARE * branch.curve.length:
-            limbs.append(Limb(branch))
+            limbs.append(LimbBranch(branch))
     return limbs
 
 
-def _side(curve: Curve, step: float) -> int:
+def _side(curve: CentreLine, step: float) -> int:
     """1 or -1 along x, and 0 for a limb on the mirror plane."""
     outer = curve.part(0.3 * curve.length, curve.length)
     x = outer.points[:, 0].mean()
     return int(np.sign(x)) if abs(x) > 0.5 * outer.radii.mean() + step else 0
 
 
-def _unlikeness(one: Curve, other: Curve) -> float:
+def _unlikeness(one: CentreLine, other: CentreLine) -> float:
     """Under 1 for twins, which start at the same place and are as long, however each is posed."""
     starts, ends = length(np.array([one.start - other.start, one.end - other.end]))[:, 0]
     return float((starts + 0.25 * ends + abs(one.length - other.length)) / (0.6 * one.length + 0.03))
 
 
-def _lies_in(curve: Curve, solid: Solid) -> bool:
+def _lies_in(curve: CentreLine, solid: Solid) -> bool:
     nudges = solid.step * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
     return bool(solid.holds(curve.points[:, None] + nudges).any(1).mean() > 0.95)

@@ -7,7 +7,7 @@ import numpy as np
 
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats, Ints, length
-from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.curves import CentreLine
 from creature_teacher.rigging.solid import Solid
 from creature_teacher.rigging.welding import components
 
@@ -37,8 +37,8 @@ class Routes:
             amounts, above = amounts + amounts[above], above[above]
         return amounts
 
-    def curve(self, voxels: Ints) -> Curve:
-        return Curve(self.solid.points[voxels], self.solid.depths[voxels]).smoothed(4)
+    def curve(self, voxels: Ints) -> CentreLine:
+        return CentreLine(self.solid.points[voxels], self.solid.depths[voxels]).smoothed(4)
 
 
 def routes_through(solid: Solid) -> Routes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher.maths.arrays import UP, Floats, length
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
-from creature_teacher.rigging.fitting.curves import Curve
+from creature_teacher.rigging.fitting.curves import CentreLine
 
 _BACKBONE_RISE = 0.52  # of the trunk's radius: a backbone lies nearer the back than the belly
 _SHORTEST_TAIL = 0.04
@@ -15,19 +15,19 @@ _NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
 
 
 @dataclass(frozen=True, eq=False)
-class Trunk:
+class TrunkLine:
     """The numbers are distances along the line, which starts at the tip of the tail."""
 
-    line: Curve
+    line: CentreLine
     tail: float  # where the tail starts; 0 for none
     pelvis: float
     neck: float
     head: float  # the same as `neck` where there is no neck
     nose: Floats  # the far end of the head's bone
-    jaw: Curve | None
+    jaw: CentreLine | None
 
 
-def trunk_of(plan: BodyPlan, hips: list[Floats], shoulders: list[Floats]) -> Trunk:
+def trunk_of(plan: BodyPlan, hips: list[Floats], shoulders: list[Floats]) -> TrunkLine:
     """`hips` has a point for each pair of legs, front first. `shoulders` has one for each other pair, longest first."""
     line = _backbone(plan)
     if hips:
@@ -46,10 +46,10 @@ def trunk_of(plan: BodyPlan, hips: list[Floats], shoulders: list[Floats]) -> Tru
     nose = line.end
     if plan.is_upright or line.length - skull < 1.7 * radius:  # a round head's line ends at any bump on it
         nose = line.at(max(skull, head)) + radius * (UP if plan.is_upright else np.array([0.0, 0.0, 1.0]))
-    return Trunk(line, _tail(plan, line, pelvis), pelvis, neck, head, nose, _jaw(plan, line, head))
+    return TrunkLine(line, _tail(plan, line, pelvis), pelvis, neck, head, nose, _jaw(plan, line, head))
 
 
-def _backbone(plan: BodyPlan) -> Curve:
+def _backbone(plan: BodyPlan) -> CentreLine:
     axis = plan.axis.straight_at_end().reversed().straight_at_end().reversed()
     line = axis.smoothed(12)
     points = line.points.copy()
@@ -58,17 +58,17 @@ def _backbone(plan: BodyPlan) -> Curve:
     if plan.legs and not plan.is_upright:
         level = np.abs(np.gradient(points[:, 2], line.along))
         points[:, 1] += _BACKBONE_RISE * np.maximum(line.radii - 0.4 * line.radii.max(), 0) / 0.6 * level
-    return Curve(Curve(points, line.radii).smoothed(12).points, axis.radii)
+    return CentreLine(CentreLine(points, line.radii).smoothed(12).points, axis.radii)
 
 
-def _level_with(line: Curve, hip: Floats) -> float:
+def _level_with(line: CentreLine, hip: Floats) -> float:
     """Or higher, if at that height the line has turned off into a tail."""
     over_hips = np.abs(line.points[:, 2] - hip[2]) < 0.7 * line.radii
     level = line.along[np.flatnonzero(line.points[:, 1] <= hip[1] + 0.02).max(initial=0)]
     return float(np.clip(line.along[over_hips.argmax()], level, level + 0.15 * line.length))
 
 
-def _skull(line: Curve, chest: float) -> float:
+def _skull(line: CentreLine, chest: float) -> float:
     """The middle of the head: the bulge past a neck, or else as far behind the nose as a head is long."""
     front = line.part(chest, line.length)
     thickest_ahead = np.maximum.accumulate(front.radii[::-1])[::-1]
@@ -85,7 +85,7 @@ def _skull(line: Curve, chest: float) -> float:
     return chest + max(min(front.along[(behind_nose <= 2.6 * front.radii).argmax()], behind_beak), 0.5 * front.length)
 
 
-def _tail(plan: BodyPlan, line: Curve, pelvis: float) -> float:
+def _tail(plan: BodyPlan, line: CentreLine, pelvis: float) -> float:
     """Behind the pelvis the line may only run on to the rump's skin."""
     radius = line.radius_at(pelvis)
     if not plan.legs and not plan.is_upright:
@@ -94,7 +94,7 @@ def _tail(plan: BodyPlan, line: Curve, pelvis: float) -> float:
     return pelvis - 0.7 * radius if behind - 1.5 * radius > _SHORTEST_TAIL and pelvis > radius else 0.0
 
 
-def _jaw(plan: BodyPlan, line: Curve, head: float) -> Curve | None:
+def _jaw(plan: BodyPlan, line: CentreLine, head: float) -> CentreLine | None:
     """The lower jaw of an open mouth."""
     for limb in plan.singles:
         curve = limb.curve

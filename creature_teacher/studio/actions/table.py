@@ -98,9 +98,9 @@ def action(
 
 @cache
 def action_table() -> Mapping[str, Entry]:
-    for module in pkgutil.iter_modules(actions.__path__):
-        importlib.import_module(f"{actions.__name__}.{module.name}")
-    return dict(sorted(_ENTRIES.items(), key=lambda item: item[1].function.__module__))
+    for module in pkgutil.walk_packages(actions.__path__, f"{actions.__name__}."):
+        importlib.import_module(module.name)
+    return dict(sorted(_ENTRIES.items(), key=lambda item: item[1].function.__module__.rpartition(".")[2]))
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 
 from creature_teacher.formats.fbx.writing import records
 from creature_teacher.formats.fbx.writing.geometry import add_blend_shapes, add_geometry
-from creature_teacher.formats.fbx.writing.materials import Materials
+from creature_teacher.formats.fbx.writing.materials import MaterialWriter
 from creature_teacher.formats.fbx.writing.nodes import Nodes, Spaces, bones_of
 from creature_teacher.formats.fbx.writing.objects import (
     SCENE,
@@ -26,7 +26,7 @@ from creature_teacher.formats.fbx.writing.objects import (
 from creature_teacher.formats.fbx.writing.painting import painted
 from creature_teacher.formats.fbx.writing.records import Long, Record
 from creature_teacher.formats.fbx.writing.skins import BindPose
-from creature_teacher.formats.fbx.writing.takes import Take, add_takes, key_times_s
+from creature_teacher.formats.fbx.writing.takes import AnimationStack, add_takes, key_times_s
 from creature_teacher.formats.files.flaws import Flaws
 from creature_teacher.formats.files.names import UniqueNames
 from creature_teacher.formats.gltf.container import unpack_glb
@@ -69,11 +69,13 @@ def fbx_of(
         model = replace(model, meshes=tuple(map(painted, model.meshes)))
     rigid = {mesh.node for mesh in model.meshes if meshes and not mesh.skinned}
     nodes = Nodes(out, Spaces(model, units_a_metre), bones, rigid, {mesh.node for mesh in model.meshes if mesh.skinned})
-    materials = Materials(out, texture_prefix)
+    materials = MaterialWriter(out, texture_prefix)
     morphs = _add_meshes(out, model, target_names(original, model.skeleton), nodes, materials) if meshes else []
     names = UniqueNames()
     takes = [
-        Take(names.give(fbx_name(clip.name)), clip, json.dumps(extras) if (extras := our_extras(animation)) else "")
+        AnimationStack(
+            names.give(fbx_name(clip.name)), clip, json.dumps(extras) if (extras := our_extras(animation)) else ""
+        )
         for clip, animation in zip(model.clips, original.get("animations") or (), strict=True)
     ]
     add_takes(out, nodes, morphs, takes, fps)
@@ -82,7 +84,7 @@ def fbx_of(
 
 
 def _add_meshes(
-    out: Objects, model: Model, morph_names: dict[int, str], nodes: Nodes, materials: Materials
+    out: Objects, model: Model, morph_names: dict[int, str], nodes: Nodes, materials: MaterialWriter
 ) -> list[tuple[int, Record]]:
     """Returns each blend shape's channel, with its place in NodePose.morph."""
     skeleton, bind_pose = model.skeleton, BindPose(out, model, nodes)
@@ -118,7 +120,7 @@ def _bindings(meshes: list[Mesh]) -> np.ndarray:
     return np.unique(np.concatenate([mesh.bindings[mesh.weights > 0] for mesh in meshes]))
 
 
-def _file(out: Objects, takes: list[Take], fps: int, units_a_metre: float) -> Record:
+def _file(out: Objects, takes: list[AnimationStack], fps: int, units_a_metre: float) -> Record:
     top = Record("")
     header = top.add("FBXHeaderExtension").fields(FBXHeaderVersion=1003, FBXVersion=records.VERSION, EncryptionType=0)
     stamp = header.add("CreationTimeStamp").fields(Version=1000, Year=1970, Month=1, Day=1)

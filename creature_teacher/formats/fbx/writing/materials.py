@@ -17,7 +17,7 @@ _WHITE = (1.0, 1.0, 1.0)
 _REPEAT, _CLAMP = 0, 1
 
 
-class Materials:
+class MaterialWriter:
     def __init__(self, out: Objects, texture_prefix: str) -> None:
         self._out, self._prefix = out, texture_prefix
         self._materials: dict[Material, Record] = {}

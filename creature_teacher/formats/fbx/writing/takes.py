@@ -21,7 +21,7 @@ _ON_A_FRAME = 1e-2  # frames; a glTF time is a 32-bit float
 
 
 @dataclass(frozen=True)
-class Take:
+class AnimationStack:
     name: str
     clip: SampledClip
     notes: str  # kept as a user property
@@ -36,7 +36,9 @@ def key_times_s(clip: SampledClip, fps: int) -> Floats:
     return times_s
 
 
-def add_takes(out: Objects, nodes: Nodes, morphs: list[tuple[int, Record]], takes: list[Take], fps: int) -> None:
+def add_takes(
+    out: Objects, nodes: Nodes, morphs: list[tuple[int, Record]], takes: list[AnimationStack], fps: int
+) -> None:
     """`morphs` pairs places in NodePose.morph with channels. Every take keys all that any does, so none leaves a pose
     behind for the next."""
     skeleton = nodes.spaces.skeleton
@@ -62,7 +64,7 @@ def add_takes(out: Objects, nodes: Nodes, morphs: list[tuple[int, Record]], take
 class _Layer:
     """Adds a take, and then curves to its one layer."""
 
-    def __init__(self, out: Objects, take: Take, times_s: Floats) -> None:
+    def __init__(self, out: Objects, take: AnimationStack, times_s: Floats) -> None:
         self._out, self._ticks = out, np.rint(times_s * TICKS_A_SECOND).astype("<i8")
         properties = [time(name, 0) for name in ("LocalStart", "ReferenceStart")]
         properties += [time(name, times_s[-1]) for name in ("LocalStop", "ReferenceStop")]

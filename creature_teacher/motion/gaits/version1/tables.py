@@ -8,7 +8,7 @@ from creature_teacher.anatomy.anatomy import Anatomy
 from creature_teacher.maths import quat
 from creature_teacher.motion.clips.clip import Expansion
 from creature_teacher.motion.gaits.patterns import Pattern, Timing, row_count
-from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, Settings, Tables
+from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS, GaitSettings, Tables
 from creature_teacher.motion.gaits.stepping import Stride
 from creature_teacher.motion.gaits.version1.feet import foot_table, longest_sweep
 from creature_teacher.motion.gaits.version1.squaring import Squaring
@@ -34,7 +34,7 @@ def timing_of(pattern: Pattern, anatomy: Anatomy) -> Timing:
     return Timing(*timings[pattern])
 
 
-def gait_tables(expansion: Expansion, legs: Legs, settings: Settings, gait_id: int) -> Tables:
+def gait_tables(expansion: Expansion, legs: Legs, settings: GaitSettings, gait_id: int) -> Tables:
     sweeps, strides, anatomy = settings.sweeps, settings.strides, legs.anatomy
     distance = min(sweeps.min() / settings.usual_on_ground, longest_sweep(legs) / settings.on_ground.max())
     on_ground = np.maximum(settings.on_ground * np.minimum(strides, 1), ON_GROUND_LIMITS[0])

@@ -16,7 +16,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import FILL, beside, button, choice, room, share
-from creature_teacher.studio.actions.key_poses import LEAST_TOLERANCE, MOST_TOLERANCE, USUAL_TOLERANCE
+from creature_teacher.studio.actions.refining.key_poses import LEAST_TOLERANCE, MOST_TOLERANCE, USUAL_TOLERANCE
 
 _METHODS = {"lineuler": "LinEuler", "slerp": "Slerp", "squad": "Squad"}
 _TOLERANCE = Span(LEAST_TOLERANCE, MOST_TOLERANCE, "{:.1%}", 0.005, USUAL_TOLERANCE, logarithmic=True)

@@ -15,7 +15,7 @@ from creature_teacher.panel.toolkit.sliders import SHARE, Span, slide, slider
 from creature_teacher.panel.toolkit.text import note, write
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import FILL, area, button, caption, fill
-from creature_teacher.studio.actions.warping import MOST_WARP, SHORTEST_STRETCH
+from creature_teacher.studio.actions.refining.warping import MOST_WARP, SHORTEST_STRETCH
 
 _SPEED = Span(0.25, 4, "{:.2f}×", neutral=1, logarithmic=True, typed=(0.05, 20))
 _WARP = Span(1 / MOST_WARP, MOST_WARP, "{:.2f}×", neutral=1, logarithmic=True)

@@ -16,7 +16,7 @@ from creature_teacher.panel.toolkit.sliders import Span, slider
 from creature_teacher.panel.toolkit.text import note
 from creature_teacher.panel.toolkit.ui import Box, Ui
 from creature_teacher.panel.toolkit.widgets import FILL, button, choice, fold, segments, switch
-from creature_teacher.studio.actions.throwing import Means
+from creature_teacher.studio.actions.refining.throwing import Means
 
 _BALL_YELLOW = theme.colour(0xDDF03C)
 _MEANS: dict[Means, str] = {"warp": "Warp", "horizontal": "Horizontal", "vertical": "Vertical"}

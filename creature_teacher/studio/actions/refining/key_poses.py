@@ -18,7 +18,7 @@ from creature_teacher.motion.refining.capturing import as_loop, captured, differ
 from creature_teacher.studio.actions.clips import opened
 from creature_teacher.studio.actions.fields import Moment, Within
 from creature_teacher.studio.actions.needs import layer_of_kind, playable, unless
-from creature_teacher.studio.actions.splicing import chosen_parts, feet_held
+from creature_teacher.studio.actions.refining.splicing import chosen_parts, feet_held
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 

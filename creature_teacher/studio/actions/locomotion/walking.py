@@ -11,12 +11,12 @@ from creature_teacher.motion.gaits.patterns import Pattern
 from creature_teacher.motion.gaits.settings import ON_GROUND_LIMITS
 from creature_teacher.motion.gaits.steps import stepping_legs
 from creature_teacher.motion.ik.legs import Legs, legs_of
+from creature_teacher.studio.actions.body.stance import on_natural_stance
 from creature_teacher.studio.actions.editing import select_limb
 from creature_teacher.studio.actions.fields import Part, Share, Within
 from creature_teacher.studio.actions.layers import retake
 from creature_teacher.studio.actions.limbs import given
 from creature_teacher.studio.actions.needs import layer_of_kind, playable
-from creature_teacher.studio.actions.stance import on_natural_stance
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.actions.tools import flipped, with_tools
 from creature_teacher.studio.state import Refusal, State

@@ -13,7 +13,7 @@ from creature_teacher.motion.refining.flight import flight_of, gravity_for
 from creature_teacher.motion.refining.plausibility import hint_for
 from creature_teacher.studio.actions.fields import Moment, Part, Within
 from creature_teacher.studio.actions.needs import layer_of_kind, playable
-from creature_teacher.studio.actions.splicing import chosen_parts
+from creature_teacher.studio.actions.refining.splicing import chosen_parts
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 

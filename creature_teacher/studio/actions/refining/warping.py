@@ -8,7 +8,7 @@ from creature_teacher.motion.clips.clip import Clip
 from creature_teacher.motion.refining.warping import Stretch, Warp, aligned
 from creature_teacher.studio.actions.fields import Share, Within
 from creature_teacher.studio.actions.needs import moving
-from creature_teacher.studio.actions.splicing import chosen_parts, other_clip
+from creature_teacher.studio.actions.refining.splicing import chosen_parts, other_clip
 from creature_teacher.studio.actions.table import action
 from creature_teacher.studio.state import Refusal, State
 

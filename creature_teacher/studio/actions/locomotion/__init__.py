@@ -1,0 +1,1 @@
+"""Actions that make it walk, and steer it."""

@@ -1,0 +1,1 @@
+"""Actions that refine motion that is already there."""

@@ -1,0 +1,1 @@
+"""Actions on the playhead and the timeline."""
