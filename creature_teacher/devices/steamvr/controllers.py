@@ -12,7 +12,7 @@ from creature_teacher.controls.frame import Side
 from creature_teacher.devices.headset.protocol import SIDES, Button, Controller, Ray
 from creature_teacher.devices.steamvr.codes import name_of
 from creature_teacher.devices.steamvr.poses import PoseAction
-from creature_teacher.devices.steamvr.skeletons import Skeleton
+from creature_teacher.devices.steamvr.skeletons import HandSkeleton
 from creature_teacher.errors import InputError
 from creature_teacher.maths.arrays import Floats
 
@@ -65,7 +65,7 @@ class Controllers:
         )
         self._haptic = inputs.getActionHandle(f"{_SET}/out/haptic")
         self._hands = {side: inputs.getInputSourceHandle(f"/user/hand/{side}") for side in SIDES}
-        self._skeletons = {side: Skeleton(inputs, _SET, side) for side in SIDES}
+        self._skeletons = {side: HandSkeleton(inputs, _SET, side) for side in SIDES}
         self.bare: set[Side] = set()  # the hands that were bare when they were last seen
         self._frames_to_look = 0
         self._sets = (openvr.VRActiveActionSet_t * 1)()

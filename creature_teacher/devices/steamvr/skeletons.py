@@ -13,7 +13,7 @@ from creature_teacher.maths.arrays import Floats
 _BONES = 31  # the root, the wrist and the digits, and five helpers
 
 
-class Skeleton:
+class HandSkeleton:
     """One hand's. A controller gives a skeleton too, but only one that measures the whole hand is a bare hand."""
 
     def __init__(self, inputs: openvr.IVRInput, action_set: str, side: Side) -> None:
