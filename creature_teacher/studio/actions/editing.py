@@ -1,17 +1,26 @@
 """Undo, and the selection."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from creature_teacher.anatomy.anatomy import Chain
 from creature_teacher.anatomy.limbs import limb_of, past_collar_bone
+from creature_teacher.document.history import History
 from creature_teacher.studio import performing
 from creature_teacher.studio.actions.fields import Part, Parts
 from creature_teacher.studio.actions.needs import unless
 from creature_teacher.studio.actions.table import action
-from creature_teacher.studio.driving import NO_EDITS
+from creature_teacher.studio.driving import NO_EDITS, edits
 from creature_teacher.studio.state import State
 
-_at_work = unless(lambda state: state.drive is None, NO_EDITS)
+
+def _allowed(state: State, wanted: Callable[[], History]) -> bool:
+    """A test drive lets only a change of roles be undone or redone."""
+    return state.drive is None or not edits(state, state.with_history(wanted()))
+
+
+_may_undo = unless(lambda state: not state.history.past or _allowed(state, state.history.undone), NO_EDITS)
+_may_redo = unless(lambda state: not state.history.future or _allowed(state, state.history.redone), NO_EDITS)
 _has_past = unless(lambda state: state.gesture or state.history.past, "Nothing to undo.")
 _has_future = unless(lambda state: state.history.future, "Nothing to redo.")
 
@@ -21,7 +30,7 @@ _has_future = unless(lambda state: state.history.future, "Nothing to redo.")
     "Edit",
     "Ctrl+Z",
     undoable=False,
-    needs=(_at_work, _has_past),
+    needs=(_may_undo, _has_past),
 )
 def undo(state: State) -> State:
     """Takes back the last gesture or edit."""
@@ -35,7 +44,7 @@ def undo(state: State) -> State:
     "Edit",
     "Ctrl+Y Ctrl+Shift+Z",
     undoable=False,
-    needs=(_at_work, _has_future),
+    needs=(_may_redo, _has_future),
 )
 def redo(state: State) -> State:
     """Does again what was undone."""
