@@ -31,8 +31,9 @@ TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
 CANCEL: Action = {"do": "cancel"}
 # How far into a frame planning and baking may go on. On the desktop it is a share of a slow frame.
-_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0024, (0.01, 0.1), 0.3
-_LEAST_SPARE_S = 0.0007
+_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0018, (0.01, 0.1), 0.3
+_LEAST_SPARE_S = 0.0002  # Some steps take no time, and need no frame to themselves.
+_STEP_S = 0.001  # Most take longer than this, so another begins only with so much left.
 _FRAMES_TIMED = 120
 _SETTLED_FRAMES = 30
 
@@ -119,7 +120,7 @@ class FrameLoop:
         self._skipped_work = least_s > until_s and not self._skipped_work
         if self._skipped_work:
             return
-        until_s = max(until_s, least_s)
+        until_s = max(until_s - _STEP_S, least_s)
         while workspace.work() and time.perf_counter() < until_s:
             pass
 
