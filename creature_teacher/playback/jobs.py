@@ -15,7 +15,7 @@ _NODE_POSES_A_STEP, _MOST_POSES_A_STEP = 512, 8
 
 
 def poses_a_step(rig: Rig) -> int:
-    """So few that a step takes a millisecond or two, and enough to repay numpy's fixed cost."""
+    """So few that a step takes a few milliseconds, and enough to repay numpy's fixed cost."""
     return min(max(_NODE_POSES_A_STEP // len(rig.parts.nodes), 2), _MOST_POSES_A_STEP)
 
 
