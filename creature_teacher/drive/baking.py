@@ -35,7 +35,7 @@ def motion_of(plan: Plan) -> Motion:
     rest_from_bound = rest_from_posed @ rig.model.skin_matrices(model_from_node)
     motion = Motion(rig, parts, rest_from_bound, poses.morph, np.zeros((frames + 1, 0)), np.zeros(frames + 1))
     if legs := motion.legs:
-        resting = _resting(legs, motion.soles) & ~(travel.any() or bool(plan.travel.turn_rad))
+        resting = _resting(legs, motion.soles) & (not (travel.any() or plan.travel.turn_rad))
         down = _footfalls(legs, plan.footfalls(), shares * clip.duration_s) | resting
         motion = replace(motion, down=down.astype(float))
     markers = tuple((name, round(at_s / clip.duration_s * frames)) for name, at_s in marker_times(clip))

@@ -18,6 +18,9 @@ _STALK_AREA = 0.15  # of a trunk that is all one piece: less than this on top of
 _JAW_AREAS = (0.03, 0.55)  # of the head's skin: less is a tongue or a lip, and more is the face
 _JAW_AHEAD = 0.2  # cosine: a jaw runs forward from its hinge, however far it gapes
 _JAW_BELOW = 0.08  # of the head's radius: how far under the line through the face a jaw's skin lies
+_JAW_MOST_JOINTS = (
+    8  # from the head to the hinge: farther along is a trunk or a tongue, and a long chain is slow to try
+)
 _JAW_OFF_MIDDLE = 0.25  # of the head's radius
 
 
@@ -90,9 +93,13 @@ def find_jaw(measures: Measures, paired: frozenset[int], head: int, forward: Flo
     face = [part for part in (head, *near) if _is_in_face(measures, head, part, forward)]
     if not by_shape or measures.skin.areas[face].sum() <= 0:
         return None
+    close = {head, *tree.children[carrier]} if carrier >= 0 else {head}
+    for _ in range(_JAW_MOST_JOINTS):
+        close |= {child for part in close for child in tree.children[part]}
     depths = {
         part: _depth_under_face(measures, [*face, carrier] if tree.carriers[part] == carrier else face, part, forward)
         for part in face[1:]
+        if part in close
     }
     found = [part for part, depth in depths.items() if depth > _JAW_BELOW]
     if not found:
@@ -114,7 +121,8 @@ def _depth_under_face(measures: Measures, face: list[int], part: int, forward: F
     tree, areas = measures.tree, measures.skin.areas
     branch = tree.carried_by(part)
     share = areas[branch].sum() / areas[face].sum()
-    upper = np.concatenate([measures.skin.held_by(other) for other in face if other not in branch])
+    in_branch = set(branch)
+    upper = np.concatenate([measures.skin.held_by(other) for other in face if other not in in_branch])
     run = measures.branch_centres[part] - tree.anchors[part]
     if not _JAW_AREAS[0] < share < _JAW_AREAS[1] or unit(run) @ forward < _JAW_AHEAD or not len(upper):
         return 0.0
