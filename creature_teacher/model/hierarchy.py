@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Bools, Floats, Ints
 
 
@@ -30,15 +29,26 @@ class Hierarchy:
             jump = jump[jump]
         return tuple(jumps)
 
+    @cached_property
+    def _rounds(self) -> tuple[tuple[Ints, Ints], ...]:
+        """Sklansky's prefix product, by depth. Before round k, a node's matrix goes up to the start of its block of
+        2**k levels. Each round lists the nodes in the lower block of a pair, and their ancestors just above it."""
+        depths = np.append(self.parents >= 0, False).astype(np.intp)
+        for jump in self.jumps:
+            depths = depths + depths[jump]
+        rounds, above = [], np.append(self.parents, -1).astype(np.intp)
+        for bit in range(int(depths.max()).bit_length()):
+            nodes = np.flatnonzero(depths >> bit & 1)
+            rounds.append((nodes, above[nodes]))
+            above[nodes] = above[above[nodes]]
+        return tuple(rounds)
+
     def root_from_node(self, parent_from_node: Floats) -> Floats:
         """Matrices (..., N, 4, 4), in log(depth) array products."""
-        *batch, count, _, _ = parent_from_node.shape
-        world = np.empty((*batch, count + 1, 4, 4), parent_from_node.dtype)
-        world[..., :count, :, :] = parent_from_node
-        world[..., count, :, :] = transforms.IDENTITY
-        for jump in self.jumps:
-            world = world.take(jump, axis=-3) @ world
-        return world[..., :count, :, :]
+        world = parent_from_node.copy()
+        for nodes, ancestors in self._rounds:
+            world[..., nodes, :, :] = world.take(ancestors, -3) @ world.take(nodes, -3)
+        return world
 
     def pruned(self, wanted: Sequence[int] | Ints) -> tuple["Hierarchy", Ints]:
         """Of the wanted nodes and their ancestors alone, and those nodes in order: a file may hold thousands more."""

@@ -1,23 +1,25 @@
 """All that is worked out from one plan in order to show it, a step at a time."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from creature_teacher.anatomy.posing import posed_from_rest
+from creature_teacher.anatomy.rig import Rig
 from creature_teacher.maths import transforms
 from creature_teacher.maths.arrays import Floats
 from creature_teacher.model.clips import sample_clip
+from creature_teacher.model.skeleton import NodePose
 from creature_teacher.motion.clips.clip import Layer
-from creature_teacher.motion.evaluation.baking import blend, frame_at, frames_in, key_poses
+from creature_teacher.motion.evaluation.baking import blend, frame_at, frames_in, key_times_s
 from creature_teacher.motion.evaluation.plan import Plan
 from creature_teacher.motion.evaluation.preview import Preview, with_reach_solved, with_turns_merged
 from creature_teacher.motion.evaluation.sampling import Sampling
-from creature_teacher.playback.jobs import Job, Steps, in_steps, poses_a_step
+from creature_teacher.playback.jobs import Job, Steps, in_stages, in_steps, poses_a_step
 from creature_teacher.playback.poses import BetweenKeys, Keys, PosedParts, ShownPose
 
-_AHEAD_FRAMES = 3  # of the table: enough of the headset's frames to bake the next stretch in
+_AHEAD_FRAMES = 5  # of the table: enough of the headset's frames to bake the next stretch in
 _MOST_NODE_FRAMES = 150_000  # about 60 MB; a longer clip is baked just ahead of the playhead, round after round
 _PATH_POINTS = 48
 
@@ -40,7 +42,8 @@ class BakedClip:
         self._stretch_frames = poses_a_step(rig) - 1  # Each holds the keys at both its ends, and so plays by itself.
         self._count = -(-self._frames // self._stretch_frames)
         self._most_kept = max(_MOST_NODE_FRAMES // (len(rig.skeleton.parents) * self._stretch_frames), 8)
-        self._stretches: dict[int, Keys] = {}
+        self._stretches: dict[int, Job[Keys]] = {}
+        self._unfilled = range(self._count if self._count <= self._most_kept else 0)
 
     def pose_at(self, share: float) -> ShownPose:
         if (own := self._own_clip) is not None:
@@ -48,7 +51,7 @@ class BakedClip:
             return BetweenKeys(Keys.of(rig, sample_clip(rig.skeleton, own, np.array([share * own.duration_s]))))
         frame, between = frame_at(share, self._frames)
         index, frame = divmod(frame, self._stretch_frames)
-        return BetweenKeys(self._stretches.get(index) or self._bake(index), 2 * frame, between)
+        return BetweenKeys(self._stretch(index).finish(), 2 * frame, between)
 
     def pose_under(self, live: Sequence[Layer], time_s: float) -> ShownPose:
         """With the layers of a gesture on top."""
@@ -69,39 +72,45 @@ class BakedClip:
         times_s = np.linspace(0, self.plan.clip.duration_s, self._frames + 1)
         return np.column_stack([self.plan.travel_at(times_s)[:, ::2], self.plan.heading_at(times_s)])
 
-    def keep_ahead(self, share: float) -> bool:
-        """Bakes a stretch that the playhead is about to need; false if it needs none."""
+    def keep_ahead(self, share: float, frames: int = _AHEAD_FRAMES) -> bool:
+        """Does a step of a stretch that the playhead is about to need; false if it needs none."""
         frame = frame_at(share, self._frames)[0]
-        return self._bake_one(
-            (frame + ahead) % self._frames // self._stretch_frames for ahead in range(_AHEAD_FRAMES + 1)
-        )
+        return self._bake_one((frame + ahead) % self._frames // self._stretch_frames for ahead in range(frames + 1))
 
     def complete(self) -> bool:
         """Does a step of the rest, beginning with what the hands will need; false once all is done."""
-        missing = range(self._count if len(self._stretches) < self._count <= self._most_kept else 0)
-        return self.mean_pose.advance() or self._bake_one(missing) or self.preview.advance()
+        return self.mean_pose.advance() or self._fill() or self.preview.advance()
+
+    def _fill(self) -> bool:
+        while self._unfilled and not self._bake_one(self._unfilled[:1]):
+            self._unfilled = self._unfilled[1:]
+        return bool(self._unfilled)
 
     def _bake_one(self, indices: Iterable[int]) -> bool:
-        if self._own_clip is not None or len(self._stretches) == self._count:
-            return False
-        return any(self._bake(index) for index in indices if index not in self._stretches)
+        return self._own_clip is None and any(self._stretch(index).advance() for index in indices)
 
-    def _bake(self, index: int) -> Keys:
-        first = index * self._stretch_frames
-        whole = key_poses(self.plan, self._frames, slice(first, first + self._stretch_frames + 1))
-        halves = np.arange(2 * len(whole.morph) - 1)
-        if len(self._stretches) >= self._most_kept:
-            del self._stretches[next(iter(self._stretches))]
-        keys = self._stretches[index] = Keys.of(self.plan.rig, blend(whole[halves // 2], whole[(halves + 1) // 2], 0.5))
-        return keys
+    def _stretch(self, index: int) -> Job[Keys]:
+        if index not in self._stretches:
+            if len(self._stretches) >= self._most_kept:
+                del self._stretches[next(iter(self._stretches))]
+            plan, first = self.plan, index * self._stretch_frames
+            times_s = key_times_s(plan.clip, self._frames, slice(first, first + self._stretch_frames + 1))
+            stages = (*plan.stages, plan.nodes_of, partial(_with_middles, plan.rig))
+            self._stretches[index] = Job(in_stages, stages, times_s)
+        return self._stretches[index]
+
+
+def _with_middles(rig: Rig, whole: NodePose) -> Keys:
+    halves = np.arange(2 * len(whole.morph) - 1)
+    return Keys.of(rig, blend(whole[halves // 2], whole[(halves + 1) // 2], 0.5))
 
 
 def _tip_paths(plan: Plan) -> Sampling[Floats]:
     """(points, N, 3): each part's tip through the whole clip."""
     tree = plan.rig.parts
-    return Sampling(
+    return plan.sampling(
         np.linspace(0, plan.clip.duration_s, _PATH_POINTS + 1),
-        lambda times_s: transforms.apply(posed_from_rest(tree, plan.parts_at(times_s)), tree.tips),
+        lambda pose: transforms.apply(posed_from_rest(tree, pose), tree.tips),
         lambda paths: paths,
     )
 

@@ -7,23 +7,29 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from creature_teacher.anatomy.rig import Rig
-from creature_teacher.motion.evaluation.sampling import Sampling, runs
+from creature_teacher.motion.evaluation.sampling import Sampling, Stages, runs
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # yields wherever it can be put aside
-_NODE_POSES_A_STEP, _MOST_POSES_A_STEP = 512, 8
+_NODE_POSES_A_STEP, _MOST_POSES_A_STEP = 1024, 8
 
 
 def poses_a_step(rig: Rig) -> int:
-    """So few that a step takes a few milliseconds, and enough to repay numpy's fixed cost."""
+    """So few that a stage takes about a millisecond, and enough to repay numpy's fixed cost."""
     return min(max(_NODE_POSES_A_STEP // len(rig.parts.nodes), 2), _MOST_POSES_A_STEP)
+
+
+def in_stages(stages: Stages, given: Any) -> Steps[Any]:
+    for stage in stages:
+        yield
+        given = stage(given)
+    return given
 
 
 def in_steps(rig: Rig, sampling: Sampling[Result]) -> Steps[Result]:
     pieces = []
     for run in runs(len(sampling.times), poses_a_step(rig)):
-        yield
-        pieces.append(sampling.rows_at(sampling.times[run]))
+        pieces.append((yield from in_stages(sampling.stages, sampling.times[run])))
     yield
     return sampling.finish(np.concatenate(pieces))
 

@@ -13,6 +13,7 @@ from creature_teacher.playback.jobs import Job
 from creature_teacher.playback.poses import BetweenKeys, Keys, ShownPose
 
 _HANDOVER_S = 0.2
+_LEAD = 2  # frames: so few that a new table can catch up with the playhead while the old one is still being baked
 
 
 class Player:
@@ -36,7 +37,8 @@ class Player:
             return (trails and self.baked.tip_paths.advance()) or self.baked.complete()
         if not self._next.advance():
             coming = self._next.finish()
-            if not ((trails and coming.tip_paths.advance()) or coming.keep_ahead(share)):
+            hovered_soon = self._next is wanted and coming.mean_pose.advance()
+            if not (hovered_soon or (trails and coming.tip_paths.advance()) or coming.keep_ahead(share, _LEAD)):
                 self.baked, self._next = coming, None
         return True
 

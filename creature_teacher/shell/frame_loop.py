@@ -30,10 +30,10 @@ from creature_teacher.studio.view.shell_status import ShellStatus
 TITLE = "Creature Teacher"
 START_LESSON: Action = {"do": "lesson_steps", "on": True}
 CANCEL: Action = {"do": "cancel"}
-# How far into a frame planning and baking may go on. On the desktop it is a share of a slow frame.
-_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0018, (0.01, 0.1), 0.3
+# How far into a frame a step of planning or baking may begin. On the desktop it is a share of a slow frame.
+_HEADSET_SPARE_S, _DESKTOP_SPARE_S, _DESKTOP_SPARE_SHARE = 0.0022, (0.01, 0.1), 0.3
 _LEAST_SPARE_S = 0.0002  # Some steps take no time, and need no frame to themselves.
-_STEP_S = 0.001  # Most take longer than this, so another begins only with so much left.
+_MOST_FRAMES_WITHOUT_WORK = 2  # After an edit the panel is built twice running.
 _FRAMES_TIMED = 120
 _SETTLED_FRAMES = 30
 
@@ -57,7 +57,7 @@ class FrameLoop:
         started_s = time.perf_counter()
         self.clock: Callable[[], float] = lambda: time.perf_counter() - started_s  # what frames are stamped with
         self._now_s = 0.0
-        self._skipped_work = False
+        self._frames_without_work = 0
         self._frames_shown = 0  # of the open creature
         self._workspace: Workspace | None = None
 
@@ -115,12 +115,12 @@ class FrameLoop:
         return _HEADSET_SPARE_S if self.station.in_room else min(max(_DESKTOP_SPARE_SHARE * elapsed_s, least_s), most_s)
 
     def _work_until(self, until_s: float) -> None:
-        """A frame that is late already does none, but never two running, or a slow machine would not show an edit."""
-        workspace, least_s = self.files.workspace, time.perf_counter() + _LEAST_SPARE_S
-        self._skipped_work = least_s > until_s and not self._skipped_work
-        if self._skipped_work:
+        """A frame that is late already does none, but not many running, or a slow machine would not show an edit."""
+        workspace, now_s = self.files.workspace, time.perf_counter()
+        if now_s > until_s and self._frames_without_work < _MOST_FRAMES_WITHOUT_WORK:
+            self._frames_without_work += 1
             return
-        until_s = max(until_s - _STEP_S, least_s)
+        self._frames_without_work, until_s = 0, max(until_s, now_s + _LEAST_SPARE_S)
         while workspace.work() and time.perf_counter() < until_s:
             pass
 

@@ -13,6 +13,7 @@ from creature_teacher.devices.headset.protocol import Headset
 from creature_teacher.errors import InputError
 from creature_teacher.formats.opening import open_file
 from creature_teacher.formats.settings import Folders
+from creature_teacher.motion.kinds import layer_kinds
 from creature_teacher.shell.documents.dialogue import Dialogue
 from creature_teacher.shell.documents.file_actions import FileActions
 from creature_teacher.shell.documents.preferences import Preferences
@@ -42,6 +43,7 @@ def launched(
     first_run = file is None and not preferences.settings.lesson_seen
     source = file or (_LESSON_CREATURE if first_run else _USUAL_CREATURE)
     action_table()
+    layer_kinds()  # It imports modules, which would otherwise hold up the first gesture.
     gc.freeze()  # A full collection would otherwise walk every imported module: 40 ms of some frame.
     opened = open_file(source)
     with ExitStack() as stack:

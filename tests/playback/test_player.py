@@ -47,6 +47,27 @@ def test_a_slider_that_never_rests_is_still_followed():
     assert len(strides) > 4
 
 
+def test_an_edit_is_shown_with_its_trails_and_is_ready_for_a_hovering_hand():
+    walker = walking().select("TailTip").act("trails")
+    player = walker.state.playback.show(walker.state.document)
+    old, state = player.baked, walker.act("tune_gait", stride=1.6).state
+    while player.baked is old:
+        assert work(state)
+    assert player.baked.mean_pose.done and player.baked.tip_paths.done
+
+
+def test_a_table_is_the_same_however_its_steps_are_interleaved():
+    plan, random = walking().plan, np.random.default_rng(0)
+    at_once, in_steps = BakedClip(plan), BakedClip(plan)
+    for share in random.random(12):
+        in_steps.keep_ahead(share)
+    while in_steps.complete():
+        pass
+    for share in np.linspace(0, 1, 23):
+        assert not in_steps.keep_ahead(share)
+        assert np.array_equal(in_steps.pose_at(share).skin_matrices, at_once.pose_at(share).skin_matrices)
+
+
 def test_a_hovering_hand_meets_an_edit_once_it_has_rested_and_a_pinch_meets_it_at_once():
     for pinch in (False, True):
         walker = Walker("fox").teach("turn", ["Hips"], (0, 0.9, 0)).act("mute").frame(40)

@@ -62,17 +62,17 @@ def frames_in(clip: Clip, fps: int = DEFAULT_FPS) -> int:
     return max(2, round(clip.duration_s * fps))
 
 
-def key_poses(plan: Plan, frames: int, keys: slice) -> NodePose:
-    """At a run of the keys of a table with that many frames."""
+def key_times_s(clip: Clip, frames: int, keys: slice) -> Floats:
+    """Of a run of the keys of a table with that many frames."""
     numbers = np.arange(*keys.indices(frames + 1))
-    return plan.nodes_at((numbers % frames if plan.clip.loops else numbers) * (plan.clip.duration_s / frames))
+    return (numbers % frames if clip.loops else numbers) * (clip.duration_s / frames)
 
 
 def bake(plan: Plan, fps: int = DEFAULT_FPS) -> Table:
     clip, frames = plan.clip, frames_in(plan.clip, fps)
     poses = rest_poses(plan.rig.skeleton, frames + 1)
     for keys in progress.over(runs(frames + 1, poses_at_once(plan.rig))):
-        poses[keys] = key_poses(plan, frames, keys)
+        poses[keys] = plan.nodes_at(key_times_s(clip, frames, keys))
         if clip.loops and keys.stop > frames:
             poses[frames] = poses[0]
         joined = slice(max(keys.start - 1, 0), keys.stop)

@@ -5,10 +5,10 @@
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from creature_teacher.motion.clips.effects import Cruise, Effect, Replacement, R
 from creature_teacher.motion.clips.timing import beats_at, times_at
 from creature_teacher.motion.evaluation.base import Base, base_at
 from creature_teacher.motion.evaluation.nodes import node_pose
-from creature_teacher.motion.evaluation.sampling import Sampling
+from creature_teacher.motion.evaluation.sampling import Sampling, Stages, through
 from creature_teacher.motion.evaluation.travel import Travel, in_place, travel_in
 from creature_teacher.motion.evaluation.unshearing import shears
 from creature_teacher.motion.floor.foot_paths import FootPaths
@@ -41,6 +41,7 @@ from creature_teacher.motion.layers.morph import Morphing, morphed
 from creature_teacher.motion.layers.trailing import Masses, Trailing, settled, spring_times_s
 
 Kind = TypeVar("Kind", bound=Effect)
+Result = TypeVar("Result")
 _MEAN_POSE_SAMPLES = 13  # a prime, so that no layer's ratio lands every sample on the same phase
 _CROUCH_SAMPLES_A_BEAT, _MOST_CROUCH_SAMPLES = 41, 251
 _STILL = 1e-9  # of its size: what rounding leaves of no travel
@@ -53,6 +54,15 @@ class Footfall:
     foot: int
     down_s: float
     up_s: float
+
+
+class Posing(NamedTuple):
+    """A run of poses on its way through the stages, which change it in place."""
+
+    beats: Floats
+    base: Base
+    pose: PartPose
+    support: Support | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +85,20 @@ class Plan:
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
         return [effect for effect in self.effects if isinstance(effect, kind)]
 
+    @property
+    def stages(self) -> Stages:
+        """From times to a finished `Posing`."""
+        return self._turned, self._reached, self._settled
+
     def nodes_at(self, times_s: Floats) -> NodePose:
         """In place, even if the base clip has travel keyed into it: travel is separate."""
-        beats = beats_at(self.clip, times_s)
-        nodes, morphings = node_pose(self.rig, *self._posed(beats)), self.of_kind(Morphing)
+        return self.nodes_of(through(self.stages, times_s))
+
+    def nodes_of(self, posing: Posing) -> NodePose:
+        nodes, morphings = node_pose(self.rig, posing.base, posing.pose), self.of_kind(Morphing)
         for squash in self.of_kind(Squash):
-            nodes = squash.applied(self.rig, nodes, beats)
-        return replace(nodes, morph=morphed(nodes.morph, morphings, beats)) if morphings else nodes
+            nodes = squash.applied(self.rig, nodes, posing.beats)
+        return replace(nodes, morph=morphed(nodes.morph, morphings, posing.beats)) if morphings else nodes
 
     @property
     def moves_only_parts(self) -> bool:
@@ -90,7 +107,14 @@ class Plan:
         return self.clip.base is None and not beyond and not shears(self.rig)
 
     def parts_at(self, times_s: Floats) -> PartPose:
-        return self._posed(beats_at(self.clip, times_s))[1]
+        posing: Posing = through(self.stages, times_s)
+        return posing.pose
+
+    def sampling(
+        self, times_s: Floats, rows_of: Callable[[PartPose], Floats], finish: Callable[[Floats], Result]
+    ) -> Sampling[Result]:
+        """Of `parts_at`."""
+        return Sampling(times_s, lambda posing: rows_of(posing.pose), finish, self.stages)
 
     @cached_property
     def travel(self) -> Travel:
@@ -154,9 +178,9 @@ class Plan:
 
     def mean_pose(self) -> Sampling[Floats]:
         """Gives matrices as `posed_from_rest` does."""
-        return Sampling(
+        return self.sampling(
             np.arange(_MEAN_POSE_SAMPLES) * (self.clip.duration_s / _MEAN_POSE_SAMPLES),
-            lambda times_s: self.parts_at(times_s).rows(),
+            PartPose.rows,
             lambda rows: posed_from_rest(self.rig.parts, PartPose.of_rows(rows).mean()),
         )
 
@@ -172,20 +196,28 @@ class Plan:
             footing = replace(footing, in_gait=self.footing.in_gait)  # It adds to a step, and does not replace it.
         return replace(self, effects=self.effects + live, footing=footing)
 
-    def _posed(self, beats: Floats) -> tuple[Base, PartPose]:
+    def _turned(self, times_s: Floats) -> Posing:
+        beats = beats_at(self.clip, times_s)
         base, untaught = self._untaught(beats)
         pose = self._taught(untaught, beats)
-        footed = self.footing is not None and not self.footing.idle
-        support = self._support(pose, untaught, beats) if footed or self.clip.is_held_by_floor else None
-        if support and self.footing and footed:
-            self.footing.apply(pose, beats, support.footholds)
+        supported = self.clip.is_held_by_floor or (self.footing is not None and not self.footing.idle)
+        return Posing(beats, base, pose, self._support(pose, untaught, beats) if supported else None)
+
+    def _reached(self, posing: Posing) -> Posing:
+        beats, _, pose, support = posing
+        if support and self.footing and not self.footing.idle:
+            self.footing.apply(pose, support.posed, beats, support.footholds)
+        return posing
+
+    def _settled(self, posing: Posing) -> Posing:
+        beats, _, pose, support = posing
         if self.springs is not None:
             self.springs.apply(pose, beats)
         if support:
             support.drape(pose, self.footing.pinned if self.footing else None)
         for limpness in self.of_kind(Limpness):
             limpness.apply(self.rig, pose, beats, self.effects[self.effects.index(limpness) + 1 :])
-        return base, pose
+        return posing
 
     def _support(self, pose: PartPose, untaught: PartPose, beats: Floats) -> Support:
         standing, paths = self._standing(untaught), self.of_kind(FootPaths)
@@ -230,8 +262,8 @@ class Plan:
 
         def needed_at(beats: Floats) -> Floats:
             untaught = usual._untaught(beats)[1]
-            pose = usual._taught(untaught, beats)
-            return np.array([crouch_for(pose, beats, usual._support(pose, untaught, beats).footholds)])
+            support = usual._support(usual._taught(untaught, beats), untaught, beats)
+            return np.array([crouch_for(support.posed, beats, support.footholds)])
 
         count = min(round(_CROUCH_SAMPLES_A_BEAT * clip.span_beats), _MOST_CROUCH_SAMPLES)
         return Sampling(
@@ -251,9 +283,9 @@ class Plan:
         if masses is None:
             return None
         travel, headings_rad = self.travel_at(times_s), self.heading_at(times_s)
-        return Sampling(
+        return self.sampling(
             times_s,
-            lambda some_s: masses.frames_in(posed_from_rest(self.rig.parts, self.parts_at(some_s))),
+            lambda pose: masses.frames_in(posed_from_rest(self.rig.parts, pose)),
             lambda frames: replace(self, springs=settled(masses, self.clip, frames, travel, headings_rad)),
         )
 

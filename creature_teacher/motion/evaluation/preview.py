@@ -71,7 +71,7 @@ def with_reach_solved(merged: Plan) -> Sampling[Preview] | None:
         solved = replace(merged, effects=(posed, *merged.of_kind(Morphing)), footing=None)
         return Preview(merged, solved, frozenset(part for tip in tips for part in tree.lineage(tip)))
 
-    return Sampling(_key_times_s(merged.clip), lambda times_s: unsprung.parts_at(times_s).rows()[:, parts], preview)
+    return unsprung.sampling(_key_times_s(merged.clip), lambda pose: pose.rows()[:, parts], preview)
 
 
 def _key_times_s(clip: Clip) -> Floats:

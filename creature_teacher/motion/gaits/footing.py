@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from creature_teacher.anatomy.posing import PartPose, posed_from_rest
+from creature_teacher.anatomy.posing import PartPose
 from creature_teacher.maths import quat, transforms
 from creature_teacher.maths.arrays import Bools, Floats
 from creature_teacher.motion.clips.effects import Effect, Turn
@@ -93,10 +93,9 @@ class Footing:
     def idle(self) -> bool:
         return not (self.paths or self.in_gait.any() or self.pinned.any())
 
-    def apply(self, pose: PartPose, beats: Floats, standing: Floats) -> None:
-        """`standing` holds the matrices of the pose before any turn: that is where pinned feet stay."""
+    def apply(self, pose: PartPose, posed: Floats, beats: Floats, standing: Floats) -> None:
+        """`posed` holds the pose's matrices, and `standing` those before any turn: that is where pinned feet stay."""
         legs, pinned = self.legs, self.pinned
-        posed = posed_from_rest(legs.tree, pose)
         goals = self._goals(posed, beats, standing)
         if pinned.any():
             needed = self._lowering(posed, goals, standing, legs.easy_reaches)
@@ -128,10 +127,9 @@ class Footing:
         if self.stepping is not None:
             legs.bend_toes(pose, goals.toe_bends_rad, self.in_gait)
 
-    def crouch_for(self, pose: PartPose, beats: Floats, standing: Floats) -> float:
+    def crouch_for(self, posed: Floats, beats: Floats, standing: Floats) -> float:
         """The one lowering that serves at all these times. Unlike lowering by need, it leaves a bob its shape."""
         legs = self.legs
-        posed = posed_from_rest(legs.tree, pose)
         reaches = legs.easy_reaches if self.stepping is None else legs.planted_reaches
         needed = self._lowering(posed, self._goals(posed, beats, standing), standing, reaches).max()
         return max(0.0, min(float(needed), _MOST_CROUCH * float((legs.hips - legs.soles)[:, 1].mean())))

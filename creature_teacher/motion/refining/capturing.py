@@ -11,7 +11,6 @@ from creature_teacher.motion.clips.deltas import deltas_between, deltas_of, turn
 from creature_teacher.motion.clips.effects import LOG_SCALE, ROTVEC, SHIFT
 from creature_teacher.motion.evaluation.baking import DEFAULT_FPS
 from creature_teacher.motion.evaluation.plan import Plan
-from creature_teacher.motion.evaluation.sampling import Sampling
 
 _FEWEST_FRAMES = 24
 _LONGEST_LEAD_IN_S = 0.07
@@ -28,7 +27,7 @@ def frames_through(plan: Plan) -> Floats:
 
 def captured(plan: Plan, parts: tuple[int, ...]) -> Floats:
     """The parts' moves from rest at each of `frames_through`."""
-    sampling = Sampling(frames_through(plan), lambda some_s: plan.parts_at(some_s).rows()[:, parts], PartPose.of_rows)
+    sampling = plan.sampling(frames_through(plan), lambda pose: pose.rows()[:, parts], PartPose.of_rows)
     return deltas_of(sampling.result(plan.rig))
 
 
@@ -62,9 +61,9 @@ def _apart(deltas: Floats, others: Floats, size: float) -> Floats:
 def tips_at(plan: Plan, times_s: Floats, parts: tuple[int, ...] = ()) -> Floats:
     """(T, parts, 3): these parts' tips, or every part's, model space."""
     tree, chosen = plan.rig.parts, np.array(parts or plan.rig.parts.nodes)
-    return Sampling(
+    return plan.sampling(
         times_s,
-        lambda some_s: transforms.apply(posed_from_rest(tree, plan.parts_at(some_s), chosen), tree.tips[chosen]),
+        lambda pose: transforms.apply(posed_from_rest(tree, pose, chosen), tree.tips[chosen]),
         lambda tips: tips,
     ).result(plan.rig)
 

@@ -2,9 +2,10 @@
 
 import math
 
+import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from creature_teacher.motion.clips.timing import beat_at, time_at
+from creature_teacher.motion.clips.timing import beats_at, time_at
 from creature_teacher.panel.sections import refine
 from creature_teacher.panel.sections.layers import open_layer
 from creature_teacher.panel.timeline import markers
@@ -58,8 +59,8 @@ def _ticks(ui: Ui, axis: Axis, lane: Box, top: float) -> None:
     clip, middle = ui.state.clip, lane[1]
     unit_s, steps = (FRAME_S, _TICKS_FRAMES) if ui.kept(Units).frames else (1.0, _TICKS_S)
     step = next((step for step in steps if step * unit_s * axis.points_a_second >= _TICK_POINTS), steps[-1])
-    for count in range(int(time_at(clip, axis.beats_at(axis.right)) / (step * unit_s) + 1e-6) + 1):
-        x = round(axis.x_at(beat_at(clip, count * step * unit_s)))
+    counts = np.arange(int(time_at(clip, axis.beats_at(axis.right)) / (step * unit_s) + 1e-6) + 1)
+    for count, x in enumerate(axis.xs_at(beats_at(clip, counts * step * unit_s)).round().tolist()):
         fill((x, top + 5, x + 1, middle), theme.HOVER, 0)
         if x + 30 < axis.right:
             ink = theme.DIM if x <= lane[2] else theme.FAINT

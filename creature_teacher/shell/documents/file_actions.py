@@ -38,7 +38,7 @@ def _load_actions() -> None:
 
 def _opened(source: str) -> Document:
     document = open_file(source)
-    _ = document.rig.surface  # Made here, it comes along, and holds up no frame.
+    _ = document.rig.surface, document.rig.outer_skin  # Made here, they come along, and hold up no frame.
     return document
 
 

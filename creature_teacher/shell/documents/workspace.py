@@ -33,7 +33,7 @@ class Workspace:
         self.recorder: Recorder | None = None
         self.requests: list[Request | Haptic] = []  # for the frame loop to take
         self._complain = complain
-        _ = state.rig.surface  # Made on first use; now is better than at the first reach.
+        _ = state.rig.surface, state.rig.outer_skin  # Made on first use; now is better than at the first gesture.
 
     @property
     def title(self) -> str:
