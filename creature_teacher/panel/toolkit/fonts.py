@@ -35,6 +35,7 @@ class Fonts:
         atlas = imgui.get_io().fonts
         # Making room in a full atlas stalls a frame, and leaves ImGui drawing some letters at the wrong size.
         atlas.tex_min_width, atlas.tex_min_height = 1024, 2048
+        atlas.tex_desired_format = imgui.ImTextureFormat.alpha8  # No glyph has colours of its own.
         self.bold = atlas.add_font_from_file_ttf(str(_SHIPPED / "Roboto" / "Roboto-Bold.ttf"), _NOMINAL_SIZE)
         # Merged fonts join the one added last, so only this one shows icons and other scripts.
         self.regular = atlas.add_font_from_file_ttf(str(_SHIPPED / "Roboto" / "Roboto-Regular.ttf"), _NOMINAL_SIZE)

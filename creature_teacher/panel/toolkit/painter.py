@@ -65,7 +65,8 @@ class Painter:
         for index in range(textures.size()):
             atlas = textures[index]
             if atlas.status == _STATUS.want_create:
-                made = self._ctx.texture((atlas.width, atlas.height), 4, atlas.get_pixels_array())
+                made = self._ctx.texture((atlas.width, atlas.height), 1, atlas.get_pixels_array())
+                made.swizzle = "111R"
                 self._atlases[made.glo] = made
                 atlas.set_tex_id(made.glo)
                 atlas.set_status(_STATUS.ok)
