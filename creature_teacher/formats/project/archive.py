@@ -96,21 +96,26 @@ def project_file(path: Path, document: Document) -> bytes:
 
 def encode_edits(document: Document) -> bytes:
     """The project without its rig. Only the layers and clips that are new since the last call cost time."""
-    rig = document.rig
-    stance, *clips = (
-        _clip_text(clip, rig.model.clip_indices.get(clip.base))
-        for clip in progress.over((document.stance, *document.clips))
-    )
-    text = codec.record_text(
-        document, rig=None, clips=f"[{','.join(clips)}]", stance=stance, anatomy=codec.encoded(rig.correction)
-    )
-    return f'{{"format":"{FORMAT}","version":{VERSION},"project":{text}}}\n'.encode()
+    rig, written = document.rig, io.BytesIO()  # Joining the clips' texts would hold them all several times over.
+    stance = _clip_text(document.stance, None)
+    text = codec.record_text(document, rig=None, clips=None, stance=stance, anatomy=codec.encoded(rig.correction))
+    written.write(f'{{"format":"{FORMAT}","version":{VERSION},"project":{text[:-1]},"clips":['.encode())
+    for index, clip in enumerate(progress.over(document.clips)):
+        written.write(b"," * (index > 0) + _clip_text(clip, rig.model.clip_indices.get(clip.base)).encode())
+    written.write(b"]}}\n")
+    return written.getvalue()
+
+
+def _clip_text(clip: Clip, own_base: int | None) -> str:
+    """A base that is one of the model's own clips is stored as its index, and any other whole."""
+    base = codec.encoded(clip.base if own_base is None else own_base)
+    return f'{_settings_text(clip)[:-1]},"base":{base},"layers":{codec.encoded(clip.layers)}}}'
 
 
 @derived
-def _clip_text(clip: Clip, own_base: int | None) -> str:
-    """A base that is one of the model's own clips is stored as its index, and any other whole."""
-    return codec.record_text(clip) if own_base is None else codec.record_text(clip, base=str(own_base))
+def _settings_text(clip: Clip) -> str:
+    """Undo keeps hundreds of versions of a clip. They share its base and layers, and must not each keep that text."""
+    return codec.record_text(clip, base=None, layers=None)
 
 
 def decode_edits(rig: Rig, data: bytes, label: str) -> Document:

@@ -79,6 +79,7 @@ def _require_anatomy(tree: PartTree, anatomy: Anatomy) -> None:
     for parts in (*anatomy.pairs, *(leg.parts for leg in anatomy.legs), *(chain.parts for chain in anatomy.chains)):
         _require(parts, "its anatomy has a limb with no parts")
         _require_parts(tree, parts, "its anatomy")
+    _require(all(tree.root not in leg.parts for leg in anatomy.legs), "its anatomy has the main body in a leg")
 
 
 def _require_clip(rig: Rig, clip: Clip, name: str) -> None:

@@ -106,6 +106,8 @@ def _paths(tree: PartTree, anatomy: Anatomy, selection: tuple[int, ...]) -> tupl
     midline = tree.connected(part for part in selection if anatomy.opposite(part) == part)
     is_body = bool(midline) and midline[0][0] == selection[0] and len(midline[0]) > 2
     parts = main_path(tree, midline[0] if is_body else selection)  # A fin may well be longer than the head.
+    if selection[0] not in parts:
+        raise InputError("it is damaged: the parts of a wave are not connected")
     top = parts.index(selection[0])
     if top > 0 and parts[0] != parts[-1] == anatomy.opposite(parts[0]):
         sides = (parts[:top][::-1], parts[top + 1 :])

@@ -4,8 +4,11 @@ import base64
 import io
 import json
 import random
+import tracemalloc
 import zipfile
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import getitem
 from typing import Literal
 
 import numpy as np
@@ -196,6 +199,36 @@ def test_a_hand_edited_project_is_refused_with_the_cause(work, place, value, cau
     holder[place[-1]] = value
     with pytest.raises(InputError, match=f"^a.creature: .*{cause}"):
         decode_edits(work.rig, json.dumps(stored).encode(), "a.creature")
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "cause"),
+    [
+        (("anatomy", "legs", 2, "parts"), [0], "main body in a leg"),
+        (("clips", 3, "layers", 2, "grips", 0, "parts", 0), 1, "parts of a wave"),
+    ],
+)
+def test_parts_that_exist_but_cannot_go_together_are_refused(place, value, cause):
+    document = open_file(SAMPLE)
+    stored = json.loads(encode_edits(document))
+    reduce(getitem, place[:-1], stored["project"])[place[-1]] = value
+    with pytest.raises(InputError, match=f"^a.creature: it is damaged: .*{cause}"):
+        decode_edits(document.rig, json.dumps(stored).encode(), "a.creature")
+
+
+def test_autosaved_versions_of_a_clip_share_the_text_of_its_layers():
+    document = open_file(SAMPLE)
+    clip = max(document.clips, key=lambda clip: len(clip.layers))
+    versions = [replace(document, clips=(replace(clip, speed=1 + step / 100),)) for step in range(50)]
+    size = len(encode_edits(versions[0]))
+    tracemalloc.start()
+    try:
+        for version in versions:
+            encode_edits(version)
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert kept < 10 * size
 
 
 def test_a_damaged_container_is_refused_with_the_cause(work, tmp_path):
