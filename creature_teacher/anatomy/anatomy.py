@@ -15,6 +15,7 @@ class Leg:
     side: Literal["left", "right"]
     row: int  # 0 for the front pair, counting backwards
     knee_towards: Vec3  # unit: the way its main joint juts out when it bends, even if it is straight at rest
+    booted: bool = False  # its last part is a foot, though the ankle may be high
 
 
 @dataclass(frozen=True)

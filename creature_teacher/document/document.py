@@ -50,6 +50,13 @@ class Document:
         """Those that have something to give, compare or draw."""
         return [clip for clip in self.clips if clip.base is not None or clip.layers]
 
+    @property
+    def moves_parts(self) -> bool:
+        """Whether there is motion that another skeleton would lose. A bare model's own clips hold none."""
+        keyed = {track.node for clip in self.rig.model.clips for track in clip.tracks}
+        taught = any(not (clip.imported and clip.untouched) for clip in self.moving_clips)
+        return taught or not keyed.isdisjoint(self.rig.parts.members)
+
     def clip_by_id(self, clip_id: int) -> Clip:
         for clip in (self.stance, *self.clips):
             if clip.id == clip_id:

@@ -11,8 +11,9 @@ _ONE_BODY = 0.8  # the share of the surface, or of each side of the bounds, that
 
 
 def is_bare(model: Model) -> bool:
-    """Whether it has nothing to pose: no skin, no clip, and no separate limbs. Eyes or a hat do not count as limbs."""
-    if model.skeleton.joints or any(clip.tracks for clip in model.clips):
+    """Whether it has nothing to pose: no skin, and no separate limbs. Eyes or a hat count as limbs only if a clip
+    moves something."""
+    if model.skeleton.joints or (len({mesh.node for mesh in model.meshes}) > 1 and _moves_meshes(model)):
         return False
     placed = body_meshes(model)
     nodes = sorted({mesh.node for mesh, _ in placed})
@@ -25,6 +26,19 @@ def is_bare(model: Model) -> bool:
     largest = np.ptp(np.vstack([points for mesh, points in placed if mesh.node == areas.argmax()]), axis=0)
     one_pivot = not np.ptp(model.skeleton.model_from_rest_node[nodes, :3, 3], axis=0).any()
     return bool(areas.max() > _ONE_BODY * areas.sum() or (one_pivot and np.median(largest - _ONE_BODY * sides) > 0))
+
+
+def lost_by_fitting(model: Model) -> tuple[str, ...]:
+    """Warnings for a model that is about to be given a skeleton."""
+    is_moved = not model.skeleton.joints and _moves_meshes(model)
+    return ("its clips move whole meshes, and will not move its new skeleton",) if is_moved else ()
+
+
+def _moves_meshes(model: Model) -> bool:
+    """Whether a clip moves a node that holds a mesh. Many exporters add a take in which nothing moves."""
+    holders = {node for mesh in model.meshes for node in model.skeleton.lineage(mesh.node)}
+    tracks = (track for clip in model.clips for track in clip.tracks if track.path != "weights")
+    return any(track.node in holders and not np.allclose(track.values, track.values[:1]) for track in tracks)
 
 
 def body_meshes(model: Model) -> list[tuple[Mesh, Floats]]:

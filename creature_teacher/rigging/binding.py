@@ -29,7 +29,7 @@ def with_fitted_skeleton(model: Model, up: Floats | None = None, forward: Floats
     """The joints follow the model's own nodes, in place of any that were fitted before. It is stood up if need be."""
     if model.skeleton.joints and not model.fitted:
         raise InputError("it has a skeleton already; --keep-skeleton makes new weights for that one")
-    if model.fitted and any(clip.tracks for clip in model.clips):
+    if any(track.node in model.skeleton.joints for clip in model.clips for track in clip.tracks):
         raise InputError("its clips play on the skeleton that it has; --keep-skeleton makes new weights for that one")
     body = dict(body_meshes(model))
     surface, spans = welded(tuple(body), list(body.values()))

@@ -84,7 +84,7 @@ class State:
     @staticmethod
     def opening(document: Document, placement: Placement | None = None, dominant: Side = "right") -> "State":
         state = State(History(document), placement or Placement.within_reach(document.rig), dominant)
-        if document.rig.model.fitted and not document.moving_clips:
+        if document.rig.model.fitted and not document.moves_parts:
             return state.saying(f"Rigged: {findings(state.anatomy)}. Not right?", "edit_skeleton")
         return state
 

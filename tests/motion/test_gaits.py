@@ -4,12 +4,16 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from creature_teacher.anatomy.anatomy import Leg
+from creature_teacher.document.document import Document
+from creature_teacher.document.move_set import with_move
 from creature_teacher.maths import quat, transforms
 from creature_teacher.motion.gaits.gait import Gait
 from creature_teacher.motion.gaits.patterns import SPRINGING, Pattern
+from creature_teacher.motion.ik.legs import legs_of
 from tests.support.needs import corpus
 from tests.support.performer import ellipse, stroke
-from tests.support.sketches import Sketch, person
+from tests.support.sketches import Sketch, flat_spider, person
 from tests.support.walkers import TURN, UP, Walker
 
 PATTERNS = get_args(Pattern)
@@ -63,6 +67,36 @@ def test_legs_with_no_knee_still_lift_and_plant():
     walker = peg_legs().step().act("gait")
     assert walker.worst_slide() < 0.012
     assert walker.soles()[..., 1].max() > 0.06
+
+
+@pytest.mark.parametrize("rows", [(0.0,), (0.3, -0.3)])
+def test_a_foot_under_a_leg_with_no_knee_stays_flat_on_the_floor(rows):
+    sketch = Sketch(skinned=False)
+    body = sketch.bone("", -1, (0, 0.6, -0.45), (0, 0.6, 0.45), 0.22)
+    sketch.bone("", body, (0, 0.7, 0.45), (0, 0.7, 0.8), 0.18)
+    for z in rows:
+        sketch.both_sides("", body, [(0.14, 0.4, z), (0.14, 0.05, z), (0.14, 0.05, z + 0.18)], 0.05)
+    walker = Walker(sketch.rig()).step().act("gait")
+    assert walker.legs.has_foot.all() and walker.legs.kneeless.all()
+    assert walker.worst_slide(trim=0.02) < 0.012 and walker.soles()[..., 1].min() > -0.018
+
+
+def test_a_boot_that_is_a_third_of_its_leg_is_a_foot_except_in_an_old_project():
+    sketch = Sketch()
+    body, _ = sketch.chain("", -1, [(0, 0.36, 0), (0, 0.76, 0), (0, 1.26, 0)], 0.2)
+    sketch.both_sides("", body, [(0.12, 0.36, 0), (0.12, 0.25, 0), (0.12, 0.13, 0), (0.12, 0.1, 0.22)], 0.09)
+    walker = Walker(sketch.rig()).step().act("gait")
+    boot, anatomy = walker.legs.last_parts[0], walker.rig.anatomy
+    skin = transforms.apply(walker.posed(20)[:, boot, None], walker.rig.skin.held_by(boot))
+    assert walker.legs.has_foot.all() and skin[..., 1].min() > anatomy.ground_y - 0.005
+    stored = [Leg(leg.parts, leg.sole, leg.side, leg.row, leg.knee_towards) for leg in anatomy.legs]
+    assert not legs_of(walker.rig.with_anatomy(replace(anatomy, legs=tuple(stored)))).has_foot.any()
+
+
+def test_the_smallest_crawler_runs_twice_as_fast_as_it_walks():
+    document = Document.for_rig(flat_spider().rig(scale=0.1))
+    walk, run = (with_move(document, name).plan().ground_speed for name in ("Walk", "Run"))
+    assert run > 2 * walk > 0
 
 
 def test_a_broad_leg_of_one_piece_does_not_dig_its_corners_in():

@@ -78,6 +78,13 @@ def test_a_person_with_z_up_in_millimetres_and_a_hole_and_flipped_faces_is_stood
     assert abs(joint(bones, "Chest")[1]) < 30
 
 
+@pytest.mark.parametrize(("shape", "arms", "highest"), [("mouse", 2, 1.0), ("four arms", 4, 1.5)])
+def test_ears_that_are_longer_than_arms_get_no_bones_but_a_second_pair_of_arms_does(shape, arms, highest):
+    bones = fit_bones(weld(*clay.sculpt(shape)))
+    heights = [joint(bones, name)[1] for name in bones.names if name.startswith("UpperArm")]
+    assert len(heights) == arms and max(heights) < highest
+
+
 def test_a_beetle_that_stands_askew_and_off_centre_has_six_legs():
     points, triangles = clay.sculpt("beetle")
     turn = quat.about_y(0.6)

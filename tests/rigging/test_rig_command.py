@@ -9,6 +9,7 @@ from creature_teacher.rigging.bareness import is_bare, rest_positions
 from creature_teacher.shell.cli import main
 from tests.support import clay
 from tests.support.judges import validator_errors
+from tests.support.performer import Performer
 
 
 def test_a_bare_gltf_keeps_its_nodes_and_place_and_each_instance_gets_its_own_weights(tmp_path, capsys):
@@ -34,6 +35,29 @@ def test_a_bare_gltf_keeps_its_nodes_and_place_and_each_instance_gets_its_own_we
     assert [after.skeleton.names[holders[wart]][:4] for wart in ("Far", "Near")] == ["Head", "Tail"]
     assert [after.skeleton.names[mesh.node] for mesh in after.meshes if not mesh.skinned] == ["Plinth"]
     assert not validator_errors(out)[0]
+
+
+@pytest.mark.parametrize("rise", [0.0, 0.5])
+def test_a_lone_mesh_with_a_take_is_rigged_and_can_be_turned(rise, tmp_path):
+    gltf_json, binary = unpack_glb(trimesh.Scene(trimesh.Trimesh(*clay.sculpt("worm"))).export(file_type="glb"))
+    keys = np.array([0, 1, 0, 0, 0, 0, rise, 0], np.float32).tobytes()
+    floats, first = {"bufferView": len(gltf_json["bufferViews"]), "componentType": 5126}, len(gltf_json["accessors"])
+    gltf_json["bufferViews"].append({"buffer": 0, "byteOffset": len(binary), "byteLength": len(keys)})
+    gltf_json["buffers"][0]["byteLength"] = len(binary) + len(keys)
+    gltf_json["accessors"] += [
+        {**floats, "count": 2, "type": "SCALAR", "min": [0], "max": [1]},
+        {**floats, "count": 2, "type": "VEC3", "byteOffset": 8},
+    ]
+    holder = next(index for index, node in enumerate(gltf_json["nodes"]) if "mesh" in node)
+    channel = {"sampler": 0, "target": {"node": holder, "path": "translation"}}
+    sampler = {"input": first, "output": first + 1}
+    gltf_json["animations"] = [{"name": "Take 001", "channels": [channel], "samplers": [sampler]}]
+    (source := tmp_path / "worm.glb").write_bytes(pack_glb(gltf_json, bytes(binary) + keys))
+
+    rig = open_rig(source)
+    assert rig.model.fitted and any("will not move" in warning for warning in rig.model.warnings) == bool(rise)
+    turned = Performer(rig).act("fit_skeleton", forward="-z").rig
+    assert turned.anatomy.forward == pytest.approx((0, 0, -1)) and turned.model.clips[0].name == "Take 001"
 
 
 def test_keeping_the_skeleton_mends_spoilt_weights(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -55,6 +56,11 @@ _OFF_BALANCE = 0.7  # feet that are all this far ahead of the body's middle, or 
 _SHORTEST_BEARING_OF_SIZE = 0.06  # shorter legs could not lift the body
 _BIPED_SPLAY = 0.55  # run over rise: a lone pair that splays more is flippers
 
+_UNDERSIDE = 0.06  # skin this near the lowest is the foot's underside
+_TALLEST_BOOT = 0.5  # of the hip's height
+_BOOT_SOLE = 1.3  # times the ankle's height
+_BOOT_LEAN = 1.15  # hip to ankle, over how far that comes down: a sprawling leg has claws
+
 _HIP_OVER_SOLE = 2.0  # how much more a hip's place says about its row than a foot's
 _ANKLE_HEIGHT = 0.35  # of the hip's: a bend lower than this says nothing of the knee
 _CLEAR_BEND = 0.06  # of the two bones: a joint that juts less is straight, and its direction is noise
@@ -68,6 +74,7 @@ class StandingLimb:
 
     parts: tuple[int, ...]
     joints: Floats  # (parts + 1, 3): each part's anchor, then the sole
+    underside: float  # the length of the skin that lies level with the sole
 
     @property
     def hip(self) -> Floats:
@@ -89,6 +96,14 @@ class StandingLimb:
     def span(self) -> float:
         return float(self.bones.sum())
 
+    @property
+    def is_booted(self) -> bool:
+        """A cartoon's boot may be half of its leg. It is told from a shin by its long, flat underside."""
+        hip, ankle = self.joints[[0, -2], 1] - self.sole[1]
+        is_under_hip = length(self.joints[-2] - self.hip)[0] < _BOOT_LEAN * (hip - ankle)
+        is_low = 0 < ankle < min(_TALLEST_BOOT * hip, self.underside / _BOOT_SOLE)
+        return bool(len(self.parts) > 2 and is_under_hip and is_low)
+
 
 _Pair = tuple[StandingLimb, StandingLimb]  # the lower first
 
@@ -105,7 +120,8 @@ def limb_through(measures: Measures, parts: Sequence[int]) -> StandingLimb:
     if np.ptp([*anchors[:, 1], lowest]) < _LYING_RISE * distances.max():  # it will stand on its tip
         tread = points[distances > (1 - _TREAD) * distances.max()]
     x, _, z = (tread.min(0) + tread.max(0)) / 2
-    return StandingLimb(tuple(parts), np.vstack([anchors, [x, lowest, z]]))
+    underside = points[points[:, 1] <= lowest + _UNDERSIDE * distances.max()]
+    return StandingLimb(tuple(parts), np.vstack([anchors, [x, lowest, z]]), float(np.ptp(underside, axis=0).max()))
 
 
 def find_standing_limbs(measures: Measures, plane: Plane, twins: dict[int, int]) -> list[StandingLimb]:
@@ -212,7 +228,7 @@ def _is_padding(measures: Measures, part: int, siblings: list[int]) -> bool:
 
 def _past_girdle(limb: StandingLimb, plane: Plane) -> StandingLimb:
     count = girdle_count(limb.joints, plane)
-    return StandingLimb(limb.parts[count:], limb.joints[count:])
+    return replace(limb, parts=limb.parts[count:], joints=limb.joints[count:])
 
 
 def _in_pairs(measures: Measures, limbs: list[StandingLimb], twins: dict[int, int]) -> Iterator[_Pair]:
@@ -302,7 +318,8 @@ def with_legs(anatomy: Anatomy, limbs: Iterable[StandingLimb]) -> Anatomy:
     for is_left, found in sides.items():
         for row, limb in enumerate(found):
             knee = _knee_towards(limb, forward, is_foreleg=rows > 1 and row == 0)
-            legs.append(Leg(limb.parts, vec3(limb.sole), "left" if is_left else "right", row, vec3(knee)))
+            side: Literal["left", "right"] = "left" if is_left else "right"
+            legs.append(Leg(limb.parts, vec3(limb.sole), side, row, vec3(knee), limb.is_booted))
     return replace(anatomy, legs=tuple(sorted(legs, key=lambda leg: (leg.row, leg.side))))
 
 

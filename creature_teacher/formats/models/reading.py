@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from creature_teacher.anatomy.detect.build import build_rig
@@ -18,7 +19,7 @@ from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.kinds import BARE_SUFFIXES, SNIFF_BYTES, model_kind
 from creature_teacher.formats.models.zipped import ZIP_SUFFIX, unzipped
 from creature_teacher.model.model import Model
-from creature_teacher.rigging.bareness import is_bare
+from creature_teacher.rigging.bareness import is_bare, lost_by_fitting
 
 _RIGGED_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx")
 MODEL_SUFFIXES = (*_RIGGED_SUFFIXES, *BARE_SUFFIXES)
@@ -50,7 +51,9 @@ def open_rig(source: str | Path) -> Rig:
         if is_bare(model):
             from creature_teacher.rigging.binding import with_fitted_skeleton
 
+            told = lost_by_fitting(model)
             model = read_glb(current_glb(with_fitted_skeleton(model)))
+            model = replace(model, warnings=(*model.warnings, *told))
         return build_rig(model)
 
 

@@ -29,7 +29,7 @@ def longest_sweeps(legs: Legs, flight: float) -> Floats:
     heights, reaches = (legs.hips - legs.ankles)[:, 1], legs.planted_reaches
     lowered = heights * (1 - np.interp(flight, (0, 1), _DROPS))
     level = np.sqrt(np.maximum(reaches**2 - lowered**2, (0.2 * legs.lengths) ** 2))
-    rolled = 0.5 * np.minimum(legs.toe_tips - legs.heels, 0.5 * legs.lengths) * legs.has_foot
+    rolled = 0.5 * np.minimum(legs.toe_tips - legs.heels, 0.5 * legs.lengths) * legs.rolls_foot
     widest = _WIDEST_SPRAWLING_SWEEP * legs.lengths
     return np.minimum(2 * level + rolled, widest + (1.3 * legs.chains.full_lengths - widest) * uprightness(legs))
 
@@ -75,7 +75,7 @@ class FootSwings:
         # A shuffle hardly rolls the foot, and neither does a step to the side.
         forward_sweeps = np.maximum(cycle.velocities @ cycle.forward, 0) * down
         self._roll = cycle.gains.foot_roll * np.minimum((forward_sweeps + cycle.lifts) / legs.lengths / 0.7, 1)
-        self._roll *= legs.has_foot
+        self._roll *= legs.rolls_foot
         self._tilt, self._heel_rise = self._rolling(cycle.since)
         self._rolled = self._in_space(self._outline.rolled(self._tilt, self._heel_rise))
         self._before_middle = down / 2 - cycle.since + self._progress()  # in cycles: where its footprint is, as a time

@@ -15,6 +15,7 @@ from creature_teacher.motion.gaits.patterns import Pattern, pace_of, row_count
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
 _WALK_S = 1.05  # a cycle, on legs a metre long
+_QUICKEST_S = 0.4  # twelve frames of an export
 _BELIEVED_LEGS_M = (0.15, 2.5)  # Files come in any units, so a leg outside these counts as the nearer one.
 _LONGEST_LEG_IN_METRES = 10.0  # A longer one is taken to be in centimetres.
 _FOLDED = 0.5  # of its full length: a hind leg that stands as short as this is a jumper's
@@ -71,7 +72,9 @@ def natural_period_s(rig: Rig, pattern: Pattern) -> float:
     leg_m = float(legs.lengths.mean())
     leg_m = float(np.clip(leg_m / 100 if leg_m > _LONGEST_LEG_IN_METRES else leg_m, *_BELIEVED_LEGS_M))
     scuttling = 0.8 if row_count(rig.anatomy) > 2 else 1.0
-    return max(_WALK_S * leg_m**0.22 * scuttling * pace_of(pattern, rig.anatomy).period, 0.4)
+    # A small creature walks slowly enough for its run to be clearly faster.
+    walk_s = max(_WALK_S * leg_m**0.22 * scuttling, _QUICKEST_S / pace_of(running_pattern(rig), rig.anatomy).period)
+    return max(walk_s * pace_of(pattern, rig.anatomy).period, _QUICKEST_S)
 
 
 def running_pattern(rig: Rig) -> Pattern:

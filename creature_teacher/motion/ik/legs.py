@@ -97,6 +97,11 @@ class Legs:
         return self.chains.real.sum(1) == 1
 
     @cached_property
+    def rolls_foot(self) -> Bools:
+        """Rolling raises the ankle, which needs a knee to give way."""
+        return self.has_foot & ~self.kneeless
+
+    @cached_property
     def shuffles(self) -> Floats:
         """For `Aim.carried`. A broad leg of one piece mostly slides, as a toy's does: tilted, it would dig in."""
         overhangs = np.maximum(self.toe_tips, -self.heels) / self.lengths
@@ -190,7 +195,7 @@ def _foot_of(tree: PartTree, leg: Leg, leg_length: float) -> tuple[int, ...]:
         if heights[index] < _ANKLE_HEIGHT * heights[0] and not is_knee:
             is_claw = heights[0] < _SPRAWLING * leg_length and length(offsets[index]) < 0.25 * leg_length
             return () if is_claw else leg.parts[index:]
-    return ()
+    return leg.parts[-1:] if leg.booted and len(leg.parts) > 2 else ()
 
 
 def _limb_of(tree: PartTree, leg: Leg, foot: tuple[int, ...]) -> Limb:

@@ -9,7 +9,7 @@ from creature_teacher.rigging.fitting.blades import Blade, blade_of
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import CentreLine
 from creature_teacher.rigging.fitting.pairing import MIRROR, LimbBranch, Pair
-from creature_teacher.rigging.fitting.trunk import TrunkLine, trunk_of
+from creature_teacher.rigging.fitting.trunk import NECK_NARROWING, TrunkLine, trunk_of
 
 _FORWARD = np.array([0.0, 0.0, 1.0])
 _SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
@@ -57,6 +57,7 @@ def place_joints(plan: BodyPlan) -> JointTree:
     legs = sorted(plan.legs, key=lambda pair: -(2 * pair.start[2] + pair.left.curve.end[2]))
     hips: list[Floats] = [_from_hip(plan, pair.left).start * [0, 1, 1] for pair in legs]
     others = sorted((pair for pair in plan.pairs if pair.length > _SHORTEST_LIMB), key=lambda pair: -pair.length)
+    others = [pair for pair in others if not _is_ears(plan, pair, others)]
     trunk = trunk_of(
         plan, hips, [_line_of(plan, pair.left).start * [0, 1, 1] for pair in others if _could_be_arm(pair)]
     )
@@ -191,6 +192,20 @@ def _could_be_arm(pair: Pair) -> bool:
     """Ears, horns and feelers mostly point up."""
     curve = pair.left.curve
     return bool(curve.end[1] - curve.start[1] < 0.5 * curve.length or (pair.left.is_flat and pair.length > 0.3))
+
+
+def _is_ears(plan: BodyPlan, pair: Pair, others: list[Pair]) -> bool:
+    """A cartoon's may be longer than its arms. They grow on the topmost bulge, and a neck parts that from the arms."""
+    axis = plan.axis
+    station = axis.nearest(pair.start)
+    arms = [axis.nearest(other.start) for other in others if _could_be_arm(other)]
+    if not (plan.is_upright and plan.legs and arms and min(arms) < station):
+        return False
+    below, above = axis.part(min(arms), station).radii, axis.part(station, axis.length).radii
+    has_neck_below, has_neck_above = (
+        (radii < NECK_NARROWING * np.maximum.accumulate(radii[::-1])[::-1]).any() for radii in (below, above)
+    )
+    return bool(has_neck_below and not has_neck_above)
 
 
 def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:

@@ -11,7 +11,7 @@ from creature_teacher.rigging.fitting.curves import CentreLine
 _BACKBONE_RISE = 0.52  # of the trunk's radius: a backbone lies nearer the back than the belly
 _SHORTEST_TAIL = 0.04
 # In radii of the head.
-_NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
+NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def _skull(line: CentreLine, chest: float) -> float:
     front = line.part(chest, line.length)
     thickest_ahead = np.maximum.accumulate(front.radii[::-1])[::-1]
     necks = np.flatnonzero(
-        (front.radii < _NECK_NARROWING * thickest_ahead) & (thickest_ahead > 0.45 * front.radii.max())
+        (front.radii < NECK_NARROWING * thickest_ahead) & (thickest_ahead > 0.45 * front.radii.max())
     )
     behind_nose = front.length - front.along
     if len(necks):

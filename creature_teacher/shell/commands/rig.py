@@ -11,6 +11,7 @@ from creature_teacher.formats.gltf.writing.skeleton import current_glb
 from creature_teacher.formats.models.reading import read_model, rig_from_glb
 from creature_teacher.formats.opening import is_project
 from creature_teacher.maths.arrays import UP, Floats
+from creature_teacher.rigging.bareness import lost_by_fitting
 from creature_teacher.rigging.binding import with_fitted_skeleton
 from creature_teacher.rigging.findings import findings
 from creature_teacher.rigging.reweighting import with_new_weights
@@ -37,7 +38,7 @@ def run(
     if not overwrite:
         require_source_spared(out, mesh)
     model = read_model(mesh)
-    warn(*model.warnings)
+    warn(*model.warnings, *(() if keep_skeleton else lost_by_fitting(model)))
     try:
         model = with_new_weights(model) if keep_skeleton else with_fitted_skeleton(model, *_axes(up, forward))
     except InputError as error:

@@ -123,7 +123,7 @@ def _can_be_fitted(state: State) -> None:
     model = state.rig.model
     if model.skeleton.joints and not model.fitted:
         raise Refusal("This skeleton came with the model. Edit it instead.")
-    if model.clips or state.document.moving_clips:
+    if state.document.moves_parts:
         raise Refusal("Its clips play on the bones that it has. Delete them first, or edit those bones.")
 
 
