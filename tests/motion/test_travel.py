@@ -10,17 +10,18 @@ from tests.support.needs import corpus
 from tests.support.walkers import TURN, UP, Walker
 
 
-def reopened(walker, root_motion):
+def reopened(walker, root_motion, laps=1):
     """A walker whose file holds this one's clip, and that clip's keys."""
     rig, table = walker.rig, bake(walker.plan)
     poses = with_travel(rig, table.poses, table.travel) if root_motion else table.poses
-    times_s = np.arange(table.frames + 1) / table.fps
+    keys = np.append(np.arange(laps * table.frames) % table.frames, table.frames)
+    times_s = np.arange(len(keys)) / table.fps
     tracks = tuple(
-        Track(node, path, "LINEAR", times_s, getattr(poses, path)[:, node])
+        Track(node, path, "LINEAR", times_s, getattr(poses, path)[keys, node])
         for node in range(len(rig.skeleton.parents))
         for path in ("translation", "rotation")
     )
-    model = replace(rig.model, clips=(SampledClip("Own", table.duration_s, tracks),))
+    model = replace(rig.model, clips=(SampledClip("Own", laps * table.duration_s, tracks),))
     return Walker(replace(rig, model=model)).act("switch_clip", name="Own"), poses
 
 
@@ -33,6 +34,14 @@ def test_travel_and_footfalls_are_found_again_in_a_files_clip(pattern, root_moti
     downs_s = {fall.foot: fall.down_s for fall in taught.plan.footfalls()}
     assert len(found.plan.footfalls()) == 4
     assert all(abs((fall.down_s - downs_s[fall.foot] + 0.5) % 1 - 0.5) < 0.07 for fall in found.plan.footfalls())
+
+
+@pytest.mark.parametrize("pattern", ["walk", "run"])
+def test_a_clip_of_two_minutes_keeps_every_footfall_and_its_speed(pattern):
+    taught = Walker("fox").step(0.25).act("gait", pattern=pattern)
+    found, _ = reopened(taught, root_motion=False, laps=120)
+    assert len(found.plan.footfalls()) == 4 * 120
+    assert found.plan.ground_speed == pytest.approx(taught.plan.ground_speed, rel=0.05)
 
 
 def test_root_motion_in_a_files_clip_is_neither_doubled_nor_lost():

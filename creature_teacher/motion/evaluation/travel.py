@@ -16,8 +16,8 @@ from creature_teacher.motion.gaits.stepping import Stepping
 from creature_teacher.motion.ik.footprints import FootTracks, footfall_samples
 from creature_teacher.motion.ik.legs import Legs, legs_of
 
-_SAMPLES_A_SECOND = 60
-_SAMPLE_LIMITS = (48, 600)
+_SAMPLES_A_SECOND, _FEWEST_A_SECOND = 60, 30  # A long clip gets the fewer, which still catch a runner's footfalls.
+_FEWEST_SAMPLES, _USUAL_MOST = 48, 600
 _LOWEST_SHARES = (0.1, 0.3)  # A runner's foot is down only briefly, but a walker's toes may dip lower as they swing.
 _LEAST_SWEEP = 0.2  # this and the other lengths are shares of a leg's length
 _LOW = 0.04
@@ -96,7 +96,8 @@ def travel_in(rig: Rig, clip: SampledClip) -> Sampling[Travel]:
     carried = Travel(each_period=keyed, keyed=_carriers(rig, clip, keyed) if keyed.any() else ())
     if legs is None:
         return Sampling(np.zeros(1), lambda rows: rows, lambda _: carried)
-    shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, *_SAMPLE_LIMITS)) + 1)
+    most = max(_USUAL_MOST, clip.duration_s * _FEWEST_A_SECOND)
+    shares = np.linspace(0, 1, int(np.clip(clip.duration_s * _SAMPLES_A_SECOND, _FEWEST_SAMPLES, most)) + 1)
     return Sampling(
         shares,
         lambda some: transforms.apply(_posed_at(rig, clip, tuple(legs.last_parts.tolist()), some), legs.soles),
