@@ -17,7 +17,7 @@ from creature_teacher.rigging.welding import Welded
 KEPT_WEIGHTS = 4
 VOXELS = 60_000
 _POINTS_AT_ONCE = 4096
-_RIVALS = 5  # bones that are tested for a clear line to each point
+_RIVALS = 12  # bones that are tested for a clear line to each point; the fingers of a hand near the head are many
 _STIFFNESS = 3.6
 _FLESH_CREDIT = 0.4  # of a bone's radius, taken off its distance, so that a fat trunk keeps its own belly
 _BLOCKED = 6.0  # how many times over a line counts where it leaves the body
