@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from creature_teacher.document.skeleton import with_joint_moved
 from tests.rigging.test_editing import skin_at
 from tests.support.lives import performing
 from tests.support.performer import Performer, ellipse
@@ -26,6 +27,15 @@ def test_a_gesture_along_a_chain_runs_through_a_split_bone(tool):
     performer = Performer("fox").act(tool, on=True).select("Tail1", "Tail2", "Tail3", "TailTip")
     performer.perform(ellipse((0.15, 0, 0), (0, 0.05, 0), 0.8))
     assert change_by(performer, "split_bone", "Tail2") < 0.035
+
+
+@pytest.mark.parametrize("name", ["Hips", "Chest"])
+def test_a_nudge_to_a_joint_moves_the_skin_of_a_run_only_a_little(name):
+    before = performing("fox", "Run").state.document
+    part = before.rig.parts.names.index(name)
+    after = with_joint_moved(before, part, tuple(before.rig.parts.anchors[part] + (0, 0.01, 0)), mirror=True)
+    moved = [skin_at(after, share=share) - skin_at(before, share=share) for share in (0.2, 0.5, 0.8)]
+    assert np.linalg.norm(moved, axis=-1).max() < 0.02 * before.rig.size
 
 
 def test_a_leg_that_loses_its_paw_still_leaves_the_ground_in_a_jump():

@@ -20,6 +20,7 @@ from creature_teacher.rigging.weights import VOXELS, Sources, heat_weights
 from creature_teacher.rigging.welding import Welded
 
 _SOLVED_POINTS = 10_000  # an edit must not keep the person waiting
+_FULL_MOVE = 0.04  # of the size: a joint that is moved so far can take all of a vertex
 _BLEND = 0.3  # of a bone's length: how far its weight takes to fade, either side of a new joint
 
 
@@ -83,11 +84,13 @@ def with_joints_moved(rig: Rig, offsets: Mapping[int, Floats]) -> Model:
     near = sorted(
         {*offsets, *(each for part in offsets for each in (tree.carriers[part], *tree.children[part]))} - {-1}
     )
+    # Where two bones tie for the skin, the least move tips heat weights right over. A nudge must not.
+    most = min(max(float(np.linalg.norm(offset)) for offset in offsets.values()) / (_FULL_MOVE * rig.size), 0.999)
     given, shares = [], []
     for mesh, old, new in zip(model.meshes, before, after, strict=True):
         holders = number[rig.binding_parts[mesh.bindings]]
         held_before, held_after = _weight_of(old, holders), _weight_of(new, holders)
-        given.append(np.clip((held_before - held_after) / np.maximum(held_before, 0.05), 0, 0.999))
+        given.append(np.clip((held_before - held_after) / np.maximum(held_before, 0.05), 0, most))
         shares.append(np.maximum(_weight_of(new, number[near][None]) - _weight_of(old, number[near][None]), 0))
     return transferred(model, WeightTransfer(given, tuple(map(int, near)), shares))
 
