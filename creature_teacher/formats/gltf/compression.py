@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from creature_teacher.errors import InputError
 from creature_teacher.formats.files.json_text import Json
 
+# By Draco's number for each. DracoPy widens short integers, which would change what a normalised one stands for.
+_DRACO_TYPES = {1: np.int8, 2: np.uint8, 3: np.int16, 4: np.uint16}
 # The native decoder aborts the process on any other stride.
 _STRIDES = {"ATTRIBUTES": range(4, 257, 4), "TRIANGLES": (2, 4), "INDICES": (2, 4)}
 _FILTER_STRIDES = {"OCTAHEDRAL": (4, 8), "QUATERNION": (8,), "COLOR": (4, 8), "EXPONENTIAL": range(4, 257, 4)}
@@ -19,7 +21,10 @@ def decode_draco(data: bytes) -> tuple[NDArray[Any], dict[int, NDArray[Any]]]:
 
     try:
         mesh = DracoPy.decode(data)
-        attributes = {attribute["unique_id"]: np.asarray(attribute["data"]) for attribute in mesh.attributes}
+        attributes = {
+            attribute["unique_id"]: np.asarray(attribute["data"], _DRACO_TYPES.get(attribute["data_type"]))
+            for attribute in mesh.attributes
+        }
         return np.asarray(getattr(mesh, "faces", []), np.uint32).reshape(-1, 3), attributes
     except (DracoPy.FileTypeException, ValueError, TypeError, RuntimeError, IndexError):
         raise InputError("it is damaged: a Draco-compressed mesh does not decode") from None

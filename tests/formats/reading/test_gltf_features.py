@@ -120,10 +120,13 @@ def test_a_file_with_no_scene_shows_every_mesh(arm):
     assert_allclose(posed(arm.model()), POSITIONS, atol=1e-6)
 
 
-def test_draco_keeps_joints_and_weights(arm):
+def test_draco_keeps_joints_weights_and_colours(arm):
     influences = {1: np.outer(FOREARM, [1, 0, 0, 0]).astype(np.uint8), 2: np.float32([[1, 0, 0, 0]] * 16)}
+    influences[3] = colours = np.uint16([[65535, 13107, 0, 65535]] * 16)  # as Blender writes them
+    arm.set("COLOR_0", colours, normalized=True)
     encoded = DracoPy.encode(POSITIONS, TRIANGLES, quantization_bits=20, generic_attributes=influences)
     ids = {"POSITION": DracoPy.decode(encoded).get_attribute_by_type(0)["unique_id"], "JOINTS_0": 1, "WEIGHTS_0": 2}
+    ids["COLOR_0"] = 3
     arm.primitive["attributes"] = {name: arm.attributes[name] for name in ids}
     for index in (arm.primitive["indices"], *arm.primitive["attributes"].values()):
         del arm.gltf_json["accessors"][index]["bufferView"]
@@ -132,6 +135,7 @@ def test_draco_keeps_joints_and_weights(arm):
     }
     arm.bend()
     assert_allclose(np.unique(posed(arm.model(), 1).round(3), axis=0), np.unique(BENT.round(3), axis=0), atol=1e-6)
+    assert_allclose(np.unique(arm.model().meshes[0].colours, axis=0), [[1, 0.2, 0, 1]], atol=1e-6)
 
 
 @pytest.mark.parametrize("extension", ["EXT_meshopt_compression", "KHR_meshopt_compression"])
