@@ -178,3 +178,25 @@ def test_a_second_character_leaves_the_first_its_legs():
     rig = sketch.rig()
     assert rig.parts.carriers[count] == rig.parts.root
     assert len(rig.anatomy.legs) == len(limbs["hind"] + limbs["fore"])
+
+
+def test_arms_that_hang_from_a_bone_that_is_both_chest_and_head_are_arms_and_its_ears_are_not():
+    sketch = Sketch()
+    hips = sketch.bone("", -1, (0, 0.6, 0), (0, 0.8, 0), 0.12)
+    head = sketch.bone("", hips, (0, 0.8, 0), (0, 1.5, 0), 0.2)
+    sketch.both_sides("", hips, [(0.1, 0.6, 0), (0.1, 0.3, 0), (0.1, 0.04, 0), (0.1, 0.04, 0.2)])
+    arms = sketch.both_sides("", head, [(0.2, 0.95, 0), (0.6, 0.95, 0), (1.0, 0.95, 0)])
+    sketch.both_sides("", head, [(0.2, 1.45, 0), (0.6, 1.45, 0), (0.95, 1.3, 0)], 0.03)
+    anatomy = sketch.rig().anatomy
+    assert anatomy.head == head and sorted(anatomy.arms) == sorted(map(tuple, arms))
+
+
+def test_top_joints_at_nearly_one_place_all_hang_from_the_body():
+    sketch = Sketch()
+    top = sketch.node("", -1, (0, 0.6, -0.4))
+    body, chest = sketch.chain("", top, [(0, 0.6, -0.4), (0, 0.6, 0), (0, 0.6, 0.5)], 0.13)
+    sketch.both_sides("", chest, [(0.12, 0.55, 0.35), (0.12, 0.3, 0.3), (0.12, 0, 0.35)])
+    sketch.both_sides("", top, [(0, 0.6, -0.4), (0.12, 0.5, -0.5), (0.12, 0.3, -0.3), (0.12, 0, -0.4)], 0.08)
+    tail = sketch.chain("", top, [(0.01, 0.6, -0.41), (0, 0.5, -0.8), (0, 0.5, -1.1)], 0.03)
+    rig = sketch.rig()
+    assert rig.parts.carriers[tail[0]] == body and rig.anatomy.tails == (tuple(tail),)

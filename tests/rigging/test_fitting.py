@@ -10,7 +10,10 @@ from creature_teacher.formats.opening import open_file
 from creature_teacher.maths import quat
 from creature_teacher.motion.ik.standing import Standing
 from creature_teacher.motion.stance.natural import natural_pose
+from creature_teacher.rigging.fitting.branches import find_axis
 from creature_teacher.rigging.fitting.fit import fit_bones
+from creature_teacher.rigging.fitting.routes import routes_through
+from creature_teacher.rigging.solid import Solid
 from creature_teacher.rigging.weights import Sources, heat_weights
 from creature_teacher.rigging.welding import weld
 from tests.support import clay
@@ -83,6 +86,45 @@ def test_ears_that_are_longer_than_arms_get_no_bones_but_a_second_pair_of_arms_d
     bones = fit_bones(weld(*clay.sculpt(shape)))
     heights = [joint(bones, name)[1] for name in bones.names if name.startswith("UpperArm")]
     assert len(heights) == arms and max(heights) < highest
+
+
+def blades(root, tips, radius=0.02):
+    return clay.mirrored(*(([root, tip], radius) for tip in tips))
+
+
+def names_for(strokes):
+    return {
+        name.split(".")[0].rstrip("0123456789") for name in fit_bones(weld(*clay.surface_around(strokes, 0.02))).names
+    }
+
+
+def test_broad_ears_on_a_beast_are_not_wings():
+    ears = blades((0.05, 0.98, 0.64), [(0.55 - 0.4 * k, 1.3 + 0.3 * k, 0.64) for k in np.linspace(0, 0.8, 14)])
+    assert not names_for([*clay.SHAPES["dog"], *ears]) & {"Wing"}
+
+
+def test_short_spikes_on_a_persons_back_are_not_arms():
+    spikes = clay.mirrored(([(0.08, 1.15, -0.08), (0.36, 1.05, -0.25)], 0.025))
+    assert not names_for([*clay.SHAPES["person"], *spikes]) & {"UpperArmB"}
+
+
+def test_a_stout_body_with_no_limb_stays_on_end():
+    bones = fit_bones(weld(*clay.surface_around([([(0, 0.2, 0), (0, 0.9, 0)], 0.25)], 0.03)))
+    assert bones.up == pytest.approx((0, 1, 0))
+
+
+def test_flat_wings_behind_a_body_are_not_a_floor():
+    points, triangles = clay.surface_around([([(0, 0.3, 0.11), (0, 0.7, 0.11)], 0.1)], 0.02)
+    wings = [(0, 0.5, 0), (0.6, 0.1, 0), (0.6, 0.9, 0), (-0.6, 0.9, 0), (-0.6, 0.1, 0)]
+    sheet = len(points) + np.array([[0, 1, 2], [0, 3, 4]])
+    assert "Hips" in fit_bones(weld(np.vstack([points, wings]), np.vstack([triangles, sheet]))).names
+
+
+def test_a_body_that_only_crosses_its_mirror_plane_still_has_an_axis():
+    filled = np.zeros((41, 5, 5), bool)
+    filled[2:-2, 2, 2] = True
+    solid = Solid(filled, np.array([-0.5, 0, 0]), 0.025)
+    assert find_axis(routes_through(solid), 0.0).length > 0
 
 
 def test_a_beetle_that_stands_askew_and_off_centre_has_six_legs():

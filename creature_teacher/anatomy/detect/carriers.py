@@ -11,6 +11,8 @@ from creature_teacher.maths.arrays import TINY, Bools, Floats, Ints, length
 from creature_teacher.model.hierarchy import nearest_above, top_down, total_below
 from creature_teacher.model.skeleton import Skeleton
 
+_SAME_PLACE = 0.015  # of the size
+
 
 def find_carriers(skeleton: Skeleton, members: Bools, anchors: Floats, skin: RestSkin) -> Ints:
     """(N,) the part that carries each node. Among the parts, only the main body has -1."""
@@ -67,7 +69,7 @@ def _attach_at_origin(
 ) -> None:
     """Joints that fan out from the body's own, as a pelvis and a tail may, belong to it whatever skin they share."""
     beside = members & (carriers < 0) & (skeleton.parents == skeleton.parents[body])
-    for part in np.flatnonzero(beside & (length(anchors - anchors[body])[:, 0] < 1e-3 * skin.size)).tolist():
+    for part in np.flatnonzero(beside & (length(anchors - anchors[body])[:, 0] < _SAME_PLACE * skin.size)).tolist():
         if part != body and {part, body} <= skeleton.joints:
             carriers[part] = body
 

@@ -14,6 +14,7 @@ from creature_teacher.maths.arrays import Floats, length, unit
 # Lengths are shares of the creature's size.
 _SHORTEST_LIMB = 0.12  # a shorter pair is ears, fangs or plates
 _SHORTEST_WING = 0.2
+_SHORTEST_ARM_ON_HEAD = 0.25
 _SHORTEST_TAIL = 0.1
 _TRAILING = 0.3  # cosine: a tail or a plume heads at least this much backwards
 _FEATHER_FORKS = 2  # a limb that forks backwards at this many joints in a row bears feathers, and not fingers
@@ -119,12 +120,20 @@ class _Branches:
         for role in ("wing", "tail", "fin"):
             if role in roles and (role != "wing" or reach > _SHORTEST_LIMB):
                 return role
-        if top in self.on_head or reach <= _SHORTEST_LIMB or roles & {"trim", "leg"} or self._is_plume(way):
+        is_trimming = top in self.on_head and not self._is_arm_on_head(top, way)
+        if is_trimming or reach <= _SHORTEST_LIMB or roles & {"trim", "leg"} or self._is_plume(way):
             return "other"
         is_blade = not props and (measures.is_sheet(top) or measures.flatness(way) > BLADE_FLATNESS)
         if not self.anatomy.legs and self._swims_with(top, is_blade):
             return "fin"
         return "wing" if reach > _SHORTEST_WING and (is_blade or self._is_feathered(way)) else "arm"
+
+    def _is_arm_on_head(self, top: int, way: list[int]) -> bool:
+        """One bone may be both a biped's chest and its head. Arms then start lower on it than ears, and are long."""
+        measures, tree = self.measures, self.measures.tree
+        anchor, reach = tree.anchors[top], measures.reaches[top]
+        is_low = anchor[1] < measures.centres[tree.carriers[top], 1] and tree.tips[way[-1], 1] < anchor[1] + reach / 2
+        return bool(len(self.anatomy.legs) == 2 and is_low and reach > _SHORTEST_ARM_ON_HEAD * measures.size)
 
     def _swims_with(self, top: int, is_blade: bool) -> bool:
         width, height, long = np.ptp(self.measures.skin.bounds @ self._axes(), axis=0)

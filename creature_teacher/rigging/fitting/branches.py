@@ -48,7 +48,11 @@ def find_axis(routes: Routes, tolerance: float) -> CentreLine:
     opposite = 1.5 - outwards @ outwards[first[len(first) // 2]]
     second = routes.to(int(np.argmax((scores - routes.totals(shared)) * central * opposite)))
     common = int(np.isin(second, first).sum())
-    return routes.curve(np.concatenate([first[common - 1 :][::-1], second[common:]]))
+    axis = routes.curve(np.concatenate([first[common - 1 :][::-1], second[common:]]))
+    if axis.length > routes.solid.step:
+        return axis
+    # An arch only crosses the plane, so its trunk is no longer than it is thick.
+    return CentreLine(axis.start + np.outer([-1, 0, 1], [0, 0, axis.radii[0]]), np.full(3, axis.radii[0]))
 
 
 def find_branches(routes: Routes, axis: CentreLine) -> list[Branch]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from creature_teacher import progress
 from creature_teacher.errors import InputError
-from creature_teacher.maths.arrays import UP, Floats, cross, length
+from creature_teacher.maths.arrays import UP, Bools, Floats, cross, length
 from creature_teacher.rigging.bareness import lies_under
 from creature_teacher.rigging.bones import Bones
 from creature_teacher.rigging.fitting.body_plan import ABOUT_FACE, BodyPlan, facing_votes, with_head_last, with_legs
@@ -25,7 +25,8 @@ _THINNEST = 0.004
 _SYMMETRIC = 0.006  # a mirror plane's error
 _RESTS_ON_ZERO = 0.005
 _FLOOR_WIDTH = 1.2  # times that of what stands on it
-_LONG_BODY = 1.5  # times as long as it is high
+_FLOOR_FILLS = 0.85  # of its convex outline, seen from above
+_LONG_BODY, _LONG_FINLESS_BODY = 1.5, 3.5  # times as long as it is high; a shorter one may be a ghost or a carrot
 # Most files have y up and face +z. These are worth that many of the votes against them.
 _Y_UP_BY_HABIT, _FACING_BY_HABIT = 1.0, 0.5
 
@@ -77,8 +78,19 @@ def _require_one_body(mesh: Welded) -> None:
         raise InputError("it is a flat sheet, with no inside for a skeleton to lie in")
     for axis in (1, 2):
         lowest = mesh.pieces == mesh.pieces[mesh.points[:, axis].argmin()]
-        if not lowest.all() and lies_under(mesh.points[lowest], mesh.points[~lowest], axis, _FLOOR_WIDTH):
+        if not lowest.all() and _is_floor(mesh, lowest, axis):
             raise InputError("it is a scene, with a floor in the same mesh; export the creature by itself")
+
+
+def _is_floor(mesh: Welded, piece: Bools, up: int) -> bool:
+    """A butterfly's wings are a wide slab behind it too, but they do not fill their outline."""
+    from scipy.spatial import ConvexHull
+
+    if not lies_under(mesh.points[piece], mesh.points[~piece], up, _FLOOR_WIDTH):
+        return False
+    seen = mesh.area_vectors[piece[mesh.triangles[:, 0]], up]
+    covered = max(seen[seen > 0].sum(), -seen[seen < 0].sum())
+    return bool(covered > _FLOOR_FILLS * ConvexHull(np.delete(mesh.points[piece], up, 1), qhull_options="QJ").volume)
 
 
 def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:
@@ -93,7 +105,9 @@ def _upright_reading(mesh: Welded, search: MirrorSearch) -> _Reading:
     scores = [_standing_votes(reading.plan) for reading in readings]
     scores[0] += _Y_UP_BY_HABIT - 2 * (across_y.error > 3 * max(across_z.error, 0) + _SYMMETRIC)
     _, height, depth = np.ptp(mesh.points, axis=0)
-    if not any(reading.plan.legs for reading in readings) and height > _LONG_BODY * depth:
+    has_fins = any(pair.left.is_flat for pair in lying.plan.pairs)
+    is_long = height > (_LONG_BODY if has_fins else _LONG_FINLESS_BODY) * depth
+    if is_long and not any(reading.plan.legs for reading in readings):
         scores[0] -= 1.2 * readings[0].plan.is_upright  # A fish or a snake does not stand on its nose.
     return readings[int(np.argmax(scores))]
 

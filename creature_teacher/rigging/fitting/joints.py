@@ -13,6 +13,7 @@ from creature_teacher.rigging.fitting.trunk import NECK_NARROWING, TrunkLine, tr
 
 _FORWARD = np.array([0.0, 0.0, 1.0])
 _SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
+_SECOND_ARM = 0.65  # of the longest arm
 _LEG = ("Thigh", "Shin", "Foot", "Toe")
 _ARM = ("UpperArm", "Forearm", "Hand")
 _SLIGHT_BEND = 0.03  # of a straight leg's length: enough to tell a solver which way it folds
@@ -71,8 +72,10 @@ def place_joints(plan: BodyPlan) -> JointTree:
             leg = joints.add_chain(parent, [f"{prefix}{bone}.{side}" for bone in _LEG[: len(radii)]], points, radii)
             joints.reaches |= dict(zip(leg, reaches, strict=False))
     counts: dict[str, int] = {}
+    longest: dict[str, Pair] = {}
     for pair in others:
-        if kind := _kind(plan, trunk, pair):
+        kind = _kind(plan, trunk, pair)
+        if kind and not _is_trimming(plan, trunk, pair, longest.setdefault(kind, pair), kind):
             counts[kind] = counts.get(kind, 0) + 1
             _add_pair(joints, plan, pair, kind, "" if counts[kind] == 1 else chr(64 + counts[kind]), spine)
     singles = [limb for limb in plan.singles if _needs_bones(limb, trunk)]
@@ -215,7 +218,7 @@ def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:
     rise = (curve.end[1] - curve.start[1]) / curve.length
     is_wing = pair.left.is_flat and pair.length > _SHORTEST_WING and (bool(plan.legs) or pair.length > 0.35)
     reaches_down = not pair.left.is_flat and (rise < 0.2 if plan.is_upright else plan.stands_on(pair))
-    if station > trunk.head and not (is_wing or reaches_down):
+    if station > trunk.head and not ((is_wing and len(plan.legs) != 2) or reaches_down):  # a beast's are ears
         return None
     if station < 0.5 * trunk.tail:
         return None
@@ -226,6 +229,15 @@ def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:
     if not plan.legs:
         return "Fin" if pair.left.is_flat or pair.length < _SHORTEST_SINGLE else "Limb"
     return "Arm" if not pair.left.is_flat and pair.length > 0.45 * plan.legs[0].length and rise < 0.5 else None
+
+
+def _is_trimming(plan: BodyPlan, trunk: TrunkLine, pair: Pair, longest: Pair, kind: str) -> bool:
+    """Hair and lapels stick out like short arms, and the halves of a bird's tail like a second pair of wings."""
+    if pair is longest or len(plan.legs) != 1:
+        return False
+    if kind == "Wing":
+        return not plan.is_upright and trunk.line.nearest(pair.start) < trunk.pelvis
+    return kind == "Arm" and pair.length < _SECOND_ARM * longest.length
 
 
 def _add_pair(joints: JointTree, plan: BodyPlan, pair: Pair, kind: str, letter: str, spine: list[int]) -> None:
