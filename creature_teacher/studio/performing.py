@@ -125,7 +125,7 @@ def bodies_of_other_hand(state: State, hand: Hand, other: Hand) -> list[tuple[in
     """The groups of the selection that the selecting hand takes when both perform."""
     tree, posed = state.rig.parts, state.playback.mean_pose(playing_document(state))
     bodies = list(tree.connected(state.selected))
-    tips_m = state.placement.to_room(np.array([bar_ends(tree, posed, body)[1] for body in bodies]))
+    tips_m = state.placement.to_room(np.array([bar_ends(tree, posed[list(body)], body)[1] for body in bodies]))
     return [bodies[index] for index in towards_other_hand(tips_m, hand.position, other.position)]
 
 

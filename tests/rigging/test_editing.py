@@ -17,6 +17,7 @@ from tests.support.judges import validator_errors
 from tests.support.panel_driver import HEADSET, PanelDriver
 from tests.support.performer import Performer, ellipse
 from tests.support.sitting import Sitting
+from tests.support.sketches import Sketch
 
 
 def skin_at(document, clip=None, share=0.3):
@@ -192,3 +193,13 @@ def test_an_edit_goes_through_the_worker():
         assert len(sitting.state.rig.parts.nodes) == len(before.rig.parts.nodes) + 1
     finally:
         sitting.files.close(given_up=True)
+
+
+def test_the_main_body_stays_the_main_body_when_a_limb_beside_it_outgrows_it():
+    sketch = Sketch()
+    body = sketch.bone("", -1, (0, 0.5, 0), (0, 0.9, 0), 0.12)
+    legs = sketch.both_sides("", -1, [(0.12, 0.5, 0), (0.12, 0, 0)], 0.06)
+    performer = Performer(sketch.rig())
+    for _ in range(3):
+        performer.act("split_bone", parts=performer.rig.parts.carried_by(legs[0][0]), mirror=False)
+    assert performer.rig.parts.root == body and len(performer.rig.anatomy.legs) == 2

@@ -74,6 +74,17 @@ def test_a_wing_in_each_hand_makes_two_layers_on_one_cycle_and_one_undo(visit, t
     assert [layer.name for layer in ct.replay(tmp_path / "take.jsonl")._state.clip.layers] == [*swings_m]
 
 
+def test_each_hand_takes_the_whole_limb_that_is_on_its_side(visit):
+    with visit("fox") as visitor:
+        left, right = (leg.parts for leg in visitor.state.anatomy.legs[:2])
+        visitor.loop.files.first_actions += [{"do": "select", "parts": [*left, *right]}, {"do": "both_hands"}]
+        for side, limb in (("right", left), ("left", right)):  # It faces the person.
+            visitor.move(side, visitor.point_m(limb[-1]), frames=3)
+        state = move_both(visitor, visitor.swings((0, 0.15, 0), 0.8), visitor.swings((0, 0.03, 0), 0.8)).state
+        lifts = {layer.parts: np.ptp(layer.curve.samples[:, OFFSET]) for layer in state.clip.layers}
+        assert lifts[right] == pytest.approx(5 * lifts[left], rel=0.1)
+
+
 def test_head_and_tail_in_bare_hands_keep_their_timing_in_a_one_shot(visit_bare):
     with visit_bare("fox") as visitor:
         anatomy = visitor.state.anatomy

@@ -46,8 +46,10 @@ def _warning(rig: Rig, text: str) -> Rig:
     return replace(rig, model=replace(rig.model, warnings=(*rig.model.warnings, text)))
 
 
-def rig_as_it_rests(model: Model, kept: frozenset[int] = frozenset(), scenery: frozenset[int] | None = None) -> Rig:
-    """The `kept` nodes are parts, whatever skin they hold."""
+def rig_as_it_rests(
+    model: Model, kept: frozenset[int] = frozenset(), scenery: frozenset[int] | None = None, body: int = -1
+) -> Rig:
+    """The `kept` nodes are parts, whatever skin they hold. `body` is the main one, if it hangs from no other."""
     scenery = find_scenery(model) if scenery is None else scenery
     creature = with_copies_merged(_without(scenery, model))
     members, binding_parts = find_members(creature)
@@ -55,7 +57,7 @@ def rig_as_it_rests(model: Model, kept: frozenset[int] = frozenset(), scenery: f
     binding_parts = np.where(np.isin(creature.binding_nodes, list(kept)), creature.binding_nodes, binding_parts)
     skin = _skin_of(creature, frozenset(np.flatnonzero(members).tolist()), binding_parts)
     anchors = find_anchors(creature.skeleton, members, skin)
-    carriers = find_carriers(creature.skeleton, members, anchors, skin)
+    carriers = find_carriers(creature.skeleton, members, anchors, skin, body)
     order = [node for node in top_down(carriers) if members[node]]
     anchors = with_root_in_body(order[0], carriers, members, anchors, skin)
     tips, radii = find_bars(order, carriers, anchors, skin)

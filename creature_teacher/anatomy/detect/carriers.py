@@ -14,10 +14,11 @@ from creature_teacher.model.skeleton import Skeleton
 _SAME_PLACE = 0.015  # of the size
 
 
-def find_carriers(skeleton: Skeleton, members: Bools, anchors: Floats, skin: RestSkin) -> Ints:
-    """(N,) the part that carries each node. Among the parts, only the main body has -1."""
+def find_carriers(skeleton: Skeleton, members: Bools, anchors: Floats, skin: RestSkin, body: int) -> Ints:
+    """(N,) the part that carries each node. Among the parts, only the main body has -1: `body`, if it can be."""
     carriers = nearest_above(skeleton.parents, members)
-    body = _main_body(carriers, members, skin)
+    if body < 0 or not members[body] or carriers[body] >= 0:
+        body = _main_body(carriers, members, skin)
     carriers[_loose_paws(body, carriers, members, anchors, skin)] = -1
     _attach_at_origin(skeleton, body, carriers, members, anchors, skin)
     _attach_strays(skeleton.names, body, carriers, members, anchors, skin)

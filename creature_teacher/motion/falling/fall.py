@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from creature_teacher import progress
 from creature_teacher.anatomy.posing import PartPose, part_pose_of, posed_from_rest, rotations_of
 from creature_teacher.anatomy.rig import Rig
 from creature_teacher.errors import InputError
@@ -125,6 +126,8 @@ def _simulated(rig: Rig, ragdoll: Ragdoll, fall: Fall, solver: Solver, guides: F
         if solver.failed:
             raise InputError("its fall could not be worked out. Try a gentler push, or another moment")
         frames.append(solver.moved())
+        if led_s > _LONGEST_SETTLING_S:
+            progress.report(min(time_s / led_s, 1.0))
         speed = length(transforms.apply((frames[-1] - frames[-2])[:, None], ends)).max() * FPS
         still = (
             still + 1

@@ -18,7 +18,7 @@ _SHORTEST_BAR = 0.005  # of the creature's size
 def rig_after_edit(before: Rig, model: Model, removed: frozenset[int], ends: Mapping[int, Floats]) -> Rig:
     """Its parts stay parts even if they have lost their skin, as layers may move them. `ends` are new bones' tips."""
     added = frozenset(range(len(before.skeleton.names), len(model.skeleton.names)))
-    rig = rig_as_it_rests(model, (before.parts.members | added) - removed, before.layout.scenery)
+    rig = rig_as_it_rests(model, (before.parts.members | added) - removed, before.layout.scenery, before.parts.root)
     tree, tips, near = rig.parts, rig.parts.tips.copy(), _SHORTEST_BAR * rig.size
     for part, tip in {**_free_tips(before.parts, tree, near), **ends}.items():
         if np.linalg.norm(tip - tree.anchors[part]) > near:
@@ -50,6 +50,7 @@ def _carried_over(old: Anatomy, rig: Rig, added: frozenset[int]) -> Anatomy:
     """The facing, the floor and the legs stay, with any leg that was drawn. The rest is as it is found now."""
     found, tree = rig.anatomy, rig.parts
     legs = [replace(leg, parts=parts) for leg in old.legs if (parts := _mended(leg.parts, tree, added))]
+    legs = [leg for leg in legs if tree.root not in leg.parts]
     in_legs = {part for leg in legs for part in leg.parts}
     if any(in_legs.isdisjoint(leg.parts) and not added.isdisjoint(leg.parts) for leg in found.legs):
         return found
