@@ -9,7 +9,7 @@ from creature_teacher.rigging.fitting.blades import Blade, blade_of
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import CentreLine
 from creature_teacher.rigging.fitting.pairing import MIRROR, LimbBranch, Pair
-from creature_teacher.rigging.fitting.trunk import NECK_NARROWING, TrunkLine, trunk_of
+from creature_teacher.rigging.fitting.trunk import TrunkLine, is_neck, trunk_of
 
 _FORWARD = np.array([0.0, 0.0, 1.0])
 _SHORTEST_LIMB, _SHORTEST_SINGLE, _SHORTEST_WING = 0.09, 0.25, 0.27
@@ -71,13 +71,13 @@ def place_joints(plan: BodyPlan) -> JointTree:
             points, radii, reaches = _leg(plan, limb, is_foreleg=prefix == "Front")
             leg = joints.add_chain(parent, [f"{prefix}{bone}.{side}" for bone in _LEG[: len(radii)]], points, radii)
             joints.reaches |= dict(zip(leg, reaches, strict=False))
-    counts: dict[str, int] = {}
-    longest: dict[str, Pair] = {}
+    added: dict[str, list[Pair]] = {}  # of each kind, the longest first
     for pair in others:
-        kind = _kind(plan, trunk, pair)
-        if kind and not _is_trimming(plan, trunk, pair, longest.setdefault(kind, pair), kind):
-            counts[kind] = counts.get(kind, 0) + 1
-            _add_pair(joints, plan, pair, kind, "" if counts[kind] == 1 else chr(64 + counts[kind]), spine)
+        if kind := _kind(plan, trunk, pair):
+            alike = added.setdefault(kind, [])
+            if not (alike and _is_trimming(plan, trunk, pair, alike[0], kind)):
+                _add_pair(joints, plan, pair, kind, chr(65 + len(alike)) if alike else "", spine)
+                alike.append(pair)
     singles = [limb for limb in plan.singles if _needs_bones(limb, trunk)]
     for number, limb in enumerate(singles):
         names = [f"Limb{chr(65 + number)}{bone}" for bone in range(1, 5)]
@@ -204,11 +204,8 @@ def _is_ears(plan: BodyPlan, pair: Pair, others: list[Pair]) -> bool:
     arms = [axis.nearest(other.start) for other in others if _could_be_arm(other)]
     if not (plan.is_upright and plan.legs and arms and min(arms) < station):
         return False
-    below, above = axis.part(min(arms), station).radii, axis.part(station, axis.length).radii
-    has_neck_below, has_neck_above = (
-        (radii < NECK_NARROWING * np.maximum.accumulate(radii[::-1])[::-1]).any() for radii in (below, above)
-    )
-    return bool(has_neck_below and not has_neck_above)
+    below, above = axis.part(min(arms), station), axis.part(station, axis.length)
+    return bool(is_neck(below).any() and not is_neck(above).any())
 
 
 def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:
@@ -233,7 +230,7 @@ def _kind(plan: BodyPlan, trunk: TrunkLine, pair: Pair) -> str | None:
 
 def _is_trimming(plan: BodyPlan, trunk: TrunkLine, pair: Pair, longest: Pair, kind: str) -> bool:
     """Hair and lapels stick out like short arms, and the halves of a bird's tail like a second pair of wings."""
-    if pair is longest or len(plan.legs) != 1:
+    if len(plan.legs) != 1:
         return False
     if kind == "Wing":
         return not plan.is_upright and trunk.line.nearest(pair.start) < trunk.pelvis

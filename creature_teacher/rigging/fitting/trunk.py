@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from creature_teacher.maths.arrays import UP, Floats, length
+from creature_teacher.maths.arrays import UP, Bools, Floats, length
 from creature_teacher.rigging.fitting.body_plan import BodyPlan
 from creature_teacher.rigging.fitting.curves import CentreLine
 
 _BACKBONE_RISE = 0.52  # of the trunk's radius: a backbone lies nearer the back than the belly
 _SHORTEST_TAIL = 0.04
 # In radii of the head.
-NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
+_NECK_NARROWING, _SLENDER_NECK, _LONGEST_HEAD = 0.88, 0.65, 3.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +68,16 @@ def _level_with(line: CentreLine, hip: Floats) -> float:
     return float(np.clip(line.along[over_hips.argmax()], level, level + 0.15 * line.length))
 
 
+def is_neck(line: CentreLine, least_bulge: float = 0.0) -> Bools:
+    """For each of its points, whether it is clearly thinner than a bulge farther on, of more than that radius."""
+    thickest_ahead = np.maximum.accumulate(line.radii[::-1])[::-1]
+    return (line.radii < _NECK_NARROWING * thickest_ahead) & (thickest_ahead > least_bulge)
+
+
 def _skull(line: CentreLine, chest: float) -> float:
     """The middle of the head: the bulge past a neck, or else as far behind the nose as a head is long."""
     front = line.part(chest, line.length)
-    thickest_ahead = np.maximum.accumulate(front.radii[::-1])[::-1]
-    necks = np.flatnonzero(
-        (front.radii < NECK_NARROWING * thickest_ahead) & (thickest_ahead > 0.45 * front.radii.max())
-    )
+    necks = np.flatnonzero(is_neck(front, least_bulge=0.45 * front.radii.max()))
     behind_nose = front.length - front.along
     if len(necks):
         bulge = necks[-1] + front.radii[necks[-1] :].argmax()
